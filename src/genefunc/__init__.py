@@ -1,0 +1,1 @@
+"""Predict Gene Ontology functions for every gene of a genome from mixed data."""

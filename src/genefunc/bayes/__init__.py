@@ -1,0 +1,1 @@
+"""Bayes nets over the ontology, and naive Bayes over datasets."""

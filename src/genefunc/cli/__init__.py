@@ -1,0 +1,1 @@
+"""The `genefunc` command, one module per subcommand."""

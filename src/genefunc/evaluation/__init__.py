@@ -1,0 +1,1 @@
+"""Measures of accuracy, on any genes-by-terms score table."""

@@ -1,0 +1,1 @@
+"""Learners on arrays, following scikit-learn's conventions."""

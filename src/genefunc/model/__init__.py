@@ -1,0 +1,1 @@
+"""The data model: genes, ontology, labels and datasets. It knows nothing of files."""

@@ -1,0 +1,51 @@
+"""One source of evidence about genes."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+Kind = Literal["sets", "matrix", "network"]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A genes-by-features table over the genes that it covers.
+
+    Attributes
+    ----------
+    kind
+        `sets` holds ones, `matrix` measurements, and `network` edge weights. A network's
+        features are gene IDs; with edge types or directions they are `GENE<tab>TYPE`.
+    genes
+        The covered genes' IDs, sorted.
+    features
+        The columns' names, in an order that does not depend on the order of the file's rows.
+    values
+        float32. Dense for a matrix, with NaN for missing until preprocessed; otherwise sparse.
+    """
+
+    kind: Kind
+    genes: pd.Index
+    features: pd.Index
+    values: np.ndarray | sparse.csr_array
+
+    def aligned(self, genes: pd.Index) -> sparse.csr_array:
+        """The values with one row for each of `genes`, empty where a gene is not covered."""
+        rows = self.genes.get_indexer(genes)
+        covered = np.flatnonzero(rows >= 0)
+        ones = np.ones(len(covered), np.float32)
+        pick = sparse.csr_array((ones, (covered, rows[covered])), (len(genes), len(self.genes)))
+        return (pick @ sparse.csr_array(self.values)).sorted_indices()
+
+    def adjacency(self) -> sparse.csr_array:
+        """A network's symmetric weights among its genes, each pair's strongest over edge types."""
+        edges = sparse.coo_array(self.values)
+        partner = self.genes.get_indexer([name.partition("\t")[0] for name in self.features])
+        pairs = pd.DataFrame({"a": edges.row, "b": partner[edges.col], "weight": edges.data})
+        pairs = pairs.groupby(["a", "b"], as_index=False, sort=False).max()
+        shape = len(self.genes), len(self.genes)
+        weights = sparse.csr_array((pairs["weight"], (pairs["a"], pairs["b"])), shape=shape)
+        return weights.maximum(weights.T).tocsr()

@@ -1,0 +1,72 @@
+"""A study's inputs once they are read, with every identifier resolved."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from genefunc.model.datasets import Dataset
+from genefunc.model.labels import Labels
+
+
+@dataclass
+class Source:
+    """What one input file was taken to be, and what became of its content.
+
+    Attributes
+    ----------
+    role
+        Its key in the study, such as `annotations` or `datasets.pfam`.
+    location
+        The path or URL as the study gives it.
+    summary
+        What was kept, in a few words: "15,675 genes by 3,810 sets".
+    notes
+        A sentence for each thing that was dropped, mapped or transformed, with its count.
+    warnings
+        A sentence for each thing that may mislead the user.
+    """
+
+    role: str
+    location: str
+    format: str = ""
+    release: str = ""
+    sha256: str = ""
+    summary: str = ""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Everything that a study's files say.
+
+    Attributes
+    ----------
+    genes
+        Indexed by sorted gene ID, with the columns `symbol`, `synonyms` (joined by `|`) and
+        `is_test`.
+    labels
+        The annotations of all genes, test genes included.
+    later_labels
+        The same from `evaluation.later_annotations`, if the study has them.
+    terms
+        The sorted IDs of the terms to model, chosen on training genes alone. Never a root.
+    datasets
+        By name, before preprocessing.
+    dropped
+        Everything left out, with the columns `role`, `item`, `reason` and `rows`.
+    """
+
+    genes: pd.DataFrame
+    labels: Labels
+    later_labels: Labels | None
+    terms: pd.Index
+    datasets: dict[str, Dataset]
+    sources: list[Source]
+    dropped: pd.DataFrame
+
+    @property
+    def training_labels(self) -> Labels:
+        """The only labels that a learner may see."""
+        test_genes = self.genes.index[self.genes["is_test"]]
+        return self.labels.where(~self.labels.annotations["gene"].isin(test_genes))

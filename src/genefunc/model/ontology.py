@@ -1,0 +1,69 @@
+"""Terms, and the is_a and part_of edges between them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class Ontology:
+    """An acyclic graph of live terms, with no edge across aspects.
+
+    Attributes
+    ----------
+    terms
+        Indexed by sorted term ID, with the columns `name`, `aspect` and `do_not_annotate`.
+    parents
+        Boolean, terms by terms: a row marks that term's parents.
+    """
+
+    terms: pd.DataFrame
+    parents: sparse.csr_array
+
+    @classmethod
+    def from_edges(cls, terms: pd.DataFrame, edges: pd.DataFrame) -> "Ontology":
+        """Build from a table of terms and a table with the columns `child` and `parent`."""
+        terms = terms.sort_index().rename_axis("term")
+        ends = terms.index.get_indexer(edges["child"]), terms.index.get_indexer(edges["parent"])
+        shape = len(terms), len(terms)
+        return cls(terms, sparse.csr_array((np.ones(len(edges), bool), ends), shape=shape))
+
+    @property
+    def ids(self) -> pd.Index:
+        return self.terms.index
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        child, parent = self.parents.nonzero()
+        return pd.DataFrame({"child": self.ids[child], "parent": self.ids[parent]})
+
+    @property
+    def roots(self) -> pd.Index:
+        return self.ids[np.diff(self.parents.indptr) == 0]
+
+    @cached_property
+    def ancestors(self) -> sparse.csr_array:
+        """Boolean, terms by terms: a row marks the term itself and all that lie above it."""
+        reached = frontier = sparse.eye_array(len(self.terms), dtype=bool, format="csr")
+        while frontier.nnz:
+            frontier = (frontier @ self.parents) > reached
+            reached = reached + frontier
+        return reached
+
+    def with_ancestors(self, ids: Iterable[str]) -> "Ontology":
+        """The given terms and all above them."""
+        kept = self.ids.isin(list(ids))
+        while (missing := (kept @ self.parents) & ~kept).any():
+            kept |= missing
+        return Ontology(self.terms[kept], self.parents[kept][:, kept])
+
+    def among(self, ids: Iterable[str]) -> "Ontology":
+        """The given terms alone, each joined to the nearest of them that lie above it."""
+        kept = self.ids.isin(list(ids))
+        itself = sparse.eye_array(int(kept.sum()), dtype=bool, format="csr")
+        above = self.ancestors[kept][:, kept] > itself
+        return Ontology(self.terms[kept], (above > above @ above).sorted_indices())

@@ -1,0 +1,40 @@
+"""Preprocessing of Guan et al. (2008), which gives each dataset an equal say."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genefunc.model.datasets import Dataset
+
+MIN_NONZEROS = 3
+
+
+def preprocess(dataset: Dataset) -> Dataset:
+    """Drop rare binary columns, z-score continuous ones, and scale each row to unit length.
+
+    A missing measurement becomes its column's mean. A gene with no column left is not covered.
+    """
+    if isinstance(dataset.values, np.ndarray):
+        columns = np.nanmax(dataset.values, axis=0) > np.nanmin(dataset.values, axis=0)
+        measured = dataset.values[:, columns].astype(np.float64)
+        rows = ~np.isnan(measured).all(axis=1)
+        measured = measured[rows]
+        values = np.nan_to_num((measured - np.nanmean(measured, 0)) / np.nanstd(measured, 0))
+    else:
+        columns = (dataset.values != 0).sum(axis=0) >= MIN_NONZEROS
+        values = dataset.values[:, columns].astype(np.float64)
+        rows = np.diff(values.indptr) > 0
+        values = values[rows]
+    lengths = np.sqrt((values * values).sum(axis=1))
+    scaled = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ values
+    return Dataset(
+        dataset.kind, dataset.genes[rows], dataset.features[columns], scaled.astype(np.float32)
+    )
+
+
+def concatenate(datasets: Mapping[str, Dataset], genes: pd.Index) -> sparse.csr_array:
+    """The paper's matrix D: a row for each of `genes`, the datasets side by side by name."""
+    blocks = [datasets[name].aligned(genes) for name in sorted(datasets)]
+    return sparse.hstack(blocks, format="csr")
