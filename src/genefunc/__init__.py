@@ -1,1 +1,21 @@
 """Predict Gene Ontology functions for every gene of a genome from mixed data."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from genefunc.results import open_results as open_results
+
+__version__ = "0.1.0"
+
+# Loaded on first use, so that the command line and each job start quickly.
+_HOMES = {
+    "open_results": "genefunc.results",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'genefunc' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

@@ -1,0 +1,1 @@
+"""What the Snakefile calls, on the submitting machine and on compute nodes."""

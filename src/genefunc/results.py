@@ -1,0 +1,123 @@
+"""A finished run, opened from Python."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from genefunc.errors import GenefuncError
+from genefunc.model.inputs import Source
+from genefunc.model.labels import Labels
+from genefunc.store.folders import read_json
+from genefunc.store.objects import Training, read_genes, read_labels
+from genefunc.store.plan import INDEX
+from genefunc.store.scores import ScoreTable
+from genefunc.store.tables import read_table
+
+
+def open_results(folder: str | PathLike[str]) -> "Results":
+    """Open the results that a run wrote to `folder`. Scores are read when they are asked for."""
+    path = Path(folder).absolute()
+    if not (path / INDEX).exists():
+        raise GenefuncError(f"{folder} holds no finished run: it has no {INDEX}.")
+    index = read_json(path / INDEX)
+    return Results(path, index["tables"], index["parts"])
+
+
+class Results:
+    """Scores, labels and accuracy of one study.
+
+    `tables` lists each method's shards, the default method first, and `parts` names the other
+    stored folders. Both are relative to `folder`.
+    """
+
+    def __init__(self, folder: Path, tables: dict[str, list[str]], parts: dict[str, Any]) -> None:
+        self.folder, self.tables, self.parts = folder, tables, parts
+        self._opened: dict[str, ScoreTable] = {}
+
+    def __repr__(self) -> str:
+        return f"<Results in {self.folder}: {', '.join(self.methods)}>"
+
+    @property
+    def methods(self) -> list[str]:
+        return list(self.tables)
+
+    @property
+    def default_method(self) -> str:
+        return self.methods[0]
+
+    def scores(
+        self, method: str | None = None, terms: str | Iterable[str] | None = None
+    ) -> pd.DataFrame:
+        """Genes by terms. By default, the default method's scores for all of its terms."""
+        table = self.table(method)
+        wanted = table.terms if terms is None else [terms] if isinstance(terms, str) else terms
+        columns = pd.Index(list(wanted), name="term")
+        if unknown := columns.difference(table.terms).tolist():
+            raise GenefuncError(
+                f"{method or self.default_method} has no scores for {len(unknown)} of these terms, "
+                f"such as {unknown[0]}. `results.table(method).terms` lists those that it has."
+            )
+        return pd.DataFrame(table.read(columns).T, table.genes, columns, copy=False)
+
+    def labels(self) -> pd.DataFrame:
+        """Booleans, genes by modelled terms: the propagated annotations, of test genes too."""
+        labels, terms = self.annotations, self.training.terms
+        return pd.DataFrame(labels.columns(terms).toarray(), labels.genes, terms, copy=False)
+
+    def metrics(self) -> pd.DataFrame:
+        """Accuracy, with a row per method, evaluation set and term."""
+        return self.read("evaluation", "metrics")
+
+    def choices(self) -> pd.DataFrame:
+        """By term, the `method` that `ensemble` took, and each candidate's out-of-bag AUC."""
+        return read_table(self.table("ensemble").shards[0] / "choices.parquet").set_index("term")
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        """By gene ID: `symbol`, `synonyms` and `is_test`."""
+        return read_genes(self.part("genes"))
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """The modelled terms by ID: `name`, `aspect`, `do_not_annotate` and training `size`."""
+        labels = self.training.labels
+        return labels.ontology.terms.assign(size=labels.sizes).loc[self.training.terms]
+
+    @cached_property
+    def training(self) -> Training:
+        return Training.read(self.part("training"))
+
+    @cached_property
+    def annotations(self) -> Labels:
+        """The annotations of all genes, test genes included."""
+        return read_labels(self.part("labels"))
+
+    @cached_property
+    def later_annotations(self) -> Labels | None:
+        return read_labels(self.part("later_labels")) if "later_labels" in self.parts else None
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """What each input file was taken to be, with its checksum."""
+        rows = self.read("sources", "sources").to_dict("records")
+        lists = ("notes", "warnings")
+        return [Source(**{**row, **{name: list(row[name]) for name in lists}}) for row in rows]
+
+    def table(self, method: str | None = None) -> ScoreTable:
+        """A method's scores, to be read in blocks of terms."""
+        method = method or self.default_method
+        if method not in self.tables:
+            raise GenefuncError(f"{method} was not run. This study has: {', '.join(self.methods)}.")
+        if method not in self._opened:
+            self._opened[method] = ScoreTable([self.folder / name for name in self.tables[method]])
+        return self._opened[method]
+
+    def part(self, name: str) -> Path:
+        return self.folder / self.parts[name]
+
+    def read(self, part: str, table: str) -> pd.DataFrame:
+        return read_table(self.part(part) / f"{table}.parquet")

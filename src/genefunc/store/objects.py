@@ -1,0 +1,113 @@
+"""The data model as the tables of a stored folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genefunc.model.datasets import Dataset
+from genefunc.model.labels import Labels
+from genefunc.model.ontology import Ontology
+from genefunc.store.tables import read_matrix, read_table, write_matrix, write_table
+
+Parts = Mapping[str, pd.DataFrame | np.ndarray | sparse.csr_array]
+"""Tables and matrices by file name, without the suffix."""
+
+
+def write_parts(folder: Path, parts: Parts) -> None:
+    for name, part in parts.items():
+        write: Any = write_table if isinstance(part, pd.DataFrame) else write_matrix
+        write(folder / f"{name}.parquet", part)
+
+
+def read_genes(folder: Path) -> pd.DataFrame:
+    """The folder's table of genes, indexed by ID."""
+    return read_table(folder / "genes.parquet").set_index("gene")
+
+
+def dataset_parts(dataset: Dataset) -> Parts:
+    return {
+        "genes": pd.DataFrame({"gene": dataset.genes}),
+        "features": pd.DataFrame({"feature": dataset.features, "kind": dataset.kind}),
+        "values": dataset.values,
+    }
+
+
+def read_dataset(folder: Path) -> Dataset:
+    features = read_table(folder / "features.parquet")
+    return Dataset(
+        kind=features["kind"].iloc[0],
+        genes=read_genes(folder).index,
+        features=pd.Index(features["feature"]),
+        values=read_matrix(folder / "values.parquet"),
+    )
+
+
+def label_parts(labels: Labels) -> Parts:
+    return {
+        "genes": pd.DataFrame({"gene": labels.genes}),
+        "ontology": labels.ontology.terms.reset_index(),
+        "edges": labels.ontology.edges.sort_values(["child", "parent"]),
+        "annotations": labels.annotations,
+    }
+
+
+def read_labels(folder: Path) -> Labels:
+    terms = read_table(folder / "ontology.parquet").set_index("term")
+    ontology = Ontology.from_edges(terms, read_table(folder / "edges.parquet"))
+    return Labels(read_genes(folder).index, ontology, read_table(folder / "annotations.parquet"))
+
+
+@dataclass(frozen=True)
+class Training:
+    """All that a learner may know about labels.
+
+    Attributes
+    ----------
+    labels
+        Over all genes, with no annotation for a test gene.
+    is_test
+        Marks the genes that are held out.
+    terms
+        The terms to model.
+    """
+
+    labels: Labels
+    is_test: np.ndarray
+    terms: pd.Index
+
+    @property
+    def genes(self) -> pd.Index:
+        return self.labels.genes
+
+    def parts(self) -> Parts:
+        return {
+            **label_parts(self.labels),
+            "genes": pd.DataFrame({"gene": self.genes, "is_test": self.is_test}),
+            "terms": pd.DataFrame({"term": self.terms}),
+        }
+
+    @classmethod
+    def read(cls, folder: Path) -> "Training":
+        terms = pd.Index(read_table(folder / "terms.parquet")["term"])
+        return cls(read_labels(folder), read_genes(folder)["is_test"].to_numpy(), terms)
+
+    def positives(self, term: str) -> np.ndarray:
+        """The rows of a term's positive genes."""
+        matrix, column = self.labels.matrix, self._columns[term]
+        return matrix.indices[matrix.indptr[column] : matrix.indptr[column + 1]]
+
+    def states(self, term: str) -> np.ndarray:
+        """For each gene, 1 if it is a positive of the term, 0 if a negative, -1 if unlabelled."""
+        states = -self.is_test.astype(np.int8)
+        states[self.positives(term)] = 1
+        return states
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.labels.ontology.ids.tolist())}

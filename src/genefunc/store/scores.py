@@ -1,0 +1,116 @@
+"""Genes-by-terms score tables, kept as shards of float32 columns.
+
+A column is named by its key: a digest of all that its values depend on. Terms with one key share
+a column, and a later run finds the column again by that key.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+
+from genefunc.store.folders import read_manifest
+from genefunc.store.objects import read_genes
+from genefunc.store.tables import open_parquet, reading, write_numbers, write_table
+
+SCORES_PER_FILE = 2**23
+SCORES_PER_BLOCK = 2**22
+COLUMNS_PER_FILE = 512
+
+
+@dataclass(frozen=True)
+class Column:
+    """Where one term's scores lie, and whether they are stored as log-odds."""
+
+    file: Path
+    key: str
+    log_odds: bool
+
+    def read(self) -> np.ndarray:
+        """The float32 values as stored."""
+        with reading(self.file):
+            file = _opened(self.file, self.file.stat().st_mtime_ns)
+            return file.read([self.key], use_threads=False).column(0).to_numpy()
+
+
+@lru_cache(maxsize=128)
+def _opened(path: Path, _modified: int) -> pq.ParquetFile:
+    return open_parquet(path)
+
+
+def write_scores(
+    folder: Path,
+    genes: pd.Index,
+    keys: Mapping[str, str],
+    columns: Iterable[tuple[str, np.ndarray]],
+    log_odds: bool = False,
+) -> dict[str, object]:
+    """Write a shard, a few columns at a time, and return the facts for its manifest.
+
+    `keys` maps each term to its key, and `columns` yields each key with its scores.
+    """
+    write_table(folder / "genes.parquet", pd.DataFrame({"gene": genes}))
+    width = min(COLUMNS_PER_FILE, max(1, SCORES_PER_FILE // len(genes)))
+    files: dict[str, str] = {}
+    remaining = iter(columns)
+    while batch := dict(pair for _, pair in zip(range(width), remaining, strict=False)):
+        name = f"scores-{len(files)}.parquet"
+        write_numbers(folder / name, {key: np.asarray(batch[key], np.float32) for key in batch})
+        files.update(dict.fromkeys(batch, name))
+    return {"log_odds": log_odds, "terms": {term: [files[key], key] for term, key in keys.items()}}
+
+
+def shard_columns(folder: Path) -> dict[str, Column]:
+    """The columns of a shard by term. An ensemble's shard points into other methods' shards."""
+    manifest = read_manifest(folder)
+    if "borrowed" in manifest:
+        lenders = {name: shard_columns(folder / name) for name in {*manifest["borrowed"].values()}}
+        return {term: lenders[name][term] for term, name in manifest["borrowed"].items()}
+    paths = {name: folder / name for name in manifest["files"]}
+    return {
+        term: Column(paths[name], key, manifest["log_odds"])
+        for term, (name, key) in manifest["terms"].items()
+    }
+
+
+class ScoreTable:
+    """One method's scores, read term by term from its shards."""
+
+    def __init__(self, shards: Sequence[Path]) -> None:
+        self.shards = list(shards)
+        self.columns = {t: c for shard in self.shards for t, c in shard_columns(shard).items()}
+
+    @cached_property
+    def genes(self) -> pd.Index:
+        return read_genes(self.shards[0]).index
+
+    @cached_property
+    def terms(self) -> pd.Index:
+        return pd.Index(sorted(self.columns), name="term", dtype=str)
+
+    def ranking(self, terms: Sequence[str] | pd.Index) -> np.ndarray:
+        """float32, terms by genes: the stored values, which order genes as the scores do."""
+        block = np.empty((len(terms), len(self.genes)), np.float32)
+        for row, term in zip(block, terms, strict=True):
+            row[:] = self.columns[term].read()
+        return block
+
+    def read(self, terms: Sequence[str] | pd.Index) -> np.ndarray:
+        """Terms by genes. Probabilities stored as log-odds come as float64, to keep their order."""
+        block = self.ranking(terms)
+        log_odds = np.array([self.columns[term].log_odds for term in terms], bool)
+        if log_odds.any():
+            block = block.astype(np.float64)
+            for row in np.flatnonzero(log_odds):
+                block[row] = 1 / (1 + np.exp(-block[row]))
+        return block
+
+    def blocks(self, terms: pd.Index | None = None) -> Iterator[pd.Index]:
+        """The terms in groups whose scores fit easily in memory."""
+        terms = self.terms if terms is None else terms
+        step = max(1, SCORES_PER_BLOCK // len(self.genes))
+        return (terms[start : start + step] for start in range(0, len(terms), step))

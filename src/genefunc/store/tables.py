@@ -1,0 +1,74 @@
+"""Parquet files, checksummed on writing and verified on reading."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from scipy import sparse
+
+from genefunc.store.folders import DamagedFileError
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Say what to do about a stored file that cannot be read."""
+    try:
+        yield
+    except (OSError, pa.ArrowInvalid) as error:
+        raise DamagedFileError(path, error) from error
+
+
+def open_parquet(path: Path) -> pq.ParquetFile:
+    with reading(path):
+        return pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False)
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    """Store a table's columns. Its index is not kept."""
+    columns = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
+    pq.write_table(columns, path, compression="zstd", write_page_checksum=True)
+
+
+def read_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    with reading(path):
+        return open_parquet(path).read(columns, use_threads=False).to_pandas(use_threads=False)
+
+
+def write_numbers(path: Path, columns: dict[str, np.ndarray]) -> None:
+    """Store columns of numbers as they are: packing them would cost more time than it saves."""
+    pq.write_table(
+        pa.table(columns),
+        path,
+        compression="none",
+        use_dictionary=False,
+        write_statistics=False,
+        store_schema=False,
+        write_page_checksum=True,
+    )
+
+
+def write_matrix(path: Path, matrix: np.ndarray | sparse.csr_array) -> None:
+    """Store a dense or sparse matrix as one flat table, with its shape in the metadata."""
+    if isinstance(matrix, np.ndarray):
+        cells = {"value": matrix.ravel()}
+    else:
+        entries = matrix.tocoo()
+        cells = {"row": entries.row, "column": entries.col, "value": entries.data}
+    table = pa.table(cells, metadata={"shape": " ".join(map(str, matrix.shape))})
+    pq.write_table(table, path, use_dictionary=False, write_page_checksum=True)
+
+
+def read_matrix(path: Path) -> Any:
+    """A dense array or a `csr_array`, whichever was written."""
+    with reading(path):
+        table = open_parquet(path).read(use_threads=False)
+    shape = tuple(map(int, table.schema.metadata[b"shape"].split()))
+    cells = {name: table[name].to_numpy().copy() for name in table.column_names}
+    if "row" not in cells:
+        return cells["value"].reshape(shape)
+    return sparse.csr_array((cells["value"], (cells["row"], cells["column"])), shape=shape)

@@ -1,0 +1,91 @@
+"""What a stage is given: its inputs, a folder to fill, and the work of earlier runs."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genefunc.store.digests import DIGEST_LENGTH, digest
+from genefunc.store.folders import is_whole
+from genefunc.store.plan import STORE, Job
+from genefunc.store.scores import Column, shard_columns, write_scores
+
+Columns = Iterable[tuple[str, np.ndarray]]
+
+
+@dataclass
+class Task:
+    """A job at work.
+
+    Attributes
+    ----------
+    out
+        The results folder.
+    folder
+        Where to write. It takes the job's name once the stage returns.
+    facts
+        Whatever the stage puts here goes into the folder's manifest.
+    """
+
+    job: Job
+    out: Path
+    folder: Path
+    threads: int
+    facts: dict[str, Any] = field(default_factory=dict)
+
+    def path(self, name: str) -> Path:
+        """The input of that name, which is one folder."""
+        return self.out / self.job.inputs[name]
+
+    def paths(self, name: str) -> Any:
+        """The input of that name, which is a list or dict of folders, in the same nesting."""
+        return self._resolve(self.job.inputs[name])
+
+    def key(self, *parts: Any) -> str:
+        """A key for a piece of work that depends on `parts` and on this stage's code."""
+        return digest(self.job.code, *parts)
+
+    def earlier_outputs(self, rule: str | None = None) -> list[Path]:
+        """The whole folders that this rule, or another, has written under this job's label."""
+        rule = rule or self.job.rule
+        prefix = rule + self.job.name.removeprefix(self.job.rule)[:-DIGEST_LENGTH]
+        found = (self.out / STORE / rule).glob(prefix + "?" * DIGEST_LENGTH)
+        return [folder for folder in sorted(found) if is_whole(folder)]
+
+    def earlier_columns(self, rule: str | None = None) -> dict[str, Column]:
+        shards = self.earlier_outputs(rule)
+        return {column.key: column for shard in shards for column in shard_columns(shard).values()}
+
+    def write_scores(
+        self,
+        genes: pd.Index,
+        keys: Mapping[str, str],
+        compute: Callable[[list[str]], Columns],
+        log_odds: bool = False,
+    ) -> None:
+        """Write a shard of a score table, copying each key that an earlier shard holds.
+
+        `keys` maps terms to keys. `compute` gets one term for each key that is not stored yet, and
+        yields those terms with their scores, in any order. It is not called if there are none.
+        """
+        earlier = self.earlier_columns()
+        one_term = {key: term for term, key in keys.items()}
+        missing = [term for key, term in one_term.items() if key not in earlier]
+
+        def columns() -> Iterator[tuple[str, np.ndarray]]:
+            yield from ((key, earlier[key].read()) for key in one_term if key in earlier)
+            if missing:
+                yield from ((keys[term], scores) for term, scores in compute(missing))
+
+        self.facts.update(write_scores(self.folder, genes, keys, columns(), log_odds))
+        self.facts.update(computed=len(missing), reused=len(one_term) - len(missing))
+
+    def _resolve(self, nested: Any) -> Any:
+        if isinstance(nested, dict):
+            return {name: self._resolve(item) for name, item in nested.items()}
+        if isinstance(nested, list):
+            return [self._resolve(item) for item in nested]
+        return nested and self.out / nested
