@@ -54,32 +54,53 @@ def _count_by_search(thresholds: np.ndarray, negatives: np.ndarray) -> np.ndarra
 
 
 @njit(cache=True, nogil=True)
-def _measures(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float, float]:
+def _count(thresholds: np.ndarray, negatives: np.ndarray) -> np.ndarray:
+    """For each rising threshold, the negatives above it (row 0) and at or above it (row 1)."""
+    if len(thresholds) <= _FEW_POSITIVES:
+        return _count_by_passes(thresholds, negatives)
+    return _count_by_search(thresholds, negatives)
+
+
+@njit(cache=True, nogil=True)
+def _split(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The positives and their scores, rising, and all scores with NaN for any but a negative."""
     lowest, left_out = np.array([-np.inf, np.nan], scores.dtype)
     negatives = np.empty_like(scores)
-    n_positives = n_negatives = n_scored = np.int32(0)
+    n_positives = n_scored = np.int32(0)
     for gene in range(len(scores)):
         score, label = scores[gene], labels[gene]
         negatives[gene] = (score if score == score else lowest) if label == 0 else left_out
         n_positives = np.int32(n_positives + (label == 1))
-        n_negatives = np.int32(n_negatives + (label == 0))
         n_scored = np.int32(n_scored + (score == score))
-    if n_positives == 0 or n_negatives == 0 or n_scored == 0:
-        return np.nan, np.nan, np.nan
 
-    thresholds = np.empty(n_positives, scores.dtype)
+    positives = np.empty(n_positives if n_scored else 0, np.int64)
+    thresholds = np.empty(len(positives), scores.dtype)
     found = 0
-    for gene in range(len(scores)):
+    for gene in range(len(scores) if len(positives) else 0):
         if labels[gene] == 1:
+            positives[found] = gene
             thresholds[found] = scores[gene] if scores[gene] == scores[gene] else lowest
             found += 1
-    thresholds.sort()
-    if n_positives <= _FEW_POSITIVES:
-        counts = _count_by_passes(thresholds, negatives)
-    else:
-        counts = _count_by_search(thresholds, negatives)
+    order = np.argsort(thresholds)
+    return positives[order], thresholds[order], negatives
 
-    precision = precision_sum = precision_at_20 = 0.0
+
+@njit(cache=True, nogil=True)
+def _n_negatives(labels: np.ndarray) -> int:
+    count = np.int32(0)
+    for gene in range(len(labels)):
+        count = np.int32(count + (labels[gene] == 0))
+    return int(count)
+
+
+@njit(cache=True, nogil=True)
+def _from_counts(
+    thresholds: np.ndarray, counts: np.ndarray, n_negatives: int
+) -> tuple[float, float, float]:
+    n_positives = len(thresholds)
+    if n_positives == 0 or n_negatives == 0:
+        return np.nan, np.nan, np.nan
+    precision = precision_sum = precision_at_20 = misordered = 0.0
     for rank in range(n_positives):
         if rank == 0 or thresholds[rank] > thresholds[rank - 1]:
             recalled = n_positives - rank
@@ -87,8 +108,15 @@ def _measures(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float, flo
             if 5 * recalled >= n_positives:
                 precision_at_20 = precision
         precision_sum += precision
-    area = 1 - counts.sum() / (2.0 * n_positives * n_negatives)
+        misordered += (counts[0, rank] + counts[1, rank]) / 2
+    area = 1 - misordered / (n_positives * n_negatives)
     return area, precision_sum / n_positives, precision_at_20
+
+
+@njit(cache=True, nogil=True)
+def _measures(scores: np.ndarray, labels: np.ndarray) -> tuple[float, float, float]:
+    _, thresholds, negatives = _split(scores, labels)
+    return _from_counts(thresholds, _count(thresholds, negatives), _n_negatives(labels))
 
 
 @njit(cache=True, nogil=True)
@@ -103,4 +131,39 @@ def measures(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     result = np.empty((len(scores), 3))
     for term in range(len(scores)):
         result[term, 0], result[term, 1], result[term, 2] = _measures(scores[term], labels[term])
+    return result
+
+
+@njit(cache=True, nogil=True)
+def jackknifed_measures(scores: np.ndarray, labels: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """Terms by replicates by `MEASURES`: first over all genes, then without each group in turn.
+
+    Group k is the genes from `bounds[k]` up to `bounds[k + 1]`. Counts add up over groups, so all
+    the replicates together cost little more than one.
+    """
+    n_groups = len(bounds) - 1
+    result = np.full((len(scores), n_groups + 1, 3), np.nan)
+    for term in range(len(scores)):
+        positives, thresholds, negatives = _split(scores[term], labels[term])
+        if len(positives) == 0:
+            continue
+        counts = [_count(thresholds, negatives[bounds[k] : bounds[k + 1]]) for k in range(n_groups)]
+        total, n_negatives = np.zeros_like(counts[0]), _n_negatives(labels[term])
+        for part in counts:
+            total += part
+        row = result[term, 0]
+        row[0], row[1], row[2] = _from_counts(thresholds, total, n_negatives)
+
+        kept_thresholds, kept_counts = np.empty_like(thresholds), np.empty_like(total)
+        for k in range(n_groups):
+            kept = 0
+            for rank, gene in enumerate(positives):
+                if not bounds[k] <= gene < bounds[k + 1]:
+                    kept_thresholds[kept] = thresholds[rank]
+                    kept_counts[0, kept] = total[0, rank] - counts[k][0, rank]
+                    kept_counts[1, kept] = total[1, rank] - counts[k][1, rank]
+                    kept += 1
+            others = n_negatives - _n_negatives(labels[term, bounds[k] : bounds[k + 1]])
+            row = result[term, k + 1]
+            row[0], row[1], row[2] = _from_counts(kept_thresholds[:kept], kept_counts, others)
     return result

@@ -1,0 +1,105 @@
+"""The sets of genes on which methods are judged."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genefunc.model.labels import Labels
+
+EXPERIMENTAL = ["EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"]
+LEAST_STUDIED_SHARE = 1 / 3
+
+
+@dataclass(frozen=True)
+class EvaluationSet:
+    """Genes to rank, and the truth about them.
+
+    Attributes
+    ----------
+    genes
+        Positions among the study's genes, in a random order.
+    states
+        int8, modelled terms by `genes`: 1 for a positive, -1 for a gene that is not ranked.
+    cross_validated
+        Whether the truth is the very labels that the methods were trained on.
+    """
+
+    name: str
+    description: str
+    genes: np.ndarray
+    states: sparse.csr_array
+    cross_validated: bool = False
+
+    @property
+    def positives(self) -> np.ndarray:
+        return (self.states > 0).sum(axis=1)
+
+    def among(self, marked: np.ndarray, name: str, description: str) -> "EvaluationSet":
+        """The part of this set that a mask over the study's genes marks."""
+        kept = marked[self.genes]
+        genes, states = self.genes[kept], self.states[:, kept]
+        return replace(self, name=name, description=description, genes=genes, states=states)
+
+
+def evaluation_sets(
+    labels: Labels,
+    later: Labels | None,
+    terms: pd.Index,
+    is_test: np.ndarray,
+    has_paralog: np.ndarray | None = None,
+) -> list[EvaluationSet]:
+    """Every set that has a positive, and first the main one: `held_out`, or else `training`."""
+    known = _states(labels, terms)
+    shuffled = np.random.default_rng(0).permutation(len(labels.genes))
+    everything = EvaluationSet("", "", shuffled, known[:, shuffled])
+    training = everything.among(
+        labels.annotated & ~is_test,
+        "training",
+        "Annotated training genes, each scored out of bag or by cross-validation.",
+    )
+    sets = [
+        everything.among(is_test, "held_out", "Test genes, whose annotations no method saw."),
+        replace(training, cross_validated=True),
+    ]
+    sets = [candidate for candidate in sets if candidate.positives.any()]
+    main = sets[0]
+    if later is not None:
+        gained = (_states(later, terms) > known).astype(np.int8)
+        novel = replace(everything, states=(gained - known)[:, shuffled]).among(
+            (gained.sum(axis=0) > 0) & ~is_test,
+            "novel",
+            "Training genes that later gained a term, judged on what they gained.",
+        )
+        sets.insert(1, novel)
+    sets += [_least_studied(main, labels), _experimental(main, labels, terms)]
+    if has_paralog is not None:
+        description = f"The {_noun(main)} with no close paralog among the annotated training genes."
+        sets.append(main.among(~has_paralog, "no_paralog", description))
+    return [candidate for candidate in sets if candidate.positives.any()]
+
+
+def _states(labels: Labels, terms: pd.Index) -> sparse.csr_array:
+    return sparse.csr_array(labels.columns(terms).T, dtype=np.int8)
+
+
+def _noun(main: EvaluationSet) -> str:
+    return "training genes" if main.cross_validated else "test genes"
+
+
+def _least_studied(main: EvaluationSet, labels: Labels) -> EvaluationSet:
+    counts = np.diff(labels.direct.indptr)
+    most = int(np.quantile(counts[main.genes][counts[main.genes] > 0], LEAST_STUDIED_SHARE))
+    description = (
+        f"The third of the {_noun(main)} with the fewest directly annotated terms (at most {most})."
+    )
+    return main.among((counts > 0) & (counts <= most), "least_studied", description)
+
+
+def _experimental(main: EvaluationSet, labels: Labels, terms: pd.Index) -> EvaluationSet:
+    shown = labels.where(labels.annotations["evidence"].isin(EXPERIMENTAL))
+    # A term that a gene has on other evidence alone is neither a positive nor a negative.
+    states = 2 * _states(shown, terms)[:, main.genes] - main.states
+    description = f"The {_noun(main)} with experimental annotations, judged on those alone."
+    return replace(main, states=states).among(shown.annotated, "experimental", description)
