@@ -72,6 +72,8 @@ class File(Section):
 
     path: Location
     """A path, relative to the study's file, or an http(s) URL. The file may be gzipped."""
+    member: str | None = None
+    """The file to read from a zip archive that holds several. `*` stands for any text."""
     _given: str = PrivateAttr("")
 
     @model_validator(mode="wrap")

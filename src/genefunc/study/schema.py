@@ -142,15 +142,17 @@ class DatasetFile(DataFile):
     transform: Annotated[Literal["auto", "none", "log", "log_cpm"], ANY_CASE] = "auto"
     """For a matrix. `auto` takes log2(1 + x) of values such as TPM, and scales raw counts to a
     million per column first."""
+    fill: float | None = Field(None, allow_inf_nan=False)
+    """For a matrix: the value of missing cells, such as 0. By default, their column's mean."""
     plus: Annotated[list[DataFile], AS_LIST] = Field([])
     """Further files whose sets or edges join this dataset."""
 
     @model_validator(mode="after")
     def _options_fit_kind(self) -> Self:
         unfit = {
-            "sets": ["transform", "type", "directed", "channels"],
+            "sets": ["transform", "fill", "type", "directed", "channels"],
             "matrix": ["plus", "type", "directed", "channels", "at_least", "at_most"],
-            "network": ["transform"],
+            "network": ["transform", "fill"],
         }[self.kind]
         for key in unfit:
             if getattr(self, key) != DatasetFile.model_fields[key].default:
@@ -199,9 +201,19 @@ class Study(Settings):
     evaluation: Evaluation = Evaluation()
     """What to judge the predictions on. By default no gene is held out."""
 
+    @model_validator(mode="after")
+    def _mappings_lead_somewhere(self) -> Self:
+        if self.mappings and not self.genes:
+            raise ValueError("mappings need a `genes` table, to whose IDs they lead")
+        return self
+
+    def files(self) -> dict[str, File]:
+        """The section of every file that the study reads, by its key."""
+        return dict(_files(self, ""))
+
     def input_files(self) -> dict[str, Path | Url]:
         """Every file that the study reads, by its key, such as `datasets.pfam`."""
-        return {role: file.path for role, file in _files(self, "")}
+        return {role: file.path for role, file in self.files().items()}
 
     def with_paths(self, paths: Mapping[str, Path]) -> "Study":
         """A copy that reads the files of the given keys from other places."""

@@ -1,0 +1,11 @@
+"""The largest inputs that are read. Each lies well above what a genome's data needs."""
+
+FILE_BYTES = 5 * 10**9
+TEXT_CHARACTERS = 10**10
+LINE_CHARACTERS = 10**7
+ROWS = 50 * 10**6
+COLUMNS = 100_000
+MATRIX_VALUES = 250 * 10**6
+WORKBOOK_CELLS = 20 * 10**6
+GENES = 200_000
+TERMS = 500_000
