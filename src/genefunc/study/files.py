@@ -88,8 +88,8 @@ class File(Section):
 
     @property
     def location(self) -> str:
-        """The path or URL as the study gives it."""
-        return self._given
+        """The path or URL as the study gives it, less any password."""
+        return re.sub(r"(?<=://)[^/]*@", "", self._given)
 
 
 class TableFile(File):
