@@ -6,6 +6,7 @@ import pandas as pd
 SIZE_CLASSES = ["1-2", "3-10", "11-30", "31-100", "101-300", "over 300"]
 ALL = "all"
 PROCESS = "biological_process"
+CROSS_VALIDATION = "cross_validation"
 
 
 def size_class(sizes: pd.Series) -> pd.Series:

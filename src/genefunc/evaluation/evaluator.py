@@ -8,13 +8,20 @@ from scipy.special import expit
 
 from genefunc.evaluation.cafa import Cafa, information_accretion
 from genefunc.evaluation.calibration import calibration
-from genefunc.evaluation.categories import categories
-from genefunc.evaluation.methods import IN_SAMPLE, OPTIMISTIC, PROBABILITIES, Scores
+from genefunc.evaluation.categories import CROSS_VALIDATION, categories
+from genefunc.evaluation.methods import (
+    CALIBRATED,
+    IN_SAMPLE,
+    OPTIMISTIC,
+    PROBABILITIES,
+    is_log_odds,
+)
 from genefunc.evaluation.precision import PrecisionTally, scales
 from genefunc.evaluation.ranking import MEASURES, jackknifed_measures
 from genefunc.evaluation.sets import EvaluationSet
 from genefunc.evaluation.summary import compare, group_bounds, improvements, summarise
 from genefunc.model.labels import Labels
+from genefunc.store.scores import ScoreTable
 
 MAX_POOLED_GENES = 5000
 """CAFA's measures need all of a gene's terms at once, so they take a sample of a larger set."""
@@ -37,12 +44,12 @@ class Evaluator:
         self.replicates: dict[str, dict[str, np.ndarray]] = {chosen.name: {} for chosen in sets}
         self.pieces: dict[str, list[pd.DataFrame]] = defaultdict(list)
 
-    def add(self, method: str, table: Scores, as_new: Scores | None = None) -> None:
+    def add(self, method: str, table: ScoreTable, as_new: ScoreTable | None = None) -> None:
         """Judge a method. Training genes are judged on `as_new`, if their `table` knows more."""
         for chosen in self.sets:
             shape = len(self.terms), len(group_bounds(len(chosen.genes))), len(MEASURES)
             self.replicates[chosen.name][method] = np.full(shape, np.nan)
-        tally, scale = PrecisionTally(), scales(method, table, self.terms["size"])
+        tally, scale = PrecisionTally(), scales(table, self.terms["size"])
         pooled = np.empty((len(table.terms), len(self.pooled)), np.float32)
 
         for block in table.blocks():
@@ -53,10 +60,10 @@ class Evaluator:
                 states, bounds = chosen.states[rows].toarray(), group_bounds(len(chosen.genes))
                 replicates = self.replicates[chosen.name][method]
                 replicates[rows] = jackknifed_measures(scores, states, bounds)
-                if chosen.name == "training" and method not in IN_SAMPLE:
+                if chosen.name == CROSS_VALIDATION and method not in IN_SAMPLE | CALIBRATED:
                     tally.add(scale.loc[block].to_numpy(), scores, states)
                 if chosen is self.main:
-                    sample, log_odds = scores[:, : len(self.pooled)], table.is_log_odds(block)
+                    sample, log_odds = scores[:, : len(self.pooled)], is_log_odds(table, block)
                     sample[log_odds] = expit(sample[log_odds])
                     pooled[table.terms.get_indexer(block)] = sample
 

@@ -1,10 +1,9 @@
 """What evaluation has to know about each method's scores."""
 
-from collections.abc import Iterator, Sequence
-from typing import Protocol
-
 import numpy as np
 import pandas as pd
+
+from genefunc.store.scores import ScoreTable
 
 IN_SAMPLE = {"logistic"}
 """Fitted to the very training genes that they score."""
@@ -18,16 +17,6 @@ CALIBRATED = {"stacked"}
 PROBABILITIES = {"logistic", "hier_mb", "hier_bfs", "naive_bayes", "prior", *CALIBRATED}
 
 
-class Scores(Protocol):
-    """A score table that is read as terms by genes."""
-
-    @property
-    def terms(self) -> pd.Index: ...
-
-    def blocks(self, terms: pd.Index | None = None) -> Iterator[pd.Index]: ...
-
-    def ranking(self, terms: Sequence[str] | pd.Index) -> np.ndarray:
-        """float32 values that order each term's genes as the scores do."""
-
-    def is_log_odds(self, terms: Sequence[str] | pd.Index) -> np.ndarray:
-        """Marks the terms whose `ranking` is the log-odds of their scores."""
+def is_log_odds(table: ScoreTable, terms: pd.Index) -> np.ndarray:
+    """Marks the terms whose stored values are the log-odds of their scores."""
+    return np.array([table.columns[term].log_odds for term in terms], bool)

@@ -3,13 +3,13 @@
 One term has too few positives to tell, so terms whose scores are on one scale share a curve.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
+from scipy.special import expit, logit
 
-from genefunc.evaluation.categories import ALL, size_class
-from genefunc.evaluation.methods import CALIBRATED, Scores
+from genefunc.evaluation.categories import size_class
+from genefunc.evaluation.methods import is_log_odds
+from genefunc.store.scores import ScoreTable
 
 CURVE_COLUMNS = ["scale", "score", "precision"]
 
@@ -17,11 +17,9 @@ CURVE_COLUMNS = ["scale", "score", "precision"]
 _CELLS = 2**16
 
 
-def scales(method: str, table: Scores, sizes: pd.Series) -> pd.Series:
+def scales(table: ScoreTable, sizes: pd.Series) -> pd.Series:
     """For each of a table's terms, the name of the curve that it shares."""
-    if method in CALIBRATED:
-        return pd.Series(ALL, table.terms)
-    units = np.where(table.is_log_odds(table.terms), ", log-odds", "")
+    units = np.where(is_log_odds(table, table.terms), ", log-odds", "")
     return size_class(sizes.loc[table.terms]) + units
 
 
@@ -62,18 +60,26 @@ class PrecisionTally:
         return pd.DataFrame(rows, columns=CURVE_COLUMNS)
 
 
-class ExpectedPrecision:
-    """One method's fitted curves."""
+class Confidence:
+    """Turns one method's stored values into chances, which can be compared across terms.
 
-    def __init__(self, curves: pd.DataFrame, scale_of: pd.Series) -> None:
-        self.scale_of: Mapping[str, str] = scale_of.to_dict()
+    A method with no fitted curve, because it is calibrated or fitted in sample, keeps its own.
+    """
+
+    def __init__(self, curves: pd.DataFrame, table: ScoreTable, sizes: pd.Series) -> None:
+        self.columns, self.scale_of = table.columns, scales(table, sizes).to_dict()
         self.knots = {
             name: (curve["score"].to_numpy(), curve["precision"].to_numpy())
             for name, curve in curves.groupby("scale")
         }
 
     def __call__(self, term: str, ranking: np.ndarray) -> np.ndarray:
-        """At a term's stored values (`ScoreTable.ranking`). NaN where it cannot be told."""
-        if self.scale_of[term] not in self.knots:
-            return np.full(len(ranking), np.nan)
-        return np.interp(ranking, *self.knots[self.scale_of[term]])
+        if knots := self.knots.get(self.scale_of[term]):
+            return np.interp(ranking, *knots)
+        return expit(ranking) if self.columns[term].log_odds else ranking.clip(0, 1)
+
+    def threshold(self, term: str, confidence: float) -> float:
+        """A stored value below which no gene reaches that confidence."""
+        if knots := self.knots.get(self.scale_of[term]):
+            return float(knots[0][knots[1] < confidence].max(initial=-np.inf))
+        return float(logit(confidence)) if self.columns[term].log_odds else confidence

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.evaluation.categories import CROSS_VALIDATION
 from genefunc.model.labels import Labels
 
 EXPERIMENTAL = ["EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"]
@@ -50,18 +51,21 @@ def evaluation_sets(
     is_test: np.ndarray,
     has_paralog: np.ndarray | None = None,
 ) -> list[EvaluationSet]:
-    """Every set that has a positive, and first the main one: `held_out`, or else `training`."""
+    """Every set that has a positive, the main one first: `held_out`, or `cross_validation`."""
     known = _states(labels, terms)
     shuffled = np.random.default_rng(0).permutation(len(labels.genes))
     everything = EvaluationSet("", "", shuffled, known[:, shuffled])
-    training = everything.among(
-        labels.annotated & ~is_test,
-        "training",
-        "Annotated training genes, each scored out of bag or by cross-validation.",
+    training = replace(everything, cross_validated=True).among(
+        ~is_test, "training", "All training genes, with the unannotated ones counted as negatives."
     )
     sets = [
         everything.among(is_test, "held_out", "Test genes, whose annotations no method saw."),
-        replace(training, cross_validated=True),
+        training.among(
+            labels.annotated,
+            CROSS_VALIDATION,
+            "Annotated training genes, each scored out of bag or by cross-validation.",
+        ),
+        training,
     ]
     sets = [candidate for candidate in sets if candidate.positives.any()]
     main = sets[0]
@@ -75,7 +79,7 @@ def evaluation_sets(
         sets.insert(1, novel)
     sets += [_least_studied(main, labels), _experimental(main, labels, terms)]
     if has_paralog is not None:
-        description = f"The {_noun(main)} with no close paralog among the annotated training genes."
+        description = f"The {_noun(main)} with no close paralog that is an annotated training gene."
         sets.append(main.among(~has_paralog, "no_paralog", description))
     return [candidate for candidate in sets if candidate.positives.any()]
 
@@ -85,7 +89,7 @@ def _states(labels: Labels, terms: pd.Index) -> sparse.csr_array:
 
 
 def _noun(main: EvaluationSet) -> str:
-    return "training genes" if main.cross_validated else "test genes"
+    return "annotated training genes" if main.cross_validated else "test genes"
 
 
 def _least_studied(main: EvaluationSet, labels: Labels) -> EvaluationSet:

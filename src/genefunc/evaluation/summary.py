@@ -17,6 +17,10 @@ from genefunc.evaluation.categories import PROCESS
 from genefunc.evaluation.ranking import MEASURES
 
 GROUPS = 20
+PUBLISHED_SHARE_IMPROVED = {"hier_mb": 0.58, "hier_bfs": 0.59, "naive_bayes": 0.23}
+"""Guan et al. (2008), by out-of-bag AUC on their training genes."""
+
+_ROUNDING = 1e-12
 
 
 def group_bounds(n_genes: int) -> np.ndarray:
@@ -50,15 +54,22 @@ def compare(replicates: Mapping[str, np.ndarray]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).query("terms > 0")
 
 
-def improvements(metrics: pd.DataFrame, baseline: str = "svm") -> pd.DataFrame:
-    """Of the process terms that a method scores, how many get a higher or a lower AUC."""
+def improvements(metrics: pd.DataFrame) -> pd.DataFrame:
+    """Of the process terms, how many a method scores, and gives a higher or lower AUC than `svm`.
+
+    As in the paper, the share is of all process terms, also those that the method leaves out.
+    """
     process = metrics[metrics["aspect"] == PROCESS]
-    before = process.loc[process["method"] == baseline, ["set", "term", "auc"]]
-    paired = process[process["method"] != baseline].merge(before, on=["set", "term"])
+    before = process.loc[process["method"] == "svm", ["set", "term", "auc"]]
+    paired = process[process["method"] != "svm"].merge(before, on=["set", "term"])
     gain = paired["auc_x"] - paired["auc_y"]
-    paired = paired.assign(terms=1, improved=gain > 0, worsened=gain < 0)
-    counts = paired.groupby(["method", "set"], sort=False)[["terms", "improved", "worsened"]].sum()
-    return counts.assign(share_improved=counts["improved"] / counts["terms"]).reset_index()
+    paired = paired.assign(scored=1, improved=gain > _ROUNDING, worsened=gain < -_ROUNDING)
+    groups = paired.groupby(["method", "set", "optimistic"], sort=False, as_index=False)
+    counts = groups[["scored", "improved", "worsened"]].sum()
+    counts["terms"] = before["set"].value_counts().reindex(counts["set"]).to_numpy()
+    counts["share_improved"] = counts["improved"] / counts["terms"]
+    counts["published"] = counts["method"].map(PUBLISHED_SHARE_IMPROVED).astype(float)
+    return counts
 
 
 def _jackknife(
