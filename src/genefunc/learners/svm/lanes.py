@@ -1,0 +1,191 @@
+"""A numba value that holds one float32 for each of `WIDTH` bootstraps.
+
+Bootstraps read the same rows and differ only in their weights, so one instruction serves them all.
+numba does not vectorise such loops reliably. A `Lanes` value is a generic LLVM vector, which LLVM
+splits into whatever registers the processor has. Outside compiled code it does not exist.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 32
+Lanes = Any
+
+# Neither kind allocates. Counting references to their arrays would cost more than a sparse row.
+kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
+_INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+step = njit(error_model="numpy", **_INTERNAL)
+inlined = njit(error_model="numpy", forceinline=True, **_INTERNAL)
+
+_CACHE_LINE = 64
+_INT = ir.IntType(32)
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+
+
+def table(*shape: int) -> np.ndarray:
+    """Zeros with a last axis of `WIDTH`, aligned so that no load straddles two cache lines."""
+    size = int(np.prod(shape)) * WIDTH
+    memory = np.zeros(size + _CACHE_LINE, np.float32)
+    start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
+    return memory[start : start + size].reshape(*shape, WIDTH)
+
+
+class _LanesType(types.Type):
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+_LANES = _LanesType()
+
+
+@register_model(_LanesType)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, _VECTOR)
+
+
+def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(order))(order))
+
+
+def _vectors(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+    """The arguments as vectors, with each number repeated in all lanes."""
+    vectors = []
+    for value, kind in zip(values, signature.args, strict=True):
+        if kind != _LANES:
+            number = context.cast(builder, value, kind, types.float32)
+            first = builder.insert_element(_VECTOR(ir.Undefined), number, _INT(0))
+            value = _shuffle(builder, first, [0] * WIDTH)
+        vectors.append(value)
+    return vectors
+
+
+def _lanewise(emit: Callable[..., Any], result: Any = _LANES) -> Any:
+    """Compile `emit(builder, *vectors)` into a function of lanes and numbers."""
+
+    def typed(*kinds: Any) -> Any:
+        return result(*kinds), lambda *call: emit(call[1], *_vectors(*call))
+
+    by_arity = {
+        1: lambda typing, a: typed(a),
+        2: lambda typing, a, b: typed(a, b),
+        4: lambda typing, a, b, c, d: typed(a, b, c, d),
+        3: lambda typing, a, b, c: typed(a, b, c),
+    }
+    return intrinsic(by_arity[emit.__code__.co_argcount - 1])
+
+
+def _llvm(builder: Any, name: str, *vectors: Any) -> Any:
+    kind = ir.FunctionType(_VECTOR, [_VECTOR] * len(vectors))
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f32")
+    return builder.call(function, vectors)
+
+
+def _where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
+    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return _where_less(builder, b, a, a, b)
+
+
+def _less_bits(builder: Any, a: Any, b: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(WIDTH))
+    return builder.zext(bits, ir.IntType(64))
+
+
+def _largest(builder: Any, vector: Any) -> Any:
+    while (half := vector.type.count // 2) > 0:
+        halves = (_shuffle(builder, vector, list(range(at, at + half))) for at in (0, half))
+        vector = _larger(builder, *halves)
+    return builder.extract_element(vector, _INT(0))
+
+
+spread = _lanewise(lambda builder, a: a)
+sqrt = _lanewise(lambda builder, a: _llvm(builder, "sqrt", a))
+magnitude = _lanewise(lambda builder, a: _llvm(builder, "fabs", a))
+multiply_add = _lanewise(lambda builder, a, b, c: _llvm(builder, "fmuladd", a, b, c))
+larger = _lanewise(_larger)
+smaller = _lanewise(lambda builder, a, b: _where_less(builder, a, b, a, b))
+where_less = _lanewise(_where_less)
+less_bits = _lanewise(_less_bits, types.int64)
+largest = _lanewise(_largest, types.float32)
+
+
+def _define(operation: Any, function: Any) -> None:
+    @overload(operation, jit_options={"forceinline": True, "_nrt": False})
+    def _(a: Any, b: Any) -> Any:
+        def apply(a: Any, b: Any) -> Any:
+            return function(a, b)
+
+        return apply if _LANES in (a, b) else None
+
+
+_define(operator.add, _lanewise(lambda builder, a, b: builder.fadd(a, b)))
+_define(operator.sub, _lanewise(lambda builder, a, b: builder.fsub(a, b)))
+_define(operator.mul, _lanewise(lambda builder, a, b: builder.fmul(a, b)))
+_define(operator.truediv, _lanewise(lambda builder, a, b: builder.fdiv(a, b)))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, stride: int) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    return builder.gep(data, [builder.mul(index, index.type(stride))])
+
+
+@intrinsic
+def load(typing: Any, array: Any, row: Any) -> Any:
+    """Row `row` of a contiguous float32 or uint8 array, taken as rows of `WIDTH`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
+        address = _address(context, builder, signature, values, WIDTH)
+        vector = builder.load(builder.bitcast(address, stored.as_pointer()), align=1)
+        return vector if array.dtype == types.float32 else builder.uitofp(vector, _VECTOR)
+
+    return _LANES(array, row), emit
+
+
+@intrinsic
+def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, WIDTH)
+        builder.store(values[2], builder.bitcast(address, _VECTOR.as_pointer()), align=4)
+
+    return types.none(array, row, _LANES), emit
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to fetch the cache line of a contiguous array's flat element `index`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values, 1)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        pointer = builder.bitcast(address, cgutils.voidptr_t)
+        builder.call(function, [pointer, _INT(0), _INT(3), _INT(1)])
+
+    return types.none(array, index), emit
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The first lane that a result of `less_bits` marks."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.true_bit)
+
+    return types.int64(types.int64), emit
+
+
+@inlined
+def clip(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
+    return smaller(larger(value, low), high)
