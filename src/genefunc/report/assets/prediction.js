@@ -1,0 +1,70 @@
+// The evidence for one prediction.
+"use strict";
+
+function featureLink(name) {
+  const database = /^PF\d{5}$/.test(name) ? "pfam" : /^IPR\d{6}$/.test(name) && "InterPro";
+  return database ? outLink(`https://www.ebi.ac.uk/interpro/entry/${database}/${name}/`, name) : name;
+}
+
+function traitColumns(term) {
+  const finding = (row) => ({ sets: "has it", network: "is linked to it" })[row.kind] ?? (row.known > 0 ? "is high" : "is low");
+  return [
+    textColumn("Dataset", "dataset"),
+    textColumn("Feature", "name", { show: featureLink }),
+    { title: "This gene", value: finding },
+    {
+      title: "Known genes alike",
+      help: "Of the term's training genes. For a measurement, those on the same side of the average.",
+      value: (row) => Math.abs(row.known),
+      numeric: true,
+      show: (known) => `${count(known)} of ${count(term.size)}`,
+    },
+    {
+      title: "All genes alike",
+      value: (row) => (row.kind === "matrix" ? null : row.genes),
+      numeric: true,
+      show: (genes) => `${count(genes)} of ${count(study.genes.length)}`,
+    },
+  ];
+}
+
+async function predictionView(geneId, termId) {
+  const [gene, term] = [found(study.geneById, "gene", geneId), found(study.termById, "term", termId)];
+  const [data, { features }] = await Promise.all([loadTerm(term), load("features")]);
+  const pair = data.listed.find((row) => row.term === term.at && row.gene === gene.at && !row.known);
+  if (!pair) throw new Error(`${gene.name} is not a listed prediction for ${term.name}. “genefunc show” explains any pair.`);
+  const own = (name) => (data[name] ?? []).filter((row) => row.pair === pair.pair);
+  const named = (row) => ({ ...row, dataset: study.datasets[row.dataset], share: row.percent / 100 });
+  const name = `${gene.name}-${term.id}`;
+
+  const [driverOf, svmOf] = ["drivers", "svms"].map((kind) => groupBy(own(kind), "dataset"));
+  const weights = data.weights.filter((row) => row.term === term.at);
+  const datasets = weights
+    .map((row) => named({ percent: 0, ...row, ...driverOf(row.dataset)[0], ...svmOf(row.dataset)[0] }))
+    .sort((a, b) => b.share - a.share || b.weight - a.weight);
+
+  return [
+    h("h1", {}, "Why ", geneLink(gene), " for ", termLink(term), "?"),
+    h("div", { class: "tiles" },
+      study.confidence && tile(percent(pair.confidence), study.confidence.title.toLowerCase()),
+      tile(count(pair.rank), "rank among the term's new genes"),
+      tile(percent(term.size / study.annotated), "of annotated genes have this term"),
+      pair.later && tile("confirmed", "by the later annotations")),
+    section("Which datasets drove it", note(study.evidence),
+      table(`${name}-datasets`, datasets, [
+        textColumn("Dataset", "dataset"),
+        numberColumn("Share of this gene's support", "share", bar),
+        numberColumn("Weight for the term", "weight", percent),
+        own("svms").length > 0 && numberColumn("Percentile in the dataset's own SVM", "percentile", (p) => p.toFixed(1)),
+      ])),
+    section("Annotated neighbours",
+      table(`${name}-neighbours`, own("neighbours").map(named), [
+        ...geneColumns("Known gene"),
+        textColumn("Linked mainly by", "dataset"),
+        numberColumn("Share of this gene's support", "share", bar),
+      ], "No known gene of the term is a direct neighbour. The score rests on more distant likeness, or on related terms.")),
+    section("What it shares with the term's genes",
+      table(`${name}-features`, own("traits").map((row) => ({ ...row, ...features[row.feature] })), traitColumns(term),
+        "None of its features is typical of the term's genes.")),
+  ];
+}

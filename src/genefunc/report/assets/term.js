@@ -1,0 +1,111 @@
+// Which genes to test for a term, and how far to trust the list.
+"use strict";
+
+function termHeading(term) {
+  const relatives = (label, terms) => terms.length > 0 && h("details", { open: terms.length <= 6 && "" },
+    h("summary", {}, counted(terms.length, label)), joined(terms.map(termLink), " · "));
+  const id = /^GO:\d{7}$/.test(term.id)
+    ? outLink(`https://amigo.geneontology.org/amigo/term/${term.id}`, term.id)
+    : term.id;
+  return [
+    h("h1", {}, term.name, " ", badge("term")),
+    note(id, ` · ${words(term.aspect)} · ${counted(term.known, "known gene")}`,
+      term.modelled && `, ${count(term.size)} of them used in training`),
+    relatives("broader term", term.parents),
+    relatives("narrower term", term.children),
+  ];
+}
+
+function localNet(term, members) {
+  if (!members.length) return note(study.hasNets
+    ? "No Bayes net holds this term: it has too few genes, or no modelled relatives."
+    : "This study ran no method with Bayes nets (hier_mb or hier_bfs).");
+  const membersOf = groupBy(members, "method");
+  const methods = [...new Set(members.map((row) => row.method))];
+  const drawing = h("div");
+  const draw = (method) => {
+    const rows = new Map(membersOf(method).map((row) => [study.terms[row.member], row]));
+    const parentsOf = nearestAbove([...rows.keys()]);
+    const look = (member) => {
+      const { before, after } = rows.get(member);
+      const strength = Math.min(Math.abs(after - before) / 0.1, 1) || 0;
+      return {
+        fill: `hsl(${after >= before ? 160 : 20}, 60%, ${97 - 25 * strength}%)`,
+        stroke: member === term ? INK : FAINT,
+        bold: member === term,
+        detail: `AUC ${fixed(before)} → ${fixed(after)}`,
+      };
+    };
+    const records = ontologyRecords(parentsOf, (member) => ({
+      auc_before: rows.get(member).before,
+      auc_after: rows.get(member).after,
+    }));
+    drawing.replaceChildren(figure(`${term.id}-${method}`, drawOntology(parentsOf, look), records,
+      `The Bayes net that ${method} chose for this term, with each member's out-of-bag AUC from its SVM alone ` +
+      "and after correction in this net. Green gained and red lost. The second figure is optimistic, " +
+      "since the net was fitted and chosen on the same genes."));
+  };
+  draw(methods[0]);
+  return [h("div", { class: "tools" }, chooser("Method", methods, methods[0], draw)), drawing];
+}
+
+function candidateColumns(data) {
+  const neighboursOf = groupBy(data.neighbours, "pair");
+  const similar = (row) => neighboursOf(row.pair).slice(0, 3).map(({ gene }) => study.genes[gene]);
+  const status = (row) => (row.known ? "known" : row.later ? "new, since confirmed" : "new");
+  return [
+    rankColumn(),
+    ...geneColumns(),
+    { title: "Status", value: status, show: (text, row) => badge(text, row.later ? "confirmed" : text) },
+    confidenceColumn(),
+    {
+      title: "Other annotations",
+      help: "The terms to which the gene is directly annotated.",
+      value: (row) => study.genes[row.gene].annotations,
+      numeric: true,
+    },
+    {
+      title: "Resembles",
+      help: "Its closest neighbours among the term's known genes.",
+      value: (row) => similar(row).map((gene) => gene.name).join(", "),
+      show: (_, row) => joined(similar(row).map(geneLink)),
+    },
+    whyColumn(),
+  ];
+}
+
+async function termView(id) {
+  const term = found(study.termById, "term", id);
+  if (!term.modelled) {
+    const reason = term.parents.length
+      ? "It lies outside the study's limits on terms, most often by having too few or too many genes."
+      : "It is the root of its aspect.";
+    return [termHeading(term), h("p", { class: "lead" }, `This term has no predictions. ${reason}`)];
+  }
+  const data = await loadTerm(term);
+  const own = (name) => (data[name] ?? []).filter((row) => row.term === term.at);
+  const [listed, metrics, points] = ["listed", "metrics", "curves"].map(own);
+  const judged = metrics.find((row) => row.method === study.method);
+  const fresh = listed.filter((row) => !row.known);
+  const curve = points.map(({ set, recall, precision }) => ({ set, recall, precision }));
+  return [
+    termHeading(term),
+    h("div", { class: "tiles" },
+      study.confidence && [10, 50].map((n) => tile(percent(term[`top_${n}`]), `precision to expect in the top ${n} new genes`)),
+      study.hasLater && tile(fresh.slice(0, 50).filter((row) => row.later).length, "of the top 50 have since been annotated"),
+      judged && tile(fixed(judged.auc), `AUC, ${words(judged.set)} set (${counted(judged.positives, "positive")})`)),
+    section("Candidates",
+      note(`The best ${study.perTerm} new genes and the best known ones, in order of score. `, study.confidence?.help),
+      table(`${term.id}-candidates`, listed.filter((row) => row.known || row.rank <= study.perTerm), candidateColumns(data))),
+    section("Accuracy", h("div", { class: "columns" },
+      points.length > 0 && figure(`${term.id}-precision-recall`, precisionRecall(points), curve,
+        `Precision against recall for ${study.method}.`),
+      table(`${term.id}-accuracy`, metrics, [
+        textColumn("Set", "set", { choice: (judged ?? metrics[0])?.set }),
+        methodColumn(),
+        numberColumn("Positives", "positives"),
+        ...measureColumns(),
+      ], "No set of genes can judge this term."))),
+    section("Local net, before and after correction", localNet(term, own("nets"))),
+  ];
+}
