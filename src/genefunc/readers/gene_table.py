@@ -13,10 +13,22 @@ from genefunc.readers.names import OUTSIDE, Names, Rank, drop_nameless
 from genefunc.readers.table import Table, is_among
 from genefunc.study.schema import GeneTable
 
-_GENE_INFO = ["tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs", "chromosome", "map_location", "description", "type_of_gene", "Symbol_from_nomenclature_authority"]  # fmt: skip
-_SGD = ["sgd_id", "feature_type", "qualifier", "systematic_name", "gene_name", "aliases", "parent", "secondary_id", "chromosome"]  # fmt: skip
-_ID_WORDS = {"id", "ids", "entrez", "ensembl", "uniprot", "refseq", "mgi", "sgd", "hgnc", "orf", "locus", "accession", "systematic", "transcript"}  # fmt: skip
-_SYMBOL_HEADERS = ["symbol", "gene symbol", "official symbol", "approved symbol", "marker symbol", "hgnc symbol", "mgi symbol", "external gene name", "gene name", "name"]  # fmt: skip
+_GENE_INFO = [
+    "tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs", "chromosome", "map_location",
+    "description", "type_of_gene", "Symbol_from_nomenclature_authority",
+]  # fmt: skip
+_SGD = [
+    "sgd_id", "feature_type", "qualifier", "systematic_name", "gene_name", "aliases", "parent",
+    "secondary_id", "chromosome",
+]  # fmt: skip
+_ID_WORDS = {
+    "id", "ids", "entrez", "ensembl", "uniprot", "refseq", "mgi", "sgd", "hgnc", "orf", "locus",
+    "accession", "systematic", "transcript",
+}  # fmt: skip
+_SYMBOL_HEADERS = [
+    "symbol", "gene symbol", "official symbol", "approved symbol", "marker symbol", "hgnc symbol",
+    "mgi symbol", "external gene name", "gene name", "name",
+]  # fmt: skip
 
 
 def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
@@ -92,7 +104,14 @@ def _read(
 
 def _gene_info(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
     table.name_columns(_GENE_INFO)
-    sources = {"id": "GeneID", "symbol": "Symbol", "locus": "LocusTag", "synonyms": "Synonyms", "references": "dbXrefs", "taxon": "tax_id"}  # fmt: skip
+    sources = {
+        "id": "GeneID",
+        "symbol": "Symbol",
+        "locus": "LocusTag",
+        "synonyms": "Synonyms",
+        "references": "dbXrefs",
+        "taxon": "tax_id",
+    }
     columns: dict[str, int | None] = {
         name: table.column(header) for name, header in sources.items()
     }
@@ -105,7 +124,8 @@ def _gene_info(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
     taxa = rows["taxon"][rows["chosen"]].value_counts()
     if taxa.iloc[0] < 0.9 * taxa.sum():
         raise table.log.error(
-            f"holds several species ({examples(taxa.index)}); choose one with `where: {{tax_id: ...}}`"
+            f"holds several species ({examples(taxa.index)}); choose one with `where: "
+            f"{{tax_id: ...}}`"
         )
     own = rows["taxon"] == taxa.index[0]
     table.log.drop(rows["taxon"][~own], "the gene is of another taxon")
@@ -127,7 +147,8 @@ def _gene_info(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
     lacking = ids.isin(["", "-"])
     if lacking.all():
         raise table.log.error(
-            f"no gene has an ID of {file.id!r}; `id` takes GeneID, Symbol, LocusTag or a database of dbXrefs"
+            f"no gene has an ID of {file.id!r}; `id` takes GeneID, Symbol, LocusTag or a database "
+            "of dbXrefs"
         )
     table.log.drop(rows["symbol"][lacking & rows["chosen"]], f"the gene has no {file.id} ID")
     rows = rows.assign(
@@ -160,8 +181,7 @@ def _own(table: Table, file: GeneTable) -> tuple[pd.DataFrame, None]:
         and table.names[first]
         and (
             not described
-            or (name_key(table.names[plain]) == "gene"
-            and table.find("symbol") == first)
+            or (name_key(table.names[plain]) == "gene" and table.find("symbol") == first)
         )
     ):
         first = plain
@@ -194,8 +214,7 @@ def _own(table: Table, file: GeneTable) -> tuple[pd.DataFrame, None]:
         }:
             if table.kinds[j] == "text" or words & {"entrez", "ncbi", "gene"}:
                 columns[f"reference {j}"] = j
-    used = [f"{name.split()[0]}: {table.label(j)}" for name, j in columns.items() if j is not None]
-    table.log.note(f"Columns taken: {'; '.join(used)}.")
+    table.note_columns({name.split()[0]: j for name, j in columns.items() if j is not None})
     return _read(table, columns, {}), None
 
 

@@ -1,102 +1,191 @@
 """Read and check everything that a study names."""
 
-import gzip
-from pathlib import Path
+import difflib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from genefunc.errors import InputError, InputErrors
 from genefunc.model.datasets import Dataset
-from genefunc.model.inputs import Inputs, Source
+from genefunc.model.inputs import Inputs
 from genefunc.model.labels import Labels
-from genefunc.model.ontology import Ontology
-from genefunc.study.schema import Study
+from genefunc.readers import cautions, limits
+from genefunc.readers.datasets import assemble, read_part
+from genefunc.readers.gene_table import read_genes
+from genefunc.readers.labels import read_labels
+from genefunc.readers.log import FileLog
+from genefunc.readers.mappings import read_mapping, read_orthologs, with_mapping
+from genefunc.readers.names import Names, OpenNames
+from genefunc.readers.obo import read_ontology
+from genefunc.readers.selection import choose_terms, hashed_test_genes, read_test_genes
+from genefunc.readers.vocabulary import Vocabulary
+from genefunc.store.digests import file_checksum
+from genefunc.study.files import File
+from genefunc.study.schema import AnnotationFile, DatasetFile, Study
 
 
 def read_inputs(study: Study) -> Inputs:
-    """Read a study whose files are TSV and GAF with one kind of gene ID."""
-    files = {role: Path(path) for role, path in study.input_files().items()}
-    if missing := [InputError(p, "no such file") for p in files.values() if not p.exists()]:
-        raise InputErrors(missing)
-    datasets = {n: _dataset(d.kind, Path(d.path)) for n, d in study.datasets.items()}
-    if "genes" in files:
-        genes = _table(files["genes"]).set_index("gene").sort_index()
-    else:
-        genes = pd.DataFrame(index=sorted({g for d in datasets.values() for g in d.genes}))
-    tests = (
-        files["evaluation.test_genes"].read_text().split() if study.evaluation.test_genes else []
-    )
-    genes = genes.reindex(columns=["symbol", "synonyms"], fill_value="")
-    genes["is_test"] = genes.index.isin(tests)
-    ontology, merged = _ontology(files["ontology"])
+    """Read a study whose files are all local. Raises `InputErrors`, with every file's fault."""
+    reading = _Reading(study)
+    genes, names = _genes(study, reading)
+    vocabulary = None
+    with reading.attempt():
+        vocabulary = read_ontology(study.ontology, reading.open(study.ontology))
+    read = {name: _dataset(file, names, reading) for name, file in study.datasets.items()}
+    datasets = {name: dataset for name, dataset in read.items() if dataset}
+    if names.is_open and not study.genes and datasets.keys() == read.keys():
+        ids = pd.Index(
+            sorted({gene for d in datasets.values() for gene in d.genes.tolist()}), name="gene"
+        )
+        genes, names = (
+            pd.DataFrame({"symbol": "", "synonyms": ""}, ids, dtype=str),
+            Names.of_ids(ids),
+        )
 
-    def labels_of(path: Path) -> Labels:
-        if ".gaf" in path.name:
-            rows = _table(path, comment="!", header=None, usecols=[1, 3, 4, 6, 13], quoting=3)
-            rows.columns = ["gene", "qualifier", "term", "evidence", "date"]
-        else:
-            rows = _table(path).reindex(
-                columns=["gene", "qualifier", "term", "evidence", "date"], fill_value=""
-            )
-        rows["date"] = pd.to_datetime(rows["date"])
-        rows["term"] = rows["term"].map(merged).fillna(rows["term"])
-        kept = ~rows["qualifier"].str.contains("NOT") & ~rows["evidence"].isin(["IEA", "ND"])
-        kept &= rows["term"].isin(ontology.ids) & rows["gene"].isin(genes.index)
-        return Labels.of(genes.index, ontology, rows[kept])
-
-    labels = labels_of(files["annotations"])
-    later = files.get("evaluation.later_annotations")
-    sizes = labels.where(~labels.annotations["gene"].isin(tests)).sizes.drop(
-        ontology.roots, errors="ignore"
+    labels = _labels(study.annotations, names, vocabulary, reading)
+    later = _labels(
+        study.evaluation.later_annotations, names, vocabulary, reading, study.annotations
     )
-    terms = sizes.index[sizes.between(study.terms.min_genes, study.terms.max_genes or np.inf)]
-    if study.terms.only is not None:
-        terms = terms[terms.isin(study.terms.only)]
-    sources = [Source(role, path.name) for role, path in files.items()]
-    dropped = pd.DataFrame(columns=["role", "item", "reason", "rows"])
+    is_test = _test_genes(study, names, reading)
+    if labels and not study.genes and genes is not None:
+        logs = {name: reading.log(file) for name, file in study.datasets.items()}
+        reading.errors += cautions.strangers(datasets, labels.genes[labels.annotated], logs)
+        cautions.warn_of_twin_ids(genes.index, reading.log(study.annotations))
+    if labels and vocabulary and genes is not None:
+        training = labels.where(~labels.annotations["gene"].isin(genes.index[is_test]))
+        with reading.attempt():
+            terms = choose_terms(study.terms, training, vocabulary, reading.log(study.annotations))
+        _caution(study, datasets, training, vocabulary, reading)
+    if reading.errors:
+        raise InputErrors({str(error): error for error in reading.errors}.values())
+
+    assert genes is not None and labels
+    for name, dataset in datasets.items():
+        reading.log(
+            study.datasets[name]
+        ).source.summary += f", {len(dataset.genes) / len(genes):.0%} of the study's"
+    sources = [log.source for log in reading.logs.values()]
     return Inputs(
-        genes, labels, labels_of(later) if later else None, terms, datasets, sources, dropped
+        genes.assign(is_test=is_test), labels, later, terms, datasets, sources, reading.dropped()
     )
 
 
-def _table(path: Path, **options: object) -> pd.DataFrame:
-    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False, **options)
+class _Reading:
+    """The logs of a study's files, and the errors met so far."""
+
+    def __init__(self, study: Study) -> None:
+        self.logs = {id(file): FileLog(role, file) for role, file in study.files().items()}
+        self.errors: list[InputError] = []
+
+    def log(self, file: File) -> FileLog:
+        return self.logs[id(file)]
+
+    def open(self, file: File) -> FileLog:
+        """A file's log, once the file is found to be there and of a size that can be read."""
+        log = self.log(file)
+        if isinstance(file.path, str):
+            raise InputError(file.location, "is a URL, which `fetch_inputs` must fetch first")
+        try:
+            if log.path.stat().st_size > limits.FILE_BYTES:
+                raise log.error(f"has over {limits.FILE_BYTES:,} bytes, the limit")
+            if not log.path.is_file():
+                raise log.error("is a folder or a pipe, where a file is needed")
+            log.source.sha256 = file_checksum(log.path)
+        except FileNotFoundError:
+            close = []
+            with suppress(OSError):
+                beside = [path.name for path in log.path.parent.iterdir()]
+                close = difflib.get_close_matches(log.path.name, beside, 1, 0.8)
+            hint = f"; did you mean {close[0]}?" if close else ""
+            raise log.error(f"no such file, given for {log.source.role}{hint}") from None
+        except OSError as error:
+            raise log.error(f"cannot be read: {error.strerror}") from None
+        return log
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Keep a fault for later, and go on with the next file."""
+        try:
+            yield
+        except InputError as error:
+            self.errors.append(error)
+
+    def dropped(self) -> pd.DataFrame:
+        columns = {"role": str, "item": str, "reason": str, "rows": int}
+        tables = [table for log in self.logs.values() for table in log.dropped]
+        joined = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+        return joined.reindex(columns=list(columns)).astype(columns)
 
 
-def _ontology(path: Path) -> tuple[Ontology, dict[str, str]]:
-    terms, edges, merged = {}, [], {}
-    with gzip.open(path, "rt") if path.suffix == ".gz" else path.open() as file:
-        stanzas = file.read().split("\n\n")
-    for stanza in stanzas:
-        if stanza.startswith("[Term]") and "is_obsolete: true" not in stanza:
-            tags: dict[str, list[str]] = {}
-            for line in stanza.splitlines()[1:]:
-                tag, _, value = line.partition(": ")
-                tags.setdefault(tag, []).append(value)
-            term = tags["id"][0]
-            terms[term] = tags["name"][0], tags["namespace"][0], "gocheck_do_not" in stanza
-            merged.update(dict.fromkeys(tags.get("alt_id", []), term))
-            edges += [(term, value.split()[0]) for value in tags.get("is_a", [])]
-            edges += [
-                (term, v.split()[1])
-                for v in tags.get("relationship", [])
-                if v.startswith("part_of ")
-            ]
-    table = pd.DataFrame.from_dict(terms, "index", columns=["name", "aspect", "do_not_annotate"])
-    within = [(child, parent) for child, parent in edges if terms[child][1] == terms[parent][1]]
-    return Ontology.from_edges(table, pd.DataFrame(within, columns=["child", "parent"])), merged
+def _genes(study: Study, reading: _Reading) -> tuple[pd.DataFrame | None, Names]:
+    """Without sound gene tables any ID is taken, so that other files show their own faults only."""
+    genes, names = None, OpenNames()
+    if study.genes:
+        with reading.attempt():
+            genes, names = read_genes(study.genes, reading.open(study.genes))
+    for file in study.mappings:
+        with reading.attempt():
+            columns = read_mapping(file, reading.open(file), names)
+            names = names if names.is_open else with_mapping(names, columns, reading.log(file))
+    return (None, OpenNames()) if reading.errors else (genes, names)
 
 
-def _dataset(kind: str, path: Path) -> Dataset:
-    if kind == "matrix":
-        table = pd.read_csv(path, sep="\t", index_col=0).sort_index()
-        return Dataset("matrix", table.index, table.columns, table.to_numpy(np.float32))
-    pairs = _table(path).iloc[:, :2].set_axis(["a", "b"], axis=1)
-    if kind == "network":
-        pairs = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})])
-    pairs = pairs.drop_duplicates()
-    (rows, genes), (columns, features) = (pd.factorize(pairs[c], sort=True) for c in "ab")
-    values = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)))
-    return Dataset("network" if kind == "network" else "sets", genes, features, values)
+def _dataset(dataset: DatasetFile, names: Names, reading: _Reading) -> Dataset | None:
+    parts, files = [], [dataset, *dataset.plus]
+    for file in files:
+        with reading.attempt():
+            log, own = reading.open(file), names
+            if file.orthologs:
+                own = read_orthologs(file.orthologs, reading.open(file.orthologs), names)
+            parts.append(read_part(file, dataset, log, own))
+    with reading.attempt():
+        if len(parts) == len(files):
+            return assemble(dataset, parts, names.ids, reading.log(dataset))
+    return None
+
+
+def _labels(
+    file: AnnotationFile | None,
+    names: Names,
+    vocabulary: Vocabulary | None,
+    reading: _Reading,
+    like: AnnotationFile | None = None,
+) -> Labels | None:
+    """The choice of evidence and relations follows that of `like`, unless the file has its own."""
+    if not file:
+        return None
+    with reading.attempt():
+        log = reading.open(file)
+        given = like.model_fields_set - file.model_fields_set if like else set()
+        shared = {
+            key: getattr(like, key) for key in given & {"evidence", "exclude_evidence", "relations"}
+        }
+        return vocabulary and read_labels(file.model_copy(update=shared), log, names, vocabulary)
+    return None
+
+
+def _test_genes(study: Study, names: Names, reading: _Reading) -> np.ndarray:
+    if file := study.evaluation.test_genes:
+        with reading.attempt():
+            return read_test_genes(file, reading.open(file), names)
+    if share := study.evaluation.test_share:
+        return hashed_test_genes(names.ids, share, study.seed)
+    return np.zeros(len(names.ids), bool)
+
+
+def _caution(
+    study: Study,
+    datasets: dict[str, Dataset],
+    training: Labels,
+    vocabulary: Vocabulary,
+    reading: _Reading,
+) -> None:
+    newest = study.annotations.until or training.annotations["date"].max()
+    for name, dataset in datasets.items():
+        file = study.datasets[name]
+        cautions.warn_of_leaks(dataset, training, vocabulary, reading.log(file))
+        if study.evaluation.later_annotations and not pd.isna(newest):
+            for part in (file, *file.plus):
+                cautions.warn_if_newer(newest.year, reading.log(part))

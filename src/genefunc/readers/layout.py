@@ -13,12 +13,19 @@ TOP_ROWS = 20
 """The header lies within this many rows of the top."""
 _JUDGED_COLUMNS = 40
 
-_GENE_WORDS = set(
-    ["gene", "genes", "geneid", "symbol", "symbols", "orf", "yorf", "protein", "proteins", "entrez", "entrezid", "ensembl", "uniprot", "locus", "transcript", "probe", "bait", "prey", "hit", "source", "target", "from", "to", "node", "interactor", "regulator", "tf", "marker", "identifier"]
-)
-_OTHER_WORDS = set(
-    ["id", "ids", "name", "names", "db", "object", "accession", "official", "systematic", "go", "term", "terms", "feature", "features", "domain", "domains", "evidence", "code", "qualifier", "relation", "date", "type", "weight", "score", "value", "synonym", "synonyms", "alias", "aliases", "description", "phenotype", "pathway", "annotation", "class", "category", "test", "list", "g", "v", "x", "col", "column", "var", "tax", "taxon", "human", "mouse", "stable"]
-)
+_GENE_WORDS = {
+    "bait", "ensembl", "entrez", "entrezid", "from", "gene", "geneid", "genes", "hit", "identifier",
+    "interactor", "locus", "marker", "node", "orf", "prey", "probe", "protein", "proteins",
+    "regulator", "source", "symbol", "symbols", "target", "tf", "to", "transcript", "uniprot",
+    "yorf",
+}  # fmt: skip
+_OTHER_WORDS = {
+    "accession", "alias", "aliases", "annotation", "category", "class", "code", "col", "column",
+    "date", "db", "description", "domain", "domains", "evidence", "feature", "features", "g", "go",
+    "human", "id", "ids", "list", "mouse", "name", "names", "object", "official", "pathway",
+    "phenotype", "qualifier", "relation", "score", "stable", "synonym", "synonyms", "systematic",
+    "tax", "taxon", "term", "terms", "test", "type", "v", "value", "var", "weight", "x",
+}  # fmt: skip
 _ENDINGS = {"a", "b", "1", "2", "3"}
 
 KnownGenes = Callable[[Sequence[str]], np.ndarray]

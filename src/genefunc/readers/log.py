@@ -45,6 +45,11 @@ class FileLog:
         if len(items):
             self.drop_counted(items.value_counts(sort=False), reason)
 
+    def drop_rows(self, count: int, reason: str) -> None:
+        """The same for rows that are not worth naming."""
+        if count:
+            self.drop_counted(pd.Series({"": count}), reason)
+
     def drop_counted(self, rows: pd.Series, reason: str) -> None:
         """The same, from the number of rows of each item."""
         rows = rows[rows > 0]

@@ -21,7 +21,8 @@ def read_mapping(file: MappingTable, log: FileLog, names: Names) -> dict[str, pd
     columns = [table.column(given) for given in file.columns or []] or _id_columns(table)
     if len(columns) < 2:
         raise log.error(
-            f"needs two columns of identifiers, which `columns` names; it was read as {table.description}"
+            "needs two columns of identifiers, which `columns` names; it was read as "
+            f"{table.description}"
         )
     rows = table.read({table.label(j): j for j in columns}).reset_index(drop=True)
     return {label: _listed(rows, label, file.list_separator) for label in rows}
@@ -69,7 +70,8 @@ def with_mapping(names: Names, columns: Mapping[str, pd.DataFrame], log: FileLog
     if not most:
         seen = examples(name for items in columns.values() for name in items["name"][:1])
         raise log.error(
-            f"none of its columns names the study's genes: it has {seen} where the study has {examples(names.ids[:4])}"
+            f"none of its columns names the study's genes: it has {seen} where the study has "
+            f"{examples(names.ids[:4])}"
         )
     usual = {
         label: items["rank"].median() for label, items in known.items() if 4 * len(items) >= most

@@ -174,17 +174,22 @@ class Names:
         )
         if (synonyms := found & (ranks == Rank.SYNONYM)).any():
             log.note(
-                f"Matched {counted(synonyms.sum(), 'name')} as synonyms ({examples(texts[synonyms])})."
+                f"Matched {counted(synonyms.sum(), 'name')} as synonyms "
+                f"({examples(texts[synonyms])})."
             )
         if (recased := found & recased).any():
-            sentence = f"Matched {counted(recased.sum(), 'name')} by ignoring case ({examples(texts[recased])})."
+            sentence = (
+                f"Matched {counted(recased.sum(), 'name')} by ignoring case "
+                f"({examples(texts[recased])})."
+            )
             if 2 * recased.sum() > found.sum():
                 log.warn(f"{sentence} If the file is about another species, give `orthologs`.")
             else:
                 log.note(sentence)
         if (dates := used & (genes == DATE)).any():
             log.warn(
-                f"A spreadsheet has turned symbols into dates ({examples(texts[dates])}); they were dropped, not guessed."
+                f"A spreadsheet has turned symbols into dates ({examples(texts[dates])}); they "
+                "were dropped, not guessed."
             )
         if merged := found.sum() - len(np.unique(genes[found])):
             log.note(f"Merged {counted(merged, 'ID')} with another ID of the same gene.")
@@ -196,7 +201,8 @@ class Names:
         if share < MIN_OVERLAP:
             raise log.error(
                 f"only {found:,} of its {total:,} gene IDs are genes of the study. It has "
-                f"{examples(unknown) or 'no others'} where the study has {examples(self.ids[:4])}. Name the "
+                f"{examples(unknown) or 'no others'} where the study has {examples(self.ids[:4])}. "
+                "Name the "
                 "right column with `gene`, or link the IDs with `genes`, `mappings` or `orthologs`"
             )
         if share < 0.5:

@@ -16,6 +16,7 @@ _INFINITE = {sign + word for sign in ("", "+", "-") for word in ("inf", "infinit
 YES_NO = dict.fromkeys(["t", "true", "y", "yes"], 1.0) | dict.fromkeys(
     ["f", "false", "n", "no"], 0.0
 )
+MARKS = YES_NO | dict.fromkeys(["x", "+", "\N{CHECK MARK}"], 1.0)
 
 
 def _grammar(mark: str, thousands: str) -> re.Pattern[str]:
@@ -56,7 +57,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def parse_numbers(
-    cells: pa.Array, mark: str | None, missing: Sequence[str]
+    cells: pa.Array, mark: str | None, missing: Sequence[str], words: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The cells' values, NaN where missing or infinite, and a mask of those that are no numbers.
 
@@ -67,7 +68,9 @@ def parse_numbers(
     codes = {_plain(text) for text in missing}
     if values is None:
         encoded = cells.dictionary_encode()
-        parsed = [_parse(_plain(text), mark, codes) for text in encoded.dictionary.to_pylist()]
+        parsed = [
+            _parse(_plain(text), mark, codes, words) for text in encoded.dictionary.to_pylist()
+        ]
         places = encoded.indices.to_numpy()
         values = np.array(parsed, float)[places]
         bad = np.array([value is None for value in parsed], bool)[places]
@@ -84,11 +87,11 @@ def _cast(cells: pa.Array) -> np.ndarray | None:
         return None
 
 
-def _parse(text: str, mark: str | None, missing: set[str]) -> float | None:
+def _parse(text: str, mark: str | None, missing: set[str], words: bool) -> float | None:
     if text in MISSING or text in missing or text in _INFINITE:
         return np.nan
-    if text in YES_NO:
-        return YES_NO[text]
+    if words and text in MARKS:
+        return MARKS[text]
     readings = _readings(text)
     if mark:
         return readings.get(mark)

@@ -13,6 +13,7 @@ from genefunc.readers import limits
 from genefunc.readers.lines import read_lines
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.rows import matches
+from genefunc.readers.vocabulary import Vocabulary
 from genefunc.study.schema import OntologyFile
 
 _USED_LINES = (
@@ -21,17 +22,6 @@ _USED_LINES = (
     r"relationship\s*:\s*(part_of|BFO:0000050|is_a)\s)"
 )
 _TRAILER = re.compile(r'\s(!.*|\{[^{}]*="[^{}]*\}\s*(!.*)?)$')
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """An ontology, and what has become of the IDs that are no longer its terms."""
-
-    ontology: Ontology
-    current: dict[str, str]
-    """The live term for each merged or replaced ID."""
-    obsolete: frozenset[str]
-    release: str
 
 
 @dataclass
