@@ -1,23 +1,23 @@
 """The entry point of every rule: look the job up in the plan, and call its stage."""
 
 import argparse
+import importlib
 import sys
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 from pathlib import Path
 
-from genefunc.errors import GenefuncError
-from genefunc.stages.runner import run_job
-from genefunc.store.plan import Plan
-
 parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--library", required=True, help="the folder that holds the genefunc package")
 parser.add_argument("--out", type=Path, required=True, help="the results folder")
 parser.add_argument("--job", required=True, help="the job's name in the plan")
 parser.add_argument("--threads", type=int, default=1)
 args = parser.parse_args()
 
-try:
-    job = Plan.load(args.out).jobs[args.job]
-    print(f"{job.description}, with {sys.executable}", flush=True)
-    facts = run_job(job, args.out, args.threads)
-except GenefuncError as error:
-    sys.exit(f"error: {error}")
-print("Done.", *(f"{name}: {facts[name]}" for name in ("computed", "reused") if name in facts))
+# The very code that planned the job, without the launcher's other packages beside it.
+spec = PathFinder.find_spec("genefunc", [args.library])
+assert spec and spec.loader
+sys.modules["genefunc"] = module_from_spec(spec)
+spec.loader.exec_module(sys.modules["genefunc"])
+
+importlib.import_module("genefunc.stages.runner").main(args.out, args.job, args.threads)

@@ -11,9 +11,8 @@ import pandas as pd
 from genefunc.errors import GenefuncError
 from genefunc.model.inputs import Source
 from genefunc.model.labels import Labels
-from genefunc.store.folders import read_json
+from genefunc.store.index import INDEX, Index
 from genefunc.store.objects import Training, read_genes, read_labels
-from genefunc.store.plan import INDEX
 from genefunc.store.scores import ScoreTable
 from genefunc.store.tables import read_table
 
@@ -23,8 +22,8 @@ def open_results(folder: str | PathLike[str]) -> "Results":
     path = Path(folder).absolute()
     if not (path / INDEX).exists():
         raise GenefuncError(f"{folder} holds no finished run: it has no {INDEX}.")
-    index = read_json(path / INDEX)
-    return Results(path, index["tables"], index["parts"])
+    index = Index.load(path)
+    return Results(path, index.tables, index.parts)
 
 
 class Results:

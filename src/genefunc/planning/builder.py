@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,14 +13,14 @@ from scipy import sparse
 from genefunc.model.inputs import Inputs
 from genefunc.planning.code import stage_digest
 from genefunc.store.digests import digest
-from genefunc.store.folders import FORMAT
-from genefunc.store.objects import Parts, Training, dataset_parts
-from genefunc.store.plan import STORE, Job
+from genefunc.store.folders import FORMAT, new_folder
+from genefunc.store.objects import Parts, Training, dataset_parts, write_parts
+from genefunc.store.plan import STORE, Job, Plan
 from genefunc.study.settings import Settings
 
 Item = TypeVar("Item")
 
-SECONDS_PER_JOB = 90
+SECONDS_PER_JOB = 60
 START_UP_SECONDS = 1.5
 START_UP_MB = 350
 
@@ -106,6 +107,15 @@ class PlanBuilder:
             disk_mb=float(disk_mb),
         )
         return self.jobs.setdefault(job.name, job).output
+
+    def plan(self, recipe: str = "") -> Plan:
+        return Plan(recipe, self.jobs, list(self.snapshots))
+
+    def write_snapshots(self, out: Path) -> None:
+        for name, parts in self.snapshots.items():
+            if not (out / name).exists():
+                with new_folder(out / name) as folder:
+                    write_parts(folder, parts)
 
 
 def shard_count(seconds: float, most: int) -> int:

@@ -32,7 +32,9 @@ def kernels_digest() -> str:
 
 
 def _files(folder: Path) -> set[Path]:
-    return {file for file in folder.rglob("*") if file.is_file() and "__pycache__" not in file.parts}
+    return {
+        file for file in folder.rglob("*") if file.is_file() and "__pycache__" not in file.parts
+    }
 
 
 def _digest_of(files: set[Path]) -> str:
@@ -48,4 +50,6 @@ def _imports(file: Path) -> set[Path]:
         elif isinstance(node, ast.ImportFrom) and node.module:
             names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     ours = (name.split(".")[1:] for name in names if name.startswith("genefunc."))
-    return {path for parts in ours if (path := PACKAGE.joinpath(*parts).with_suffix(".py")).exists()}
+    return {
+        path for parts in ours if (path := PACKAGE.joinpath(*parts).with_suffix(".py")).exists()
+    }

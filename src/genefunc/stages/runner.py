@@ -1,12 +1,13 @@
 """Run one job of the current plan."""
 
 import importlib
+import sys
 from pathlib import Path
 from typing import Any
 
 from genefunc.errors import GenefuncError
 from genefunc.store.folders import new_folder
-from genefunc.store.plan import Job
+from genefunc.store.plan import Job, Plan
 from genefunc.store.task import Task
 
 
@@ -24,3 +25,15 @@ def run_job(job: Job, out: Path, threads: int) -> dict[str, Any]:
             "Finished work is kept: mend the cause and give the same command again."
         ) from error
     return facts
+
+
+def main(out: Path, name: str, threads: int) -> None:
+    """Run a job as a process, whose output is its log."""
+    try:
+        if (job := Plan.load(out).jobs.get(name)) is None:
+            raise GenefuncError(f"{name} is no longer needed: a later run changed the study.")
+        print(f"{job.description}, with {sys.executable}", flush=True)
+        facts = run_job(job, out, threads)
+    except GenefuncError as error:
+        sys.exit(f"error: {error}")
+    print("Done.", *(f"{name}: {facts[name]}" for name in ("computed", "reused") if name in facts))

@@ -9,7 +9,6 @@ from genefunc.store.folders import read_json, write_json
 
 STORE = "store"
 PLAN = f"{STORE}/plan.json"
-INDEX = "results.json"
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,11 @@ class Plan:
     def target(self) -> Job:
         return next(reversed(self.jobs.values()))
 
+    @property
+    def results(self) -> list[str]:
+        """The folders of a finished run."""
+        return [self.target.output, *self.target.input_folders]
+
     def save(self, out: Path) -> None:
         jobs = [vars(job) for job in self.jobs.values()]
         write_json(out / PLAN, {**vars(self), "jobs": jobs})
@@ -81,7 +85,7 @@ class Plan:
 
     def pending(self, out: Path) -> list[Job]:
         """The jobs that have to run before the results are published."""
-        wanted, pending = {self.target.output}, []
+        wanted, pending = set(self.results), []
         for job in reversed(self.jobs.values()):
             if job.output in wanted and not (out / job.output).exists():
                 wanted.update(job.input_folders)

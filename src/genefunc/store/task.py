@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.store.digests import DIGEST_LENGTH, digest
-from genefunc.store.folders import is_whole
+from genefunc.store.folders import is_whole, read_manifest
 from genefunc.store.plan import STORE, Job
 from genefunc.store.scores import Column, shard_columns, write_scores
 
@@ -58,6 +58,11 @@ class Task:
     def earlier_columns(self, rule: str | None = None) -> dict[str, Column]:
         shards = self.earlier_outputs(rule)
         return {column.key: column for shard in shards for column in shard_columns(shard).values()}
+
+    @staticmethod
+    def listed(fact: str, folders: Iterable[Path]) -> set[str]:
+        """All that the folders' manifests list under that fact."""
+        return {item for folder in folders for item in read_manifest(folder)[fact]}
 
     def write_scores(
         self,

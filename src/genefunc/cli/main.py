@@ -1,0 +1,49 @@
+"""The `genefunc` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from genefunc import __version__
+from genefunc.errors import GenefuncError
+
+COMMANDS = ["run", "update", "prune"]
+"""Modules of this package with HELP, add_arguments and run. They import the rest within `run`."""
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "genefunc", description="Predict gene functions for a whole genome from mixed data."
+    )
+    parser.add_argument("--version", action="version", version=f"genefunc {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in COMMANDS:
+        module = import_module(f"genefunc.cli.{name}")
+        command = commands.add_parser(
+            name, help=module.HELP, description=module.HELP, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    args, unknown = parser.parse_known_args(arguments)
+    if "snakemake_options" in args:
+        args.snakemake_options = unknown
+    elif unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    try:
+        status: int = args.run(args)
+    except GenefuncError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

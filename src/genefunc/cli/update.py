@@ -1,0 +1,22 @@
+"""genefunc update"""
+
+import argparse
+from typing import NoReturn
+
+from genefunc.cli import run as run_command
+
+HELP = "Fetch the newest release of each input that is a URL, then run."
+
+add_arguments = run_command.add_arguments
+
+
+def run(args: argparse.Namespace) -> NoReturn:
+    from genefunc.launch.folder import DOWNLOADS, claim
+    from genefunc.readers.downloads import fetch_inputs
+    from genefunc.study.load import load_study
+
+    study = load_study(args.study)
+    if not {"-n", "--dry-run", "--dryrun"} & set(args.snakemake_options):
+        with claim(args.out):
+            fetch_inputs(study, args.out / DOWNLOADS, refresh=True)
+    run_command.run(args)

@@ -1,0 +1,9 @@
+"""Where the workflow's own files lie."""
+
+from genefunc.planning.code import PACKAGE
+
+# A wheel carries them inside the package; a clone has them beside src/.
+BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
+SNAKEFILE = BUNDLE / "workflow" / "Snakefile"
+PROFILES = BUNDLE / "workflow" / "profiles"
+JOB_SCRIPT = BUNDLE / "scripts" / "run_job.py"

@@ -1,0 +1,34 @@
+"""Find the study in a Snakemake configuration."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from snakemake.utils import update_config
+
+from genefunc.study.load import load_study, parse_study
+from genefunc.study.schema import Study
+
+WORKFLOW_KEYS = ("study", "out")
+
+
+def configured_study(config: Mapping[str, Any], config_file: Path | None) -> Study:
+    """The study that `study` or else the config file names, overlaid with the other keys.
+
+    With neither, as in a module, the keys are the study and its paths start at the working folder.
+    """
+    keys = {key: value for key, value in config.items() if key not in WORKFLOW_KEYS}
+    if not (named := config.get("study", config_file)):
+        return parse_study(keys, Path.cwd(), "the config")
+    path = Path(named)
+    if "study" in config:
+        study = load_study(path)
+        if not keys:
+            return study
+    written = yaml.safe_load(path.read_bytes())
+    if keys == written:
+        return load_study(path)
+    merged = {key: value for key, value in written.items() if key not in WORKFLOW_KEYS}
+    update_config(merged, keys)
+    return parse_study(merged, path.parent, f"{path} with the keys given beside it")

@@ -1,0 +1,32 @@
+"""All the jobs of a study."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from genefunc.model.inputs import Inputs
+from genefunc.planning import paper
+from genefunc.planning.builder import PlanBuilder
+from genefunc.planning.evaluation import plan_evaluation
+from genefunc.planning.record import plan_publication, plan_record
+from genefunc.study.schema import Study
+from genefunc.study.settings import Method
+
+PLANNERS: dict[Method, Callable[[PlanBuilder], list[str]]] = {
+    "svm": paper.plan_svm,
+    "hier_mb": paper.plan_hier_mb,
+    "hier_bfs": paper.plan_hier_bfs,
+    "naive_bayes": paper.plan_naive_bayes,
+    "ensemble": paper.plan_ensemble,
+}
+"""Each adds a method's jobs, and returns the shards of its score table."""
+
+
+def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
+    """Plan a run into `out`, which is read for the last run's results but not written to."""
+    builder = PlanBuilder(inputs, study)
+    for method in study.methods_to_run():
+        builder.tables[method] = PLANNERS[method](builder)
+    plan_record(builder, study, out)
+    plan_evaluation(builder)
+    plan_publication(builder)
+    return builder

@@ -1,0 +1,105 @@
+"""The SVM jobs: units of (dataset, term, bootstrap), packed into shards."""
+
+from collections.abc import Sequence
+
+from genefunc.planning.builder import PlanBuilder, deal, shard_count
+from genefunc.planning.preprocess import plan_datasets, stored_values
+
+MOST_COMBINED_JOBS = 300
+MOST_PER_DATASET_JOBS = 300
+SECONDS_PER_GENE = 4e-7
+SECONDS_PER_VALUE = 2.5e-8
+DIFFUSED_VALUES_PER_GENE = 100
+
+
+def plan_combined_svms(builder: PlanBuilder) -> list[str]:
+    values = sum(map(stored_values, builder.inputs.datasets.values()))
+    shape = len(builder.inputs.genes), values
+    terms = builder.inputs.terms.tolist()
+    return _plan(builder, "", plan_datasets(builder), shape, terms, MOST_COMBINED_JOBS)
+
+
+def plan_dataset_svms(builder: PlanBuilder, terms: Sequence[str]) -> dict[str, list[str]]:
+    """Each dataset's own SVMs, which no other dataset affects."""
+    shards = {}
+    for name, features in plan_datasets(builder).items():
+        dataset = builder.inputs.datasets[name]
+        values = stored_values(dataset)
+        if dataset.kind == "network":
+            values = DIFFUSED_VALUES_PER_GENE * len(dataset.genes)
+            features = builder.add(
+                "diffusion",
+                "diffusion:diffuse",
+                f"Diffusion kernel of {name}",
+                {"dataset": builder.raw_datasets[name]},
+                label=name,
+                seconds=3e-4 * len(dataset.genes) + 2e-6 * stored_values(dataset),
+                memory_mb=300 + 1e-4 * (values + stored_values(dataset)),
+                disk_mb=8e-6 * values,
+            )
+        most = MOST_PER_DATASET_JOBS // len(builder.inputs.datasets)
+        shards[name] = _plan(builder, name, features, (len(dataset.genes), values), terms, most)
+    return shards
+
+
+def _plan(
+    builder: PlanBuilder,
+    dataset: str,
+    features: str | dict[str, str],
+    shape: tuple[int, int],
+    terms: Sequence[str],
+    most_jobs: int,
+) -> list[str]:
+    settings, (genes, values) = builder.settings, shape
+    rounds = settings.svm.bootstraps
+    svm = {"rounds": rounds, "seed": settings.seed, "C": settings.svm.C}
+    seconds_per_term = (SECONDS_PER_GENE * genes + SECONDS_PER_VALUE * values) * -(-rounds // 32)
+    memory_mb = 150 + 1e-4 * values + 4e-3 * genes
+    groups = _equal_terms(builder, terms)
+    count = shard_count(seconds_per_term * len(groups), most_jobs)
+    if settings.terms_per_job:
+        count = -(-len(groups) // settings.terms_per_job)
+    step = min(settings.bootstraps_per_job or rounds, rounds)
+    inputs = {"features": features, "training": builder.training_folder}
+
+    shards = []
+    for number, hand in enumerate(deal(groups, count), 1):
+        given = {"terms": [term for group in hand for term in group], "svm": svm}
+        description = f"SVMs on {dataset or 'all data'}, part {number} of {count}"
+        seconds, disk_mb = seconds_per_term * len(hand), 4e-6 * genes * len(hand)
+        pieces = [
+            builder.add(
+                "svm_rounds",
+                "svm:fit_rounds",
+                f"{description}, from round {start + 1}",
+                inputs,
+                {**given, "start": start, "stop": min(start + step, rounds)},
+                label=dataset,
+                seconds=seconds,
+                memory_mb=memory_mb,
+                disk_mb=disk_mb * step,
+            )
+            for start in (range(0, rounds, step) if step < rounds else [])
+        ]
+        shards.append(
+            builder.add(
+                "svm",
+                "svm:bag",
+                description,
+                {**inputs, "rounds": pieces},
+                given,
+                label=dataset,
+                seconds=seconds / 5 if pieces else seconds,
+                memory_mb=memory_mb,
+                disk_mb=disk_mb,
+            )
+        )
+    return shards
+
+
+def _equal_terms(builder: PlanBuilder, terms: Sequence[str]) -> list[list[str]]:
+    """Terms with the same positives, which share one fit. The largest come first."""
+    groups: dict[bytes, list[str]] = {}
+    for term in terms:
+        groups.setdefault(builder.training.positives(term).tobytes(), []).append(term)
+    return [groups[positives] for positives in sorted(groups, key=len, reverse=True)]

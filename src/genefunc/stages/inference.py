@@ -1,0 +1,102 @@
+"""Hierarchical correction in two passes: judge every net, then solve the best of each term."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from genefunc.bayes.correction import Corrector, as_log_odds
+from genefunc.bayes.subgraphs import Subgraph
+from genefunc.evaluation.ranking import auc
+from genefunc.store.digests import digest
+from genefunc.store.objects import Training
+from genefunc.store.scores import ScoreTable
+from genefunc.store.tables import read_table, write_table
+from genefunc.store.task import Task
+
+NETS_PER_THREAD = 8
+
+
+class Nets:
+    """The nets that a job's SVM scores and labels give."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.svm = ScoreTable(task.paths("svm"))
+
+    @cached_property
+    def corrector(self) -> Corrector:
+        training = Training.read(self.task.path("training"))
+        columns = self.svm.columns
+        return Corrector(lambda term: columns[term].read(), training.states, len(training.genes))
+
+    def key(self, subgraph: Subgraph) -> str:
+        """An SVM's key covers its labels too."""
+        return self.task.key([self.svm.columns[t].key for t in subgraph.terms], subgraph.above)
+
+    def aucs(self, subgraph: Subgraph) -> list[float]:
+        rows = zip(subgraph.terms, self.corrector.odds(subgraph), strict=True)
+        return [auc(odds, self.corrector.node(term).labels) for term, odds in rows]
+
+
+def judge_nets(task: Task, method: str, shard: int, shards: int) -> None:
+    """Write a share of the subgraphs, with the out-of-bag AUC of each of their terms."""
+    table = read_table(task.path("subgraphs") / f"{method}.parquet")
+    table = table.iloc[np.array_split(np.arange(len(table)), shards)[shard]]
+    nets, subgraphs = Nets(task), subgraphs_of(table)
+    keys = [nets.key(subgraph) for subgraph in subgraphs]
+    earlier = (read_table(f / "nets.parquet", ["key", "aucs"]) for f in task.earlier_outputs())
+    known = {key: aucs for rows in earlier for key, aucs in rows.itertuples(index=False)}
+    missing = {key: net for key, net in zip(keys, subgraphs, strict=True) if key not in known}
+    with ThreadPoolExecutor(task.threads) as pool:
+        known |= zip(missing, pool.map(nets.aucs, missing.values()), strict=True)
+    aucs = [list(known[key]) for key in keys]
+    write_table(task.folder / "nets.parquet", table.assign(key=keys, aucs=aucs))
+    task.facts.update(computed=len(missing), reused=len(set(keys)) - len(missing))
+
+
+def infer(task: Task, shard: int, shards: int) -> None:
+    """Write a share of the terms' posteriors, and as `nets` the subgraph that each comes from."""
+    best = best_nets(task.paths("judged"))
+    best = best.iloc[np.array_split(np.arange(len(best)), shards)[shard]]
+    write_table(task.folder / "nets.parquet", best)
+    nets = Nets(task)
+    chosen = dict(zip(best["term"], subgraphs_of(best), strict=True))
+    places = zip(best["term"], best["key"], strict=True)
+    keys = {term: digest(key, chosen[term].terms.index(term)) for term, key in places}
+
+    def solve(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+        wanted: dict[Subgraph, list[str]] = {}
+        for term in missing:
+            wanted.setdefault(chosen[term], []).append(term)
+
+        def columns(subgraph: Subgraph) -> list[tuple[str, np.ndarray]]:
+            odds = nets.corrector.odds(subgraph)
+            return [(t, as_log_odds(odds[subgraph.terms.index(t)])) for t in wanted[subgraph]]
+
+        subgraphs, step = list(wanted), NETS_PER_THREAD * task.threads
+        with ThreadPoolExecutor(task.threads) as pool:
+            for start in range(0, len(subgraphs), step):
+                for solved in pool.map(columns, subgraphs[start : start + step]):
+                    yield from solved
+
+    task.write_scores(nets.svm.genes, keys, solve, log_odds=True)
+
+
+def best_nets(judged: list[Path]) -> pd.DataFrame:
+    """A row per term with its net of highest AUC; of equals the smallest. Nets stay together."""
+    nets = pd.concat([read_table(folder / "nets.parquet") for folder in judged], ignore_index=True)
+    places = pd.DataFrame({"term": nets["terms"], "auc": nets["aucs"]}).explode(["term", "auc"])
+    places = places.astype({"term": str, "auc": float}).assign(size=nets["terms"].map(len))
+    places = places.rename_axis("net").reset_index()
+    best = places.sort_values(["auc", "size", "net"], ascending=[False, True, True])
+    best = best.drop_duplicates("term").sort_values(["net", "term"])
+    return best.join(nets, on="net").drop(columns=["net", "size"])
+
+
+def subgraphs_of(table: pd.DataFrame) -> list[Subgraph]:
+    rows = zip(table["terms"], table["above"], strict=True)
+    return [Subgraph(tuple(terms), tuple(above.tolist())) for terms, above in rows]

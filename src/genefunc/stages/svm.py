@@ -1,0 +1,112 @@
+"""Bagged SVMs, on all datasets side by side or on one alone."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genefunc.learners.svm.bagging import Bagger, median_of_rounds
+from genefunc.model.preprocess import concatenate
+from genefunc.store.digests import digest
+from genefunc.store.objects import Training, read_dataset
+from genefunc.store.scores import SCORES_PER_BLOCK, ScoreTable, write_scores
+from genefunc.store.task import Task
+
+FEWEST_POSITIVES = 3
+
+
+class Problems:
+    """A job's terms on its features.
+
+    The input `features` is one dataset, whose SVMs know only the genes that it covers, or several
+    by name, whose SVMs score all genes.
+    """
+
+    def __init__(self, task: Task, terms: list[str], svm: dict[str, Any]) -> None:
+        self.task, self.svm = task, svm
+        self.training = Training.read(task.path("training"))
+        features = task.job.inputs["features"]
+        self.alone = read_dataset(task.path("features")) if isinstance(features, str) else None
+        self.genes = self.alone.genes if self.alone else self.training.genes
+        self.rows = self.training.genes.get_indexer(self.genes)
+        self.is_training = ~self.training.is_test[self.rows]
+        shared = task.key(features, self.genes, self.is_training, svm)
+        self.keys = {
+            term: digest(shared, np.packbits(labels == 1), np.packbits(labels == 0))
+            for term in terms
+            if self._can_learn(labels := self.labels(term))
+        }
+        self.unconverged: list[str] = []
+
+    def labels(self, term: str) -> np.ndarray:
+        return self.training.states(term)[self.rows]
+
+    def _can_learn(self, labels: np.ndarray) -> bool:
+        return not self.alone or ((labels == 1).sum() >= FEWEST_POSITIVES and (labels == 0).any())
+
+    @cached_property
+    def bagger(self) -> Bagger:
+        if self.alone:
+            features = self.alone.values
+        else:
+            folders = self.task.paths("features")
+            datasets = {name: read_dataset(folder) for name, folder in folders.items()}
+            features = concatenate(datasets, self.genes)
+        return Bagger(features, self.genes, self.is_training, threads=self.task.threads, **self.svm)
+
+    def blocks(self, terms: list[str], rounds: int = 1) -> Iterator[tuple[list[str], np.ndarray]]:
+        step = max(4 * self.task.threads, SCORES_PER_BLOCK // (len(self.genes) * rounds))
+        for start in range(0, len(terms), step):
+            block = terms[start : start + step]
+            yield block, np.stack([self.labels(term) for term in block])
+
+    def note(self, terms: list[str], converged: np.ndarray) -> None:
+        self.unconverged += [self.keys[term] for term in pd.Index(terms)[~converged]]
+
+
+def bag(task: Task, terms: list[str], svm: dict[str, Any]) -> None:
+    """Fit all rounds, or take the median of those that the input `rounds` holds."""
+    problems = Problems(task, terms, svm)
+
+    def fit(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+        for block, labels in problems.blocks(missing):
+            scores, converged, _ = problems.bagger.scores(labels)
+            problems.note(block, converged)
+            # NaN where every training gene has the term: no gene is preferred.
+            yield from zip(block, np.nan_to_num(scores, copy=False), strict=True)
+
+    def join(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
+        outputs = ScoreTable(task.paths("rounds"))
+        for term in missing:
+            names = [f"{problems.keys[term]}-{number}" for number in range(svm["rounds"])]
+            yield term, np.nan_to_num(median_of_rounds(outputs.ranking(names)[None])[0])
+
+    task.write_scores(problems.genes, problems.keys, join if task.paths("rounds") else fit)
+    failed = {*problems.unconverged, *task.listed("unconverged", task.paths("rounds"))}
+    failed |= task.listed("unconverged", task.earlier_outputs())
+    task.facts["unconverged"] = sorted(failed.intersection(problems.keys.values()))
+    if terms := [term for term, key in problems.keys.items() if key in failed]:
+        task.facts["warning"] = (
+            f"{task.job.description}: the solver stopped short of convergence for {len(terms)} "
+            f"terms, such as {terms[0]}. Their scores are approximate; a lower svm.C helps."
+        )
+
+
+def fit_rounds(task: Task, terms: list[str], svm: dict[str, Any], start: int, stop: int) -> None:
+    """Store single rounds' outputs, for the terms whose bagged scores are not stored already."""
+    problems, rounds = Problems(task, terms, svm), range(start, stop)
+    stored = task.earlier_columns("svm")
+    missing = {key: term for term, key in problems.keys.items() if key not in stored}
+
+    def columns() -> Iterator[tuple[str, np.ndarray]]:
+        for block, labels in problems.blocks(list(missing.values()), len(rounds)):
+            outputs, converged, _ = problems.bagger.round_outputs(labels, rounds)
+            problems.note(block, converged)
+            for term, each in zip(block, outputs, strict=True):
+                yield from zip((f"{problems.keys[term]}-{n}" for n in rounds), each, strict=True)
+
+    names = {f"{key}-{n}": f"{key}-{n}" for key in missing for n in rounds}
+    task.facts.update(write_scores(task.folder, problems.genes, names, columns()))
+    task.facts["unconverged"] = problems.unconverged
