@@ -11,7 +11,15 @@ from genefunc.model.labels import Labels
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.names import MIN_OVERLAP
 from genefunc.readers.vocabulary import Vocabulary
+from genefunc.study.files import File
+from genefunc.study.schema import DatasetFile
 
+_DERIVED_FROM = {
+    "interactions": ["IPI", "IGI", "HGI"],
+    "phenotypes": ["IMP", "HMP"],
+    "expression data": ["IEP", "HEP"],
+    "domains and keywords": ["IEA"],
+}
 _STRING_YEARS = {"10": 2015, "11": 2019, "12": 2023}
 
 
@@ -46,41 +54,47 @@ def warn_of_twin_ids(genes: pd.Index, log: FileLog) -> None:
         )
 
 
-def warn_of_leaks(dataset: Dataset, training: Labels, vocabulary: Vocabulary, log: FileLog) -> None:
+def warn_of_leaks(
+    datasets: Mapping[str, Dataset], training: Labels, vocabulary: Vocabulary, log: FileLog
+) -> None:
     """Curators derive some annotations from the very kind of data that is to predict them."""
-    features = dataset.features[:1000]
-    if dataset.kind != "network" and 2 * sum(map(vocabulary.is_named_in, features)) > len(features):
-        log.warn("Its features are terms of the ontology, so they may give the labels away.")
-        return
-    if dataset.kind == "network":
-        codes, origin = ["IPI", "IGI", "HGI"], "interactions"
-    elif dataset.kind == "matrix":
-        codes, origin = ["IEP", "HEP"], "expression"
-    elif features.str.match(r"(MP|HP|APO|FYPO|WBPhenotype|ZP):").any():
-        codes, origin = ["IMP", "HMP"], "phenotypes"
-    else:
-        codes, origin = ["IEA"], "domains and the like"
+    origins = {name: _origin(dataset) for name, dataset in datasets.items()}
     evidence = training.annotations["evidence"]
-    derived = evidence[evidence.isin(codes)]
-    if len(derived):
-        # Below this share, the effect on any mean accuracy is slight.
-        say = log.warn if len(derived) >= 0.05 * len(evidence) else log.note
-        say(
-            f"{len(derived) / len(evidence):.1%} of the annotations "
-            f"({', '.join(sorted(set(derived)))}) were "
-            f"inferred from {origin}, perhaps these. That flatters accuracy; `exclude_evidence` "
-            "leaves them out."
-        )
+    for origin, codes in _DERIVED_FROM.items():
+        names = [name for name in datasets if origins[name] == origin]
+        derived = evidence[evidence.isin(codes)]
+        if names and len(derived):
+            log.warn(
+                f"{counted(len(derived), 'annotation')} ({', '.join(sorted(set(derived)))}; "
+                f"{len(derived) / len(evidence):.1%}) came from {origin}. If those are in "
+                f"{examples(names)}, "
+                "accuracy is flattered; `exclude_evidence` leaves them out."
+            )
+    for name, dataset in datasets.items():
+        features = dataset.features[:200]
+        if 2 * sum(map(vocabulary.is_named_in, features)) > len(features):
+            log.warn(f"The features of {name} are terms of the ontology, and may give these away.")
 
 
-def warn_if_newer(year: int, log: FileLog) -> None:
-    """Only a file's name tells its age."""
-    name = log.source.location.rpartition("/")[2]
-    years = [int(found) for found in re.findall(r"(?<![\d.])20[0-4]\d(?!\d)", name)]
-    if version := re.search(r"protein\..*\.v(\d+)\.", name):
-        years.append(_STRING_YEARS.get(version[1], 0))
-    if years and max(years) > year:
+def _origin(dataset: Dataset) -> str:
+    if dataset.kind != "sets":
+        return {"network": "interactions", "matrix": "expression data"}[dataset.kind]
+    has_phenotypes = dataset.features.str.match(r"(MP|HP|APO|FYPO|WBPhenotype|ZP):").any()
+    return "phenotypes" if has_phenotypes else "domains and keywords"
+
+
+def warn_if_newer(datasets: Mapping[str, DatasetFile], year: int, log: FileLog) -> None:
+    newer = [name for name, file in datasets.items() if max(map(_year, [file, *file.plus])) > year]
+    if newer:
         log.warn(
-            f"By its name it is from {max(years)}, {counted(max(years) - year, 'year')} after the "
-            "training annotations, so it may reflect the later ones."
+            f"By their file names, some datasets ({examples(newer, 6)}) are newer than the "
+            "training "
+            f"annotations of {year}. They may reflect these later ones, which flatters accuracy."
         )
+
+
+def _year(file: File) -> int:
+    name = file.location.rpartition("/")[2]
+    if version := re.search(r"protein\..*\.v(\d+)\.", name):
+        return _STRING_YEARS.get(version[1], 0)
+    return max(map(int, re.findall(r"(?<![\d.])20[0-4]\d(?!\d)", name)), default=0)

@@ -14,6 +14,8 @@ CODES = EXPERIMENTAL | {
     "IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "TAS", "NAS", "IC", "ND",
     "IEA", "NR",
 }  # fmt: skip
+UNINFORMED = {"IEA", "ND"}
+"""No curator has looked at the first, and the second says that nothing is known."""
 PLAIN_RELATIONS = {"F": "enables", "P": "involved_in", "C": "located_in"}
 """What a blank qualifier means in each aspect."""
 RELATIONS = {
@@ -48,26 +50,24 @@ def is_qualifier(cell: str) -> bool:
 
 def kept_by_evidence(codes: pd.Series, file: AnnotationFile, log: FileLog) -> np.ndarray:
     present = set(codes.cat.categories)
-    wanted, unwanted = (
-        _expanded(listed or []) for listed in (file.evidence, file.exclude_evidence)
-    )
-    if unknown := sorted((wanted | unwanted) - CODES - present):
+    wanted, unwanted = (_expanded(given or []) for given in (file.evidence, file.exclude_evidence))
+    if unknown := sorted((wanted | unwanted) - CODES - present - {"ALL"}):
         raise log.error(
             f"the study names evidence codes that neither GO nor this file has: {examples(unknown)}"
         )
-    if wanted and present == {""}:
+    if "ALL" in wanted:
+        wanted = present
+    elif wanted and present == {""}:
         raise log.error("has no evidence codes, so `evidence` cannot choose among them")
-    if not {"evidence", "exclude_evidence"} & file.model_fields_set and (
-        eco := sorted(code for code in present if code.startswith("ECO:"))
-    ):
+    eco = sorted(code for code in present if code.startswith("ECO:"))
+    if eco and not wanted and unwanted.isdisjoint(eco):
         cause = (
             f"its evidence codes are of ECO ({examples(eco)}), where GO's own, such as IEA, are "
             "expected"
         )
         raise log.error(f"{cause}; list the automatic ones under `exclude_evidence`")
-    if "exclude_evidence" not in file.model_fields_set:
-        unwanted -= wanted
-    kept = per_cell(codes, lambda code: code not in unwanted and (not wanted or code in wanted))
+    used = (wanted or present - UNINFORMED) - unwanted
+    kept = per_cell(codes, used.__contains__)
     log.drop(codes[~kept], "the evidence code is left out")
     return kept
 

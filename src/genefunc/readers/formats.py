@@ -49,7 +49,7 @@ def _published_format(table: Table, kind: str) -> str | None:
 
 def _plain_layout(table: Table, file: DataFile, kind: str, names: Names) -> str:
     """`dense` for a row per gene and a column per feature, or `pairs`."""
-    if file.feature or file.value or file.columns:
+    if file.feature or file.value or file.group or file.columns:
         return "dense" if file.columns else "pairs"
     gene = gene_column(table, names, file.gene)
     roles = Roles.of(table, names, gene)

@@ -25,6 +25,7 @@ _ID_WORDS = {
     "id", "ids", "entrez", "ensembl", "uniprot", "refseq", "mgi", "sgd", "hgnc", "orf", "locus",
     "accession", "systematic", "transcript",
 }  # fmt: skip
+_NOT_GENE_IDS = {"tax", "taxon", "go", "type", "group", "pubmed", "omim"}
 _SYMBOL_HEADERS = [
     "symbol", "gene symbol", "official symbol", "approved symbol", "marker symbol", "hgnc symbol",
     "mgi symbol", "external gene name", "gene name", "name",
@@ -86,7 +87,7 @@ def _format_of(table: Table) -> str:
 def _read(
     table: Table, columns: dict[str, int | None], default_where: dict[str, list[str]]
 ) -> pd.DataFrame:
-    """All rows, with `chosen` marking the study's. The others keep their names from being misread."""
+    """All rows; `chosen` marks the study's. The others keep their names from being misread."""
     where = {
         table.column(name): values for name, values in (default_where | table.file.where).items()
     }
@@ -197,23 +198,15 @@ def _own(table: Table, file: GeneTable) -> tuple[pd.DataFrame, None]:
         columns["symbol"] = rest[0] if 2 * len(set(cells)) > len(cells) else None
     for j in table.usable:
         words = set(words_of(table.names[j]))
+        is_other_number = table.kinds[j] != "text" and not words & {"entrez", "ncbi", "gene"}
         if j == (table.column(file.synonyms) if file.synonyms else None):
             columns["synonyms"] = j
         elif j in columns.values():
             continue
         elif words & {"synonym", "synonyms", "alias", "aliases", "prev", "previous"}:
             columns[f"synonyms {j}"] = j
-        elif words & _ID_WORDS and not words & {
-            "tax",
-            "taxon",
-            "go",
-            "type",
-            "group",
-            "pubmed",
-            "omim",
-        }:
-            if table.kinds[j] == "text" or words & {"entrez", "ncbi", "gene"}:
-                columns[f"reference {j}"] = j
+        elif words & _ID_WORDS and not words & _NOT_GENE_IDS and not is_other_number:
+            columns[f"reference {j}"] = j
     table.note_columns({name.split()[0]: j for name, j in columns.items() if j is not None})
     return _read(table, columns, {}), None
 

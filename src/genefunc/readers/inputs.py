@@ -15,7 +15,7 @@ from genefunc.readers import cautions, limits
 from genefunc.readers.datasets import assemble, read_part
 from genefunc.readers.gene_table import read_genes
 from genefunc.readers.labels import read_labels
-from genefunc.readers.log import FileLog
+from genefunc.readers.log import FileLog, counted
 from genefunc.readers.mappings import read_mapping, read_orthologs, with_mapping
 from genefunc.readers.names import Names, OpenNames
 from genefunc.readers.obo import read_ontology
@@ -35,14 +35,8 @@ def read_inputs(study: Study) -> Inputs:
         vocabulary = read_ontology(study.ontology, reading.open(study.ontology))
     read = {name: _dataset(file, names, reading) for name, file in study.datasets.items()}
     datasets = {name: dataset for name, dataset in read.items() if dataset}
-    if names.is_open and not study.genes and datasets.keys() == read.keys():
-        ids = pd.Index(
-            sorted({gene for d in datasets.values() for gene in d.genes.tolist()}), name="gene"
-        )
-        genes, names = (
-            pd.DataFrame({"symbol": "", "synonyms": ""}, ids, dtype=str),
-            Names.of_ids(ids),
-        )
+    if datasets.keys() == read.keys():
+        genes, names = _universe(study, genes, names, datasets, reading)
 
     labels = _labels(study.annotations, names, vocabulary, reading)
     later = _labels(
@@ -158,10 +152,8 @@ def _labels(
         return None
     with reading.attempt():
         log = reading.open(file)
-        given = like.model_fields_set - file.model_fields_set if like else set()
-        shared = {
-            key: getattr(like, key) for key in given & {"evidence", "exclude_evidence", "relations"}
-        }
+        keys = ["evidence", "exclude_evidence", "relations"] if like else []
+        shared = {key: getattr(like, key) for key in keys if getattr(file, key) is None}
         return vocabulary and read_labels(file.model_copy(update=shared), log, names, vocabulary)
     return None
 
@@ -182,10 +174,32 @@ def _caution(
     vocabulary: Vocabulary,
     reading: _Reading,
 ) -> None:
+    cautions.warn_of_leaks(datasets, training, vocabulary, reading.log(study.annotations))
     newest = study.annotations.until or training.annotations["date"].max()
-    for name, dataset in datasets.items():
-        file = study.datasets[name]
-        cautions.warn_of_leaks(dataset, training, vocabulary, reading.log(file))
-        if study.evaluation.later_annotations and not pd.isna(newest):
-            for part in (file, *file.plus):
-                cautions.warn_if_newer(newest.year, reading.log(part))
+    if (later := study.evaluation.later_annotations) and not pd.isna(newest):
+        cautions.warn_if_newer(study.datasets, newest.year, reading.log(later))
+
+
+def _universe(
+    study: Study,
+    genes: pd.DataFrame | None,
+    names: Names,
+    datasets: dict[str, Dataset],
+    reading: _Reading,
+) -> tuple[pd.DataFrame | None, Names]:
+    """The genes to score, now that it is known which have data."""
+    covered = sorted({gene for dataset in datasets.values() for gene in dataset.genes.tolist()})
+    ids = pd.Index(covered, name="gene", dtype=str)
+    if not study.genes:
+        return pd.DataFrame({"symbol": "", "synonyms": ""}, ids, dtype=str), Names.of_ids(ids)
+    if genes is None or len(ids) == len(genes):
+        return genes, names
+    log, lacking = reading.log(study.genes), genes.index.difference(ids)
+    if not study.genes.with_data:
+        log.note(
+            f"No dataset has {counted(len(lacking), 'gene')}; `with_data: true` leaves them out."
+        )
+        return genes, names
+    log.drop(lacking.to_series(), "no dataset has the gene")
+    log.source.summary = counted(len(ids), "gene")
+    return genes.loc[ids], names.among(ids)

@@ -112,7 +112,7 @@ class _Body:
         self.genes: list[set[str]] = [set() for _ in self.columns]
         for j, column in enumerate(self.columns):
             texts = [cell for cell in column if _is_text(cell)] if known and j < 8 else []
-            if known and texts and (found := known(texts)).mean() > 0.3:
+            if known and 2 * len(texts) > len(column) and (found := known(texts)).mean() > 0.3:
                 self.genes[j] = set(np.array(texts, object)[found])
         # A column of numbers, yes/no or accessions, which a name on top stands out from.
         self.coded = [

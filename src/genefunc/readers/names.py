@@ -122,6 +122,13 @@ class Names:
         entries = pd.DataFrame({"name": ids, "gene": np.arange(len(ids)), "rank": Rank.ID.value})
         return cls(ids, entries, unknown="no dataset has the gene")
 
+    def among(self, ids: pd.Index) -> "Names":
+        """The same names for a study of fewer genes."""
+        numbers, genes = ids.get_indexer(self.ids), self.entries["gene"].to_numpy(int)
+        numbers[numbers < 0] = OUTSIDE
+        entries = self.entries.assign(gene=np.where(genes < 0, genes, numbers[genes.clip(0)]))
+        return Names(ids, entries, self.taxon)
+
     def look_up(self, names: Texts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each name's gene, its rank, and whether it was found only by ignoring case."""
         texts = names if isinstance(names, list) else np.asarray(names, object).tolist()

@@ -10,7 +10,7 @@ from genefunc.readers.cells import categorical, either, encode, exploded, per_ce
 from genefunc.readers.columns import Roles, gene_column
 from genefunc.readers.entries import Pairs, has_bounds
 from genefunc.readers.log import counted
-from genefunc.readers.names import Names
+from genefunc.readers.names import UNKNOWN, Names
 from genefunc.readers.table import Table
 from genefunc.study.schema import DataFile
 
@@ -34,6 +34,9 @@ def read_pairs(table: Table, file: DataFile, names: Names, measured: bool) -> Pa
         feature = next((j for j in others if j not in (None, gene, value, roles.value)), None)
     if feature is None:
         raise table.too_narrow()
+    if file.group:
+        columns = {"gene": gene, "feature": feature, "group": table.column(file.group)}
+        return _shared_in_groups(table, names, columns)
     if value is None:
         value = _value_column(table, roles, feature, needed=measured or has_bounds(file))
     columns = {"gene": gene, "feature": feature} | ({} if value is None else {"value": value})
@@ -50,6 +53,21 @@ def read_pairs(table: Table, file: DataFile, names: Names, measured: bool) -> Pa
         return pairs
     kept = pairs.genes >= 0
     return Pairs(pairs.genes[kept], pairs.features[kept], table.numbers(rows["value"][kept], value))
+
+
+def _shared_in_groups(table: Table, names: Names, columns: dict[str, int]) -> Pairs:
+    table.note_columns(columns)
+    rows = _with_features(table.read(columns), table)
+    rows = rows[~per_cell(rows["group"], table.is_missing)]
+    ours = names.genes_of(rows["gene"]) != UNKNOWN
+    table.log.note(
+        f"Took the features of each group for the study's genes in {counted(ours.sum(), 'row')}."
+    )
+    members = rows.loc[ours if ours.any() else slice(None), ["gene", "group"]].drop_duplicates()
+    features = rows[["group", "feature"]].drop_duplicates()
+    if members["group"].value_counts().mul(features["group"].value_counts()).sum() > limits.ROWS:
+        raise table.log.error(f"its groups give over {limits.ROWS:,} pairs, the limit")
+    return _resolved(members.merge(features), table, names)
 
 
 def _value_column(table: Table, roles: Roles, feature: int, needed: bool) -> int | None:

@@ -71,8 +71,12 @@ def _key_lines(path: Path, root: yaml.Node | None) -> dict[Keys, int]:
 def _validate(mapping: object, folder: Path, name: Path | str, lines: dict[Keys, int]) -> Study:
     if not isinstance(mapping, Mapping):
         raise InputError(name, "should hold keys such as ontology, annotations and datasets")
+    keys_given = _without_blanks(mapping)
+    if isinstance(data := keys_given.get("data_folder"), str):
+        folder = folder / (Path(data).expanduser() if data.startswith("~/") else data)
+        keys_given["data_folder"] = folder
     try:
-        return Study.model_validate(_without_blanks(mapping), context={"folder": folder})
+        return Study.model_validate(keys_given, context={"folder": folder})
     except ValidationError as failure:
         faults: dict[Keys, InputError] = {}
         for error in failure.errors():

@@ -15,6 +15,7 @@ from genefunc.study.files import (
     Columns,
     Day,
     File,
+    Location,
     TableFile,
     Text,
     Url,
@@ -35,6 +36,8 @@ class GeneTable(TableFile):
     """The column of official symbols. By default the one whose header says so."""
     synonyms: Column | None = None
     """The column of synonyms. By default the one whose header says so."""
+    with_data: bool = False
+    """Leave out the genes that no dataset has."""
 
 
 class MappingTable(TableFile):
@@ -79,8 +82,9 @@ class AnnotationFile(TableFile):
     evidence: Codes | None = None
     """Use only these evidence codes. `experimental` stands for EXP, IDA, IPI, IMP, IGI, IEP and
     their high-throughput kin."""
-    exclude_evidence: Codes = Field(["IEA", "ND"])
-    """Evidence codes to leave out, unless `evidence` names them."""
+    exclude_evidence: Codes | None = None
+    """Evidence codes to leave out, besides IEA and ND. Those two are used only if `evidence`
+    names them or is `all`."""
     relations: Names | None = None
     """Use only these relations, such as `enables` and `involved_in`. By default, all."""
     until: Day | None = None
@@ -120,6 +124,9 @@ class DataFile(TableFile):
     """In pairs: the column of features, or of a network's partners."""
     value: Column | None = None
     """In pairs: the column of measurements or edge weights."""
+    group: Column | None = None
+    """In sets: a column of groups, such as homologs. A gene takes the features of all rows of its
+    group, which turns a table of homologs into the species that have one."""
     type: Column | None = None
     """A network's column of edge types. Each type gives features of its own."""
     directed: bool = False
@@ -151,8 +158,8 @@ class DatasetFile(DataFile):
     def _options_fit_kind(self) -> Self:
         unfit = {
             "sets": ["transform", "fill", "type", "directed", "channels"],
-            "matrix": ["plus", "type", "directed", "channels", "at_least", "at_most"],
-            "network": ["transform", "fill"],
+            "matrix": ["plus", "group", "type", "directed", "channels", "at_least", "at_most"],
+            "network": ["transform", "fill", "group"],
         }[self.kind]
         for key in unfit:
             if getattr(self, key) != DatasetFile.model_fields[key].default:
@@ -184,6 +191,8 @@ class Evaluation(Section):
 
 
 class Study(Settings):
+    data_folder: Location | None = None
+    """The folder from which relative paths start. By default, that of the study's file."""
     genes: GeneTable | None = None
     """The genes to score, with their other names. By default, every gene with data."""
     mappings: Annotated[list[MappingTable], AS_LIST] = Field([])
