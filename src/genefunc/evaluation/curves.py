@@ -3,9 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from genefunc.evaluation.sets import EvaluationSet
-from genefunc.store.scores import ScoreTable
-
 MAX_POINTS = 50
 
 
@@ -19,14 +16,12 @@ def precision_recall(scores: np.ndarray, states: np.ndarray) -> np.ndarray:
     return np.column_stack([right / max(len(positives), 1), right / (right + wrong)])
 
 
-def curves(table: ScoreTable, terms: pd.Index, chosen: EvaluationSet) -> pd.DataFrame:
-    """The points of each term's curve on one set, whose states have a row for each of `terms`."""
+def curves(terms: pd.Index, scores: np.ndarray, states: np.ndarray, name: str) -> pd.DataFrame:
+    """The points of each term's curve on the named set, from arrays that are terms by genes."""
     points = []
-    for block in table.blocks():
-        scores = table.ranking(block).take(chosen.genes, 1)
-        states = chosen.states[terms.get_indexer(block)].toarray()
-        for curve in map(precision_recall, scores, states):
-            thinned = np.linspace(0, len(curve) - 1, min(len(curve), MAX_POINTS))
-            points.append(curve[thinned.round().astype(int)])
-    found = pd.DataFrame(np.concatenate(points), columns=["recall", "precision"], dtype="float32")
-    return found.assign(term=table.terms.repeat([len(curve) for curve in points]), set=chosen.name)
+    for curve in map(precision_recall, scores, states):
+        thinned = np.linspace(0, len(curve) - 1, min(len(curve), MAX_POINTS))
+        points.append(curve[thinned.round().astype(int)])
+    joined = np.concatenate([np.zeros((0, 2)), *points], dtype=np.float32)
+    table = pd.DataFrame(joined, columns=["recall", "precision"])
+    return table.assign(term=terms.repeat([len(curve) for curve in points]), set=name)

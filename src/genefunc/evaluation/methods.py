@@ -5,10 +5,10 @@ import pandas as pd
 
 from genefunc.store.scores import ScoreTable
 
-IN_SAMPLE = {"logistic"}
-"""Fitted to the very training genes that they score."""
+IN_SAMPLE = {"logistic", "propagation"}
+"""Fitted to the very training genes that they score, so they need a second table to be judged."""
 
-OPTIMISTIC = {"hier_mb", "hier_bfs", "naive_bayes", "ensemble", *IN_SAMPLE}
+OPTIMISTIC = {"hier_mb", "hier_bfs", "naive_bayes", "ensemble"}
 """A training gene's own label has a say in its score."""
 
 CALIBRATED = {"stacked"}

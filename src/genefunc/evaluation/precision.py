@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from genefunc.evaluation.categories import size_class
-from genefunc.evaluation.methods import is_log_odds
+from genefunc.evaluation.methods import PROBABILITIES, is_log_odds
 from genefunc.store.scores import ScoreTable
 
 CURVE_COLUMNS = ["scale", "score", "precision"]
@@ -61,25 +61,32 @@ class PrecisionTally:
 
 
 class Confidence:
-    """Turns one method's stored values into chances, which can be compared across terms.
+    """Turns one method's stored values into probabilities, which compare across terms.
 
-    A method with no fitted curve, because it is calibrated or fitted in sample, keeps its own.
+    A method has no `curves` if it is calibrated, or fitted in sample. It then keeps its own
+    probabilities, or if its scores are none, gives NaN.
     """
 
-    def __init__(self, curves: pd.DataFrame, table: ScoreTable, sizes: pd.Series) -> None:
+    def __init__(
+        self, method: str, curves: pd.DataFrame, table: ScoreTable, sizes: pd.Series
+    ) -> None:
         self.columns, self.scale_of = table.columns, scales(table, sizes).to_dict()
         self.knots = {
             name: (curve["score"].to_numpy(), curve["precision"].to_numpy())
             for name, curve in curves.groupby("scale")
         }
+        self.has_own = method in PROBABILITIES
+        self.is_known = self.has_own or bool(self.knots)
 
     def __call__(self, term: str, ranking: np.ndarray) -> np.ndarray:
         if knots := self.knots.get(self.scale_of[term]):
             return np.interp(ranking, *knots)
-        return expit(ranking) if self.columns[term].log_odds else ranking.clip(0, 1)
+        if self.columns[term].log_odds:
+            return expit(ranking)
+        return ranking if self.has_own else np.full(len(ranking), np.nan)
 
-    def threshold(self, term: str, confidence: float) -> float:
-        """A stored value below which no gene reaches that confidence."""
+    def threshold(self, term: str, probability: float) -> float:
+        """A stored value below which no gene reaches that probability."""
         if knots := self.knots.get(self.scale_of[term]):
-            return float(knots[0][knots[1] < confidence].max(initial=-np.inf))
-        return float(logit(confidence)) if self.columns[term].log_odds else confidence
+            return float(knots[0][knots[1] < probability].max(initial=-np.inf))
+        return float(logit(probability)) if self.columns[term].log_odds else probability

@@ -16,22 +16,18 @@ def plan_evaluation(builder: PlanBuilder) -> None:
         for name, folder in builder.raw_datasets.items()
         if describes_domains(name, datasets[name])
     }
-    parts = chosen_parts(builder, "training", "labels", "later_labels")
+    as_new = [f"{method}_as_new" for method in builder.tables]
+    parts = chosen_parts(builder, "training", "labels", "later_labels", *as_new)
     builder.parts["evaluation"] = builder.add(
         "evaluate",
         "evaluate:evaluate",
-        "Measuring accuracy",
+        "Measure accuracy",
         {"tables": dict(builder.tables), "parts": parts, "domains": domains},
-        {"methods": ordered_methods(builder)},
+        {"methods": list(builder.tables)},
         seconds=2 + SECONDS_PER_SCORE * len(builder.tables) * terms * len(builder.inputs.genes),
         memory_mb=300 + 0.06 * terms,
         disk_mb=0.003 * terms,
     )
-
-
-def ordered_methods(builder: PlanBuilder) -> list[str]:
-    """The default method first. A job's name does not depend on the order of a dict's keys."""
-    return [method for method in builder.settings.methods_to_run() if method in builder.tables]
 
 
 def chosen_parts(builder: PlanBuilder, *names: str) -> dict[str, Any]:

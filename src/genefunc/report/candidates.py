@@ -1,7 +1,11 @@
 """The gene-term pairs worth showing: each term's best genes, and each gene's best terms."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.special import expit
 
 from genefunc.evaluation.precision import Confidence
 from genefunc.model.labels import Labels
@@ -9,67 +13,99 @@ from genefunc.store.scores import ScoreTable
 
 PER_TERM = 100
 PER_GENE = 20
-MIN_CONFIDENCE = 0.01
+MIN_PROBABILITY = 0.01
 MIN_SHARE_OF_BEST = 0.1
 
+COLUMNS = {
+    "term": "int32",
+    "gene": "int32",
+    "rank": "int32",
+    "known": "bool",
+    "score": "float32",
+    "probability": "float32",
+    "gain": "float32",
+}
+"""`term` and `gene` are positions in the labels. `rank` is among the genes that are not `known` to
+have the term, and tied genes share it. `gain`, in bits, is how much a new prediction says beyond
+the term's frequency; it is zero for a pair that is not among the gene's best."""
 
-def list_candidates(
-    table: ScoreTable, terms: pd.DataFrame, labels: Labels, confidence: Confidence, annotated: int
-) -> pd.DataFrame:
-    """A row for each listed pair, by term and then by falling score.
 
-    `term` and `gene` are positions in `terms` and among the genes. `rank` is among the genes that
-    are not `known` to have the term, and tied genes share it. `gain`, in bits, is how much a new
-    prediction says beyond the term's frequency among the `annotated` training genes; it is zero
-    for a pair that is not among the gene's best.
-    """
-    priors = terms["size"].to_numpy() / annotated
-    # GO forbids annotating to some terms, since they say too little.
-    priors = np.where(terms["do_not_annotate"], 1, priors)
-    known = labels.columns(terms.index)
-    best = _BestTerms(len(labels.genes))
-    for block in table.blocks():
-        rows = zip(block, terms.index.get_indexer(block), table.ranking(block), strict=True)
-        for term, position, ranking in rows:
-            likely = ranking >= confidence.threshold(term, MIN_CONFIDENCE)
-            likely[known.indices[known.indptr[position] : known.indptr[position + 1]]] = False
-            genes = np.flatnonzero(likely)
-            best.offer(position, genes, _gain(confidence(term, ranking[genes]), priors[position]))
+class Candidates:
+    """`priors` has each modelled term's frequency among the annotated training genes."""
 
-    gains, pieces = best.by_term(), []
-    for block in table.blocks():
-        rows = zip(block, terms.index.get_indexer(block), table.ranking(block), strict=True)
-        for term, position, ranking in rows:
-            is_known = np.zeros(len(ranking), bool)
+    def __init__(
+        self, table: ScoreTable, labels: Labels, confidence: Confidence, priors: pd.Series
+    ) -> None:
+        self.table, self.labels, self.confidence = table, labels, confidence
+        # GO forbids annotating to some terms, since they say too little.
+        forbidden = labels.ontology.terms["do_not_annotate"].loc[priors.index]
+        self.priors = priors.mask(forbidden, 1).to_dict()
+
+    def listed(self) -> pd.DataFrame:
+        """A row for each pair worth showing, by term and then by falling score."""
+        best = _BestTerms(len(self.labels.genes))
+        for term, position, ranking, is_known in self._read(self.table.terms):
+            best.offer(position, *self._gains(term, ranking, is_known))
+        gains, pieces = best.as_matrix(len(self.labels.ontology.ids)), []
+        for term, position, ranking, is_known in self._read(self.table.terms):
+            gain = np.zeros(len(ranking), np.float32)
+            stored = slice(*gains.indptr[position : position + 2])
+            gain[gains.indices[stored]] = gains.data[stored]
+            shown = gain > 0
+            shown[_best(ranking, is_known)] = shown[_best(ranking, ~is_known)] = True
+            genes = np.flatnonzero(shown)
+            genes = genes[np.argsort(-ranking[genes], kind="stable")]
+            pieces.append([*self._describe(term, position, ranking, is_known, genes), gain[genes]])
+        return _as_table(pieces)
+
+    def pair(self, gene: int, term: str) -> pd.DataFrame:
+        """The row of any one pair."""
+        (scored,) = self._read(pd.Index([term]))
+        return _as_table([[*self._describe(*scored, np.array([gene])), np.zeros(1)]])
+
+    def _read(self, terms: pd.Index) -> Iterator[tuple[str, int, np.ndarray, np.ndarray]]:
+        known = self.labels.matrix
+        for term, position in zip(terms, self.labels.ontology.ids.get_indexer(terms), strict=True):
+            is_known = np.zeros(len(self.labels.genes), bool)
             is_known[known.indices[known.indptr[position] : known.indptr[position + 1]]] = True
-            first, last = np.searchsorted(gains["term"].to_numpy(), [position, position + 1])
-            genes, ranks = _listed(ranking, is_known, gains["gene"].to_numpy()[first:last])
-            chances = confidence(term, ranking[genes])
-            pieces.append((np.full(len(genes), position), genes, ranks, is_known[genes], chances))
-    kinds = {"term": "int32", "gene": "int32", "rank": "int32", "known": bool, "confidence": "f4"}
-    columns = map(np.concatenate, zip(*pieces, strict=True))
-    listed = pd.DataFrame(dict(zip(kinds, columns, strict=True))).astype(kinds)
-    return listed.merge(gains, "left", on=["term", "gene"]).fillna({"gain": 0})
+            yield term, position, self.table.columns[term].read(), is_known
+
+    def _gains(
+        self, term: str, ranking: np.ndarray, is_known: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        if not self.confidence.is_known:
+            genes = _best(ranking, ~is_known)
+            return genes, 1 / np.arange(1, len(genes) + 1)
+        least = max(MIN_PROBABILITY, 1.01 * self.priors[term])
+        genes = np.flatnonzero((ranking >= self.confidence.threshold(term, least)) & ~is_known)
+        chances = self.confidence(term, ranking[genes])
+        genes, chances = genes[chances >= least], chances[chances >= least]
+        return genes, chances * np.log2(chances / self.priors[term])
+
+    def _describe(
+        self, term: str, position: int, ranking: np.ndarray, is_known: np.ndarray, genes: np.ndarray
+    ) -> list[np.ndarray]:
+        values = ranking[genes]
+        lowest = values[~is_known[genes]].min(initial=np.inf)
+        ranks = 1 + np.searchsorted(np.sort(-ranking[(ranking > lowest) & ~is_known]), -values)
+        scores = expit(values) if self.table.columns[term].log_odds else values
+        chances = self.confidence(term, values)
+        return [np.full(len(genes), position), genes, ranks, is_known[genes], scores, chances]
 
 
-def _gain(chances: np.ndarray, prior: float) -> np.ndarray:
-    gain = chances * np.log2(chances.clip(1e-9) / prior)
-    return np.where(chances >= MIN_CONFIDENCE, gain, 0)
+def _best(ranking: np.ndarray, marked: np.ndarray) -> np.ndarray:
+    """The highest of the marked genes, in order."""
+    genes = np.flatnonzero(marked & ~np.isnan(ranking))
+    values = -ranking[genes]
+    if len(genes) > PER_TERM:
+        kept = values <= np.partition(values, PER_TERM - 1)[PER_TERM - 1]
+        genes, values = genes[kept], values[kept]
+    return genes[np.argsort(values, kind="stable")[:PER_TERM]]
 
 
-def _listed(
-    ranking: np.ndarray, is_known: np.ndarray, wanted: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The best new genes, the best known ones and the `wanted` ones, in order, with their ranks."""
-    scored = ~np.isnan(ranking)
-    new, known = np.flatnonzero(scored & ~is_known), np.flatnonzero(scored & is_known)
-    falling = np.sort(-ranking[new])
-    if len(new) > PER_TERM:
-        new = new[-ranking[new] <= falling[PER_TERM - 1]]
-    best = [genes[np.argsort(-ranking[genes], kind="stable")[:PER_TERM]] for genes in (new, known)]
-    genes = np.unique(np.concatenate([*best, wanted]))
-    genes = genes[np.argsort(-ranking[genes], kind="stable")]
-    return genes, 1 + np.searchsorted(falling, -ranking[genes])
+def _as_table(pieces: list[list[np.ndarray]]) -> pd.DataFrame:
+    columns = map(np.concatenate, zip(*pieces, strict=True)) if pieces else [[]] * len(COLUMNS)
+    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))).astype(COLUMNS)
 
 
 class _BestTerms:
@@ -78,17 +114,17 @@ class _BestTerms:
     def __init__(self, n_genes: int) -> None:
         self.terms = np.zeros((n_genes, PER_GENE), np.int32)
         self.gains = np.zeros((n_genes, PER_GENE), np.float32)
-        self.least = np.full(n_genes, 1e-6, np.float32)
+        self.least = np.zeros(n_genes, np.float32)
 
     def offer(self, term: int, genes: np.ndarray, gains: np.ndarray) -> None:
         better = gains > self.least[genes]
         genes = genes[better]
         slots = self.gains[genes].argmin(axis=1)
         self.terms[genes, slots], self.gains[genes, slots] = term, gains[better]
-        self.least[genes] = self.gains[genes].min(axis=1).clip(1e-6)
+        self.least[genes] = self.gains[genes].min(axis=1)
 
-    def by_term(self) -> pd.DataFrame:
+    def as_matrix(self, n_terms: int) -> sparse.csr_array:
+        """Terms by genes, without what says little beside the gene's best."""
         kept = self.gains > MIN_SHARE_OF_BEST * self.gains.max(axis=1, keepdims=True)
-        genes = kept.nonzero()[0].astype(np.int32)
-        pairs = pd.DataFrame({"term": self.terms[kept], "gene": genes, "gain": self.gains[kept]})
-        return pairs.sort_values(["term", "gene"], ignore_index=True)
+        places = self.terms[kept], kept.nonzero()[0]
+        return sparse.csr_array((self.gains[kept], places), shape=(n_terms, len(self.gains)))

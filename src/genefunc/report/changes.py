@@ -37,14 +37,17 @@ def changes(
     )
     counts = judged.groupby("ranks", observed=True)[["predictions", "confirmed", "by_chance"]].sum()
     top = predictions[predictions["rank"] <= TOP].merge(earlier, "left", on=_PAIR)
-    risers = top[~(top["earlier_rank"] <= TOP)].sort_values("confidence", ascending=False)
+    risers = top[~(top["earlier_rank"] <= TOP)].sort_values("probability", ascending=False)
     return {
         "annotations": pd.concat(
-            [_only_in(now, before).assign(change="gained"), _only_in(before, now).assign(change="lost")]
+            [
+                _only_in(now, before).assign(change="gained"),
+                _only_in(before, now).assign(change="lost"),
+            ]
         ),
         "confirmed": earlier[is_confirmed].sort_values(["earlier_rank", "term", "gene"]),
         "confirmation": counts.reset_index().astype({"ranks": str}),
-        "risers": risers[[*_PAIR, "rank", "earlier_rank", "confidence"]],
+        "risers": risers[[*_PAIR, "rank", "earlier_rank", "probability"]],
     }
 
 

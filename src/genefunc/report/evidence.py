@@ -4,7 +4,6 @@ Each kind of evidence is a long table, whose `pair` says which of the explained 
 Datasets, features and genes are given by position.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 import numpy as np
@@ -23,6 +22,7 @@ COLUMNS = {
     "drivers": {"pair": "int32", "dataset": "int16", "percent": "uint8"},
     "neighbours": {"pair": "int32", "gene": "int32", "dataset": "int16", "percent": "uint8"},
     "traits": {"pair": "int32", "feature": "int32", "known": "int32"},
+    "svms": {"pair": "int32", "dataset": "int16", "percentile": "float32"},
 }
 """`percent` is of the gene's weighted links to the term's genes. `known` counts the term's genes
 that share a trait, and is negative for a measurement that is low in both."""
@@ -82,10 +82,17 @@ class Explainer:
         link = strongest[best]
         return {
             "drivers": (*np.divmod(drivers, n_datasets), _percent(by_dataset[drivers])),
-            "neighbours": (pair[link], positives[source[link]], dataset[link], _percent(totals[best])),
+            "neighbours": (
+                pair[link],
+                positives[source[link]],
+                dataset[link],
+                _percent(totals[best]),
+            ),
         }
 
-    def _shared_memberships(self, genes: np.ndarray, positives: np.ndarray) -> tuple[np.ndarray, ...]:
+    def _shared_memberships(
+        self, genes: np.ndarray, positives: np.ndarray
+    ) -> tuple[np.ndarray, ...]:
         """Domains, phenotypes and partners of each gene that are enriched in the term's genes."""
         own = self.memberships[genes]
         pair, feature = np.repeat(np.arange(len(genes)), np.diff(own.indptr)), own.indices
@@ -108,9 +115,20 @@ class Explainer:
         return pair[best], self.measured[columns[column[best]]], known[column[best]]
 
 
+def percentiles(outputs: Mapping[int, np.ndarray], genes: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Where genes stand in each dataset's own SVM, among the genes that the dataset covers."""
+    found = [(np.zeros(0, int),) * 3]
+    for dataset, scores in outputs.items():
+        rising, pair = np.sort(scores), np.flatnonzero(~np.isnan(scores[genes]))
+        below, reached = (rising.searchsorted(scores[genes[pair]], s) for s in ("left", "right"))
+        standing = 50 * (below + reached) / max(rising.searchsorted(np.float32("nan")), 1)
+        found.append((pair, np.full(len(pair), dataset), standing))
+    return tuple(map(np.concatenate, zip(*found, strict=True)))
+
+
 def as_tables(explained: Iterable[tuple[np.ndarray, Found]]) -> dict[str, pd.DataFrame]:
     """Join what was found for several terms, each given with the numbers of its pairs."""
-    pieces = defaultdict(list)
+    pieces = {name: [[np.zeros(0, k) for k in kinds.values()]] for name, kinds in COLUMNS.items()}
     for pairs, found in explained:
         for name, (pair, *others) in found.items():
             order = np.argsort(pair, kind="stable")

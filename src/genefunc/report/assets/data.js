@@ -65,8 +65,7 @@ function ancestors(term) {
   return term.above;
 }
 
-// A term never has more genes than its parent, and always has more ancestors.
-const mostSpecificFirst = (a, b) => a.known - b.known || ancestors(b).size - ancestors(a).size;
+const mostSpecificFirst = (a, b) => a.specificity - b.specificity;
 
 const address = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
 const geneLink = (gene) => h("a", { href: address("gene", gene.id), title: gene.id }, gene.name);

@@ -20,18 +20,18 @@ function geneOnOntology(gene, known, predicted, aspect) {
   const look = (term) => {
     if (status(term) === "known") return { fill: "#d9eaf7", stroke: "#0072b2", detail: "known" };
     if (!status(term)) return PLAIN_BOX;
-    const { confidence, rank } = guesses.get(term);
+    const { probability, rank } = guesses.get(term);
     return {
-      fill: `hsl(30, 95%, ${96 - 26 * (confidence || 0)}%)`,
+      fill: `hsl(30, 95%, ${96 - 26 * (probability || 0)}%)`,
       stroke: "#d55e00",
       dashed: true,
-      detail: `predicted, ${study.confidence ? percent(confidence) : `rank ${rank}`}`,
+      detail: `predicted, ${study.confidence ? percent(probability) : `rank ${rank}`}`,
       href: address("why", gene.id, term.id),
     };
   };
   const records = ontologyRecords(parentsOf, (term) => ({
     status: status(term),
-    confidence: guesses.get(term)?.confidence,
+    probability: guesses.get(term)?.probability,
   }));
   return figure(`${gene.name}-${aspect}`, drawOntology(parentsOf, look), records,
     `Up to ${DRAWN_OF_EACH_KIND} known and ${DRAWN_OF_EACH_KIND} predicted terms, more specific to the ` +
@@ -59,7 +59,7 @@ async function geneView(id) {
     note(joined([gene.id, gene.synonyms && `also called ${gene.synonyms.replaceAll("|", ", ")}`,
       gene.data ? `data: ${gene.data}` : "no dataset covers this gene"].filter(Boolean), " · ")),
     best && h("p", { class: "lead" }, "Most informative prediction: ", termLink(study.terms[best.term]),
-      study.confidence && ` (${study.confidence.title.toLowerCase()} ${percent(best.confidence)})`, "."),
+      study.confidence && ` (${study.confidence.title.toLowerCase()} ${percent(best.probability)})`, "."),
     aspects.length > 0 &&
       section("On the ontology", h("div", { class: "tools" }, chooser("Aspect", aspects, aspects[0], draw)), drawing),
     section("Predicted functions, the most specific first",

@@ -46,7 +46,7 @@ async function predictionView(geneId, termId) {
   return [
     h("h1", {}, "Why ", geneLink(gene), " for ", termLink(term), "?"),
     h("div", { class: "tiles" },
-      study.confidence && tile(percent(pair.confidence), study.confidence.title.toLowerCase()),
+      study.confidence && tile(percent(pair.probability), study.confidence.title.toLowerCase()),
       tile(count(pair.rank), "rank among the term's new genes"),
       tile(percent(term.size / study.annotated), "of annotated genes have this term"),
       pair.later && tile("confirmed", "by the later annotations")),

@@ -101,7 +101,7 @@ const termColumns = () => [
 ];
 
 const confidenceColumn = () =>
-  study.confidence && numberColumn(study.confidence.title, "confidence", bar, { help: study.confidence.help });
+  study.confidence && numberColumn(study.confidence.title, "probability", bar, { help: study.confidence.help });
 
 const rankColumn = (title = "Rank") => ({
   title,

@@ -1,0 +1,237 @@
+"""The report's answers, as DataFrames."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+
+import numpy as np
+import pandas as pd
+
+from genefunc.errors import GenefuncError
+from genefunc.report.candidates import PER_TERM
+from genefunc.report.search import catalogue, identify, search
+from genefunc.results import Results, open_results
+from genefunc.store.tables import read_table
+
+TOPS = [10, 50]
+
+
+@dataclass(frozen=True)
+class GeneAnswer:
+    """`predicted` and `known` have the most specific term first; `leads` are further top ranks."""
+
+    id: str
+    symbol: str
+    predicted: pd.DataFrame
+    known: pd.DataFrame
+    leads: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class TermAnswer:
+    """`expected_precision` is of the top 10 and 50 new genes; `curve` is precision by recall."""
+
+    id: str
+    name: str
+    candidates: pd.DataFrame
+    expected_precision: dict[int, float]
+    accuracy: pd.DataFrame
+    curve: pd.DataFrame
+    net: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why a gene is, or is not, predicted for a term. `prediction` is a row of `candidates`."""
+
+    prediction: pd.Series
+    datasets: pd.DataFrame
+    neighbours: pd.DataFrame
+    features: pd.DataFrame
+
+
+def open_answers(folder: str | PathLike[str]) -> "Answers":
+    """Open a finished run, to ask it about genes and terms."""
+    return Answers(open_results(folder))
+
+
+class Answers:
+    """Genes and terms may be given by ID, symbol, synonym or name, in any letter case."""
+
+    def __init__(self, results: Results) -> None:
+        self.results, self.datasets = results, sorted(results.parts["datasets"])
+
+    def search(self, query: str) -> pd.DataFrame:
+        """Genes and terms whose names hold every word of the query, the closest first."""
+        return search(self.catalogue, query)
+
+    def gene(self, query: str) -> GeneAnswer:
+        """What a gene is known and predicted to do."""
+        gene = identify(self.catalogue, query, "gene")
+        rows = self.listed[self.listed["gene"] == self.genes.index.get_loc(gene["id"])]
+        rows = rows[~rows["known"]]
+        rows = rows.iloc[np.argsort(self.terms["specificity"].to_numpy()[rows["term"]])]
+        annotations = self.results.annotations.annotations
+        codes = evidence_codes(annotations[annotations["gene"] == gene["id"]])
+        known = self.terms.loc[codes["term"]].assign(evidence=codes["evidence"].to_numpy())
+        known = known.sort_values("specificity").rename(columns={"name": "term_name"})
+        return GeneAnswer(
+            gene["id"],
+            gene["name"],
+            predicted=self.named(rows[rows["gain"] > 0]),
+            known=known[["term_name", "aspect", "term_genes", "evidence"]].reset_index(),
+            leads=self.named(rows[rows["gain"] == 0].sort_values("rank", kind="stable")),
+        )
+
+    def term(self, query: str) -> TermAnswer:
+        """Which genes to test for a term, and how far to trust the list."""
+        term, position = self._modelled(query)
+        rows = self.listed[self.listed["term"] == position]
+        expected = self._of_term("predictions", "expected", term).iloc[0]
+        return TermAnswer(
+            term,
+            self.terms.at[term, "name"],
+            candidates=self.named(rows[rows["known"] | (rows["rank"] <= PER_TERM)]),
+            expected_precision={top: float(expected[f"top_{top}"]) for top in TOPS},
+            accuracy=self._of_term("evaluation", "metrics", term).drop(columns=["aspect", "size"]),
+            curve=self._of_term("evaluation", "curves", term),
+            net=self._of_term("predictions", "nets", term),
+        )
+
+    def evidence(self, gene: str, term: str) -> Evidence:
+        """The datasets, annotated neighbours and features behind any gene's score for a term."""
+        row = self.genes.index.get_loc(identify(self.catalogue, gene, "gene")["id"])
+        term, position = self._modelled(term)
+        listed = self.listed
+        pair = listed[(listed["term"] == position) & (listed["gene"] == row) & ~listed["known"]]
+        if len(pair):
+            path, wanted = self.results.part("predictions"), pair.index[0]
+            kinds = ("drivers", "neighbours", "traits", "svms")
+            tables = {kind: read_table(path / f"{kind}.parquet") for kind in kinds}
+            found = {kind: table[table["pair"] == wanted] for kind, table in tables.items()}
+        else:
+            from genefunc.report.predictions import explain_pair
+
+            pair, found = explain_pair(self.results, row, term)
+        return Evidence(self.named(pair).iloc[0], *self._named_evidence(term, found))
+
+    def predictions(self) -> pd.DataFrame:
+        """Each term's top 50 new genes and each gene's best new terms, the most probable first."""
+        new = self.listed[~self.listed["known"]]
+        new = new[(new["rank"] <= max(TOPS)) | (new["gain"] > 0)]
+        ranked = new.sort_values(["probability", "rank"], ascending=[False, True], kind="stable")
+        return self.named(ranked).drop(columns="known")
+
+    def unannotated(self) -> pd.DataFrame:
+        """The most informative prediction for each gene with no annotation, the best first."""
+        return self.named(self.best_for_unannotated()).drop(columns="known")
+
+    def changes(self) -> dict[str, pd.DataFrame]:
+        """Since the previous run: `annotations`, `confirmed`, `confirmation` and `risers`."""
+        from genefunc.report.changes import changes
+        from genefunc.store.objects import read_labels
+
+        if "previous" not in self.results.parts:
+            raise GenefuncError("This results folder has had no earlier run with other results.")
+        before, top = (
+            read_labels(self.results.part("previous")),
+            self.results.read("previous", "top"),
+        )
+        return changes(before, self.results.annotations, top, self.predictions())
+
+    @cached_property
+    def listed(self) -> pd.DataFrame:
+        """The pairs that the report shows, with `gene` and `term` as positions."""
+        return self.results.read("predictions", "listed")
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        genes, labels = self.results.genes, self.results.annotations
+        roots = labels.ontology.ids.isin(labels.ontology.roots)
+        return genes.assign(
+            symbol=genes["symbol"].mask(genes["symbol"] == "", genes.index.to_series()),
+            annotations=labels.direct @ (~roots).astype(np.int32),
+        )
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """Every term that has a gene. In order of `specificity`, none follows an ancestor."""
+        labels = self.results.annotations
+        order = np.lexsort((-np.diff(labels.ontology.ancestors.indptr), labels.sizes))
+        return labels.ontology.terms.assign(term_genes=labels.sizes, specificity=np.argsort(order))
+
+    @cached_property
+    def catalogue(self) -> pd.DataFrame:
+        return catalogue(self.genes, self.terms)
+
+    def best_for_unannotated(self) -> pd.DataFrame:
+        rows = self.listed[self.listed["gain"] > 0]
+        rows = rows[self.genes["annotations"].to_numpy()[rows["gene"]] == 0]
+        return rows.sort_values("gain", ascending=False, kind="stable").drop_duplicates("gene")
+
+    def named(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Some of `listed`, with names in place of positions."""
+        genes = self.genes[["symbol", "annotations"]].take(rows["gene"]).reset_index(names="gene")
+        terms = self.terms[["name", "aspect", "term_genes"]].take(rows["term"]).reset_index()
+        rows = rows.reset_index(drop=True)
+        named = {
+            "gene": genes["gene"],
+            "symbol": genes["symbol"],
+            "term": terms["term"],
+            "term_name": terms["name"],
+            "aspect": terms["aspect"],
+            "probability": rows["probability"],
+            "score": rows["score"],
+            "rank": rows["rank"].astype("Int32").mask(rows["known"]),
+            "known": rows["known"],
+            "main_dataset": pd.Index([*self.datasets, ""]).take(rows["lead"]),
+            "term_genes": terms["term_genes"],
+            "gene_annotations": genes["annotations"],
+        }
+        later = {"confirmed_later": rows["later"]} if "later_labels" in self.results.parts else {}
+        return pd.DataFrame(named | later)
+
+    def _modelled(self, query: str) -> tuple[str, int]:
+        term = identify(self.catalogue, query, "term")
+        if term["id"] not in self.results.read("training", "terms")["term"].array:
+            raise GenefuncError(
+                f"{term['id']} ({term['name']}) has no predictions: with "
+                f"{self.terms.at[term['id'], 'term_genes']:,} known genes, it is a root or lies "
+                "outside the study's `terms` settings."
+            )
+        return term["id"], self.terms.index.get_loc(term["id"])
+
+    def _of_term(self, part: str, name: str, term: str) -> pd.DataFrame:
+        table = self.results.read(part, name)
+        return table[table["term"] == term].drop(columns="term").reset_index(drop=True)
+
+    def _named_evidence(self, term: str, found: dict[str, pd.DataFrame]) -> list[pd.DataFrame]:
+        names = pd.Index(self.datasets)
+        datasets = self._of_term("predictions", "weights", term).set_index("dataset")
+        shares = found["drivers"].set_index("dataset")["percent"] / 100
+        datasets.insert(0, "share", shares.reindex(datasets.index, fill_value=0))
+        if len(found["svms"]):
+            datasets["svm_percentile"] = found["svms"].set_index("dataset")["percentile"]
+        datasets = datasets.set_index(names.take(datasets.index).rename("dataset"))
+
+        links = found["neighbours"]
+        neighbours = self.genes[["symbol"]].take(links["gene"]).reset_index(names="gene")
+        neighbours["dataset"] = names.take(links["dataset"])
+        neighbours["share"] = links["percent"].to_numpy() / 100
+
+        traits = self.results.read("predictions", "features").take(found["traits"]["feature"])
+        known, measured = found["traits"]["known"].to_numpy(), traits["kind"] == "matrix"
+        features = traits[["dataset", "feature"]].assign(
+            finding=np.where(measured, np.where(known > 0, "high", "low"), "shared"),
+            known_genes_alike=np.abs(known),
+            all_genes_alike=traits["genes"].astype("Int32").mask(measured),
+        )
+        datasets = datasets.sort_values(["share", "weight"], ascending=False).reset_index()
+        return [datasets, neighbours, features.reset_index(drop=True)]
+
+
+def evidence_codes(annotations: pd.DataFrame) -> pd.DataFrame:
+    """A row for each directly annotated `gene` and `term`, with its `evidence` codes joined."""
+    rows = annotations.drop_duplicates(["gene", "term", "evidence"])
+    spaced = (rows["evidence"] + " ").astype(object).groupby([rows["gene"], rows["term"]]).sum()
+    return spaced.astype(str).str.strip().reset_index()

@@ -1,0 +1,94 @@
+"""The default method's predictions with their evidence, as the tables that are stored."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from genefunc.evaluation.precision import Confidence
+from genefunc.report import models
+from genefunc.report.answers import TOPS
+from genefunc.report.candidates import Candidates
+from genefunc.report.evidence import Explainer, as_tables, percentiles
+from genefunc.results import Results
+from genefunc.store.objects import read_dataset
+from genefunc.store.scores import ScoreTable
+
+
+def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
+    """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
+    listed = _candidates(results).listed()
+    explainer, weights = _explainer(results), models.dataset_weights(results)
+    new = listed[~listed["known"]]
+    evidence = _explain(results, explainer, weights, new)
+    features = explainer.features
+    partner = features["feature"].str.split("\t").str[0].where(features["kind"] == "network")
+    symbol = partner.map(results.genes["symbol"]).fillna("")
+    long_weights = weights.set_axis(range(weights.shape[1]), axis=1).stack()
+    return {
+        "listed": _completed(results, listed, evidence["drivers"]),
+        **evidence,
+        "features": features.assign(feature=features["feature"].mask(symbol != "", symbol)),
+        "weights": long_weights.rename_axis(["term", "dataset"]).reset_index(name="weight"),
+        "expected": _expected_precision(results, new),
+        "nets": models.chosen_nets(results),
+    }
+
+
+def explain_pair(
+    results: Results, gene: int, term: str
+) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
+    """What `listed` and the tables of evidence would hold for a pair that is not listed."""
+    pair = _candidates(results).pair(gene, term)
+    evidence = _explain(results, _explainer(results), models.dataset_weights(results), pair)
+    return _completed(results, pair, evidence["drivers"]), evidence
+
+
+def _candidates(results: Results) -> Candidates:
+    method, table, sizes = results.default_method, results.table(), results.terms["size"]
+    curves = results.read("evaluation", "precision")
+    confidence = Confidence(method, curves[curves["method"] == method], table, sizes)
+    priors = sizes / results.training.labels.annotated.sum()
+    return Candidates(table, results.annotations, confidence, priors)
+
+
+def _explainer(results: Results) -> Explainer:
+    folders = results.parts["datasets"]
+    datasets = {name: read_dataset(results.folder / folder) for name, folder in folders.items()}
+    return Explainer(datasets, models.neighbour_graphs(results), results.genes.index)
+
+
+def _explain(
+    results: Results, explainer: Explainer, weights: pd.DataFrame, pairs: pd.DataFrame
+) -> dict[str, pd.DataFrame]:
+    ids, all_genes = results.annotations.ontology.ids.tolist(), pairs["gene"].to_numpy()
+    svms: Mapping[int, ScoreTable] = models.dataset_svms(results)
+    weights_of = dict(zip(weights.index, weights.to_numpy(), strict=True))
+
+    def explained(term: str, rows: np.ndarray) -> tuple[np.ndarray, dict]:
+        genes, positives = all_genes[rows], results.training.positives(term)
+        # A known gene must not vouch for itself.
+        found = explainer.explain(genes, positives[~np.isin(positives, genes)], weights_of[term])
+        outputs = {d: svm.columns[term].read() for d, svm in svms.items() if term in svm.columns}
+        return pairs.index.to_numpy()[rows], {**found, "svms": percentiles(outputs, genes)}
+
+    return as_tables(explained(ids[t], rows) for t, rows in pairs.groupby("term").indices.items())
+
+
+def _completed(results: Results, listed: pd.DataFrame, drivers: pd.DataFrame) -> pd.DataFrame:
+    """With the `lead` dataset, or -1, and whether a new pair is among the `later` annotations."""
+    lead = drivers.drop_duplicates("pair").set_index("pair")["dataset"]
+    later = np.zeros(len(listed), bool)
+    if results.later_annotations is not None and len(listed):
+        held = results.later_annotations.columns(results.annotations.ontology.ids).tocsr()
+        later = held[listed["gene"].to_numpy(), listed["term"].to_numpy()] & ~listed["known"]
+    return listed.assign(lead=lead.reindex(listed.index, fill_value=-1), later=later)
+
+
+def _expected_precision(results: Results, new: pd.DataFrame) -> pd.DataFrame:
+    """The mean probability of each term's first new genes."""
+    place = new.groupby("term").cumcount()
+    means = {f"top_{n}": new[place < n].groupby("term")["probability"].mean() for n in TOPS}
+    table = pd.DataFrame(means)
+    table.index = results.annotations.ontology.ids.take(table.index)
+    return table.reindex(results.training.terms).reset_index(names="term")

@@ -1,0 +1,14 @@
+"""Write what people open: the report, and the table of new predictions."""
+
+from genefunc.report.answers import Answers
+from genefunc.report.site import write_site
+from genefunc.report.spreadsheet import MAX_ROWS, write_tsv
+from genefunc.results import Results
+from genefunc.store.task import Task
+
+
+def write_report(task: Task, methods: list[str]) -> None:
+    tables = {method: task.job.inputs["tables"][method] for method in methods}
+    answers = Answers(Results(task.out, tables, task.job.inputs["parts"]))
+    write_tsv(task.folder / "predictions.tsv", answers.predictions()[:MAX_ROWS])
+    write_site(answers, task.folder / "report", task.job.name)
