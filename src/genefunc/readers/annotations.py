@@ -113,10 +113,7 @@ def _pairs(
     columns = {"gene": gene_column(table, names, file.gene, term, *found.values()), "term": term}
     columns |= {name: j for name, j in found.items() if j is not None}
     table.note_columns(columns)
-    rows = table.read(columns)
-    if separator := file.list_separator:
-        rows = exploded(rows, "gene", lambda text: text.split(separator))
-    return rows
+    return exploded(table.read(columns), "gene", table.list_pattern)
 
 
 def _matrix(
@@ -172,13 +169,8 @@ def _gaf_genes(rows: pd.DataFrame, names: Names, log: FileLog) -> pd.Series:
     ids = either(by_symbol, rows["symbol"], ids)
 
     rest = unknown & own & ~by_symbol
-    listed = exploded(
-        rows.loc[rest, ["synonyms"]]
-        .drop_duplicates()
-        .assign(name=lambda r: r["synonyms"].cat.remove_unused_categories()),
-        "name",
-        lambda text: text.split("|"),
-    )
+    cells = rows["synonyms"][rest].drop_duplicates().cat.remove_unused_categories()
+    listed = exploded(pd.DataFrame({"synonyms": cells.array, "name": cells.array}), "name", r"\|")
     listed["gene"] = names.genes_of(listed["name"], Rank.CROSS_REFERENCE)
     listed = listed[(listed["gene"] >= 0) & ~per_cell(listed["name"], str.isdigit)]
     sole = listed.drop_duplicates(["synonyms", "gene"]).drop_duplicates("synonyms", keep=False)

@@ -10,6 +10,9 @@ import pyarrow.compute as pc
 
 from genefunc.readers.rows import ranges, tidy
 
+ANY_SEPARATOR = r"[|;,]|///"
+"""What usually stands between the identifiers of a list."""
+
 
 def encode(cells: pa.Array) -> tuple[pa.Array, np.ndarray]:
     """The distinct cells, and each cell's place among them."""
@@ -54,20 +57,31 @@ def either(first: np.ndarray, one: pd.Series, other: pd.Series) -> pd.Series:
     return pd.Series(from_codes(texts, np.where(first, one.cat.codes, shifted)), one.index)
 
 
-def exploded(frame: pd.DataFrame, name: str, split: Callable[[str], list[str]]) -> pd.DataFrame:
-    """A row for each item of the lists in a column. An empty list leaves one blank cell."""
-    texts = frame[name].cat.categories.tolist()
-    lists = [[item for item in split(text) if item.strip()] or [""] for text in texts]
-    items = [item for listed in lists for item in listed]
-    if items == texts:
+def exploded(
+    frame: pd.DataFrame, name: str, split: str | Callable[[str], list[str]] | None
+) -> pd.DataFrame:
+    """A row for each item of the lists in a column. An empty list leaves one blank cell.
+
+    `split` is the pattern of the separator, or a function. With None, there are no lists.
+    """
+    if split is None:
         return frame
-    counts = np.array([len(listed) for listed in lists])
+    texts = pa.array(frame[name].cat.categories.tolist(), pa.string())
+    if isinstance(split, str):
+        lists = pc.split_pattern_regex(texts, split)
+    else:
+        lists = pa.array([split(text) or [""] for text in texts.to_pylist()], pa.list_(pa.string()))
+    items, owners = tidy(lists.flatten()), lists.value_parent_indices().to_numpy()
+    if items.equals(texts):
+        return frame
+    kept = pc.not_equal(items, "").to_numpy(zero_copy_only=False)
+    kept[lists.offsets.to_numpy()[:-1]] |= np.bincount(owners[kept], minlength=len(texts)) == 0
+    counts = np.bincount(owners[kept], minlength=len(texts))
     codes = frame[name].cat.codes.to_numpy()
     places = ranges((np.cumsum(counts) - counts)[codes], counts[codes])
     longer = frame.iloc[np.repeat(np.arange(len(frame)), counts[codes])]
-    return longer.assign(**{name: from_codes(items, places)})
+    return longer.assign(**{name: categorical([(items.filter(kept), places)])})
 
 
 def split_list(text: str) -> list[str]:
-    """The items of a list of identifiers, whichever usual separator it has."""
-    return [item.strip() for item in re.split(r"[|;,]|///", text)]
+    return [item.strip() for item in re.split(ANY_SEPARATOR, text)]

@@ -46,9 +46,7 @@ def read_dense(table: Table, file: DataFile, names: Names, flags_first: bool = F
 
 def read_grid(table: Table, names: Names, gene: int, columns: Sequence[int]) -> Grid:
     cells, values = _read_values(table, names, gene, columns)
-    rows = pd.DataFrame({"gene": cells})
-    if separator := table.file.list_separator:
-        rows = exploded(rows, "gene", lambda text: text.split(separator))
+    rows = exploded(pd.DataFrame({"gene": cells}), "gene", table.list_pattern)
     (genes,) = names.resolve([rows["gene"]], table.log)
     features = _distinct([table.names[j] or f"column {j + 1}" for j in columns])
     return Grid(genes[genes >= 0], features, values[rows.index[genes >= 0]])

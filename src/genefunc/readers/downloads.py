@@ -1,6 +1,7 @@
 """Inputs given as URLs: fetched once, then pinned by checksum until a refresh is asked for."""
 
 import hashlib
+import os
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -82,10 +83,12 @@ def _fetch(file: File, folder: Path, known: Download | None, refresh: bool) -> D
 
     from genefunc.readers.transfer import file_name, transfer
 
-    folder.mkdir(parents=True, exist_ok=True)
-    arrived = folder / f"arrived-{_key(file)}"
-    with atomically(arrived) as scratch:
-        etag = transfer(file, scratch, intact.etag if intact else "")
+    arrived = folder / f"arrived-{_key(file)}-{os.getpid()}"
+    try:
+        with atomically(arrived) as scratch:
+            etag = transfer(file, scratch, intact.etag if intact else "")
+    except OSError as error:
+        raise InputError(file.location, f"cannot be saved in {folder}: {error.strerror}") from None
     if intact and etag is None:
         arrived.unlink()
         return intact

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from genefunc.readers.cells import either, exploded, from_codes, per_cell, rewritten, split_list
+from genefunc.readers.cells import ANY_SEPARATOR, either, exploded, from_codes, per_cell, rewritten
 from genefunc.readers.columns import Roles, gene_column, gene_columns, same_genes
 from genefunc.readers.dense import read_dense
 from genefunc.readers.entries import Edges, has_bounds, kept_by_value, within_bounds
@@ -44,12 +44,10 @@ def read_edge_list(table: Table, file: DataFile, names: Names) -> Edges:
     table.note_columns(columns)
 
     rows = table.read(columns)
-    if separator := file.list_separator:
-        for name in ("gene", "partner"):
-            rows = exploded(rows, name, lambda text: text.split(separator))
-    edges = _edges(
-        rows := exploded(rows, "type", split_list) if "type" in rows else rows, table, names
-    )
+    for name in ("gene", "partner"):
+        rows = exploded(rows, name, table.list_pattern)
+    rows = exploded(rows, "type", ANY_SEPARATOR if "type" in rows else None)
+    edges = _edges(rows, table, names)
     if "weight" not in rows:
         if has_bounds(file):
             raise table.log.error(

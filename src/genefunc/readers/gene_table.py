@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.readers import limits
-from genefunc.readers.cells import either, exploded, per_cell, rewritten, split_list
+from genefunc.readers.cells import ANY_SEPARATOR, either, exploded, per_cell, rewritten
 from genefunc.readers.layout import name_key, names_genes, words_of
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.names import OUTSIDE, Names, Rank, drop_nameless
@@ -218,7 +218,7 @@ def _entries(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     if rank in (Rank.SYNONYM, Rank.CROSS_REFERENCE):
         # Commas occur within names, as in DUR1,2, so they split only lists that have no bars.
         barred = named[column].cat.categories.str.contains("|", regex=False).any()
-        named = exploded(named, column, (lambda text: text.split("|")) if barred else split_list)
+        named = exploded(named, column, r"\|" if barred else ANY_SEPARATOR)
     entries = pd.DataFrame(
         {"name": named[column].astype(str), "gene": named["gene"], "rank": rank.value}
     )

@@ -126,6 +126,13 @@ class TableHead:
         """A column's cells in the first block."""
         return list(tidy(self.head.grid([column])).to_pylist())
 
+    @property
+    def list_pattern(self) -> str | None:
+        """The pattern of the study's `list_separator`."""
+        return self.file.list_separator and "".join(
+            f"\\x{{{ord(c):x}}}" for c in self.file.list_separator
+        )
+
     def is_missing(self, cell: str) -> bool:
         return cell.lower() in self._missing
 

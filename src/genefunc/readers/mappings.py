@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from genefunc.readers.cells import exploded, split_list
+from genefunc.readers.cells import ANY_SEPARATOR, exploded
 from genefunc.readers.columns import open_table
 from genefunc.readers.layout import names_genes, words_of
 from genefunc.readers.log import FileLog, counted, examples
@@ -25,7 +25,7 @@ def read_mapping(file: MappingTable, log: FileLog, names: Names) -> dict[str, pd
             f"{table.description}"
         )
     rows = table.read({table.label(j): j for j in columns}).reset_index(drop=True)
-    return {label: _listed(rows, label, file.list_separator) for label in rows}
+    return {label: _listed(rows, label, table.list_pattern) for label in rows}
 
 
 def _id_columns(table: Table) -> list[int]:
@@ -46,8 +46,7 @@ def _id_columns(table: Table) -> list[int]:
 
 
 def _listed(rows: pd.DataFrame, column: str, separator: str | None) -> pd.DataFrame:
-    split = (lambda text: text.split(separator)) if separator else split_list
-    items = exploded(rows[[column]], column, split)[column]
+    items = exploded(rows[[column]], column, separator or ANY_SEPARATOR)[column]
     items = items[~items.isin(["", "-", "NA"])]
     return pd.DataFrame({"row": items.index, "name": items.array})
 
@@ -117,7 +116,7 @@ def read_orthologs(file: OrthologTable, log: FileLog, names: Names) -> Names:
         )
 
     def keyed(part: pd.DataFrame, column: str) -> pd.DataFrame:
-        items = _listed(part, column, file.list_separator)
+        items = _listed(part, column, table.list_pattern)
         return (
             items.assign(row=rows["group"].cat.codes.to_numpy()[items["row"]])
             if file.group

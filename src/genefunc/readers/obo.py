@@ -16,6 +16,9 @@ from genefunc.readers.rows import matches
 from genefunc.readers.vocabulary import Vocabulary
 from genefunc.study.schema import OntologyFile
 
+PROTEIN_BINDING = "GO:0005515"
+"""It says nothing without a partner, so it counts among the terms not to annotate to."""
+
 _USED_LINES = (
     r"(?i)^\s*(\[|(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|default-namespace|"
     r"data-version|date|format-version)\s*:|subset\s*:\s*gocheck_do_not_|"
@@ -52,7 +55,7 @@ def read_ontology(file: OntologyFile, log: FileLog) -> Vocabulary:
     terms = pd.DataFrame(
         {"name": [stanzas.names[term] or term for term in live], "aspect": aspects.values()}, live
     )
-    terms["do_not_annotate"] = terms.index.isin(stanzas.not_for_annotation)
+    terms["do_not_annotate"] = terms.index.isin({*stanzas.not_for_annotation, PROTEIN_BINDING})
     current = _successors(stanzas, aspects, file.follow_replaced_by)
     ontology = Ontology.from_edges(terms, _edges(stanzas, aspects, log))
     _refuse_cycles(ontology, log)

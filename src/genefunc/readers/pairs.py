@@ -42,12 +42,8 @@ def read_pairs(table: Table, file: DataFile, names: Names, measured: bool) -> Pa
     columns = {"gene": gene, "feature": feature} | ({} if value is None else {"value": value})
     table.note_columns(columns)
 
-    rows = table.read(columns)
-    if separator := file.list_separator:
-        for name in ("gene", "feature"):
-            rows = exploded(rows, name, lambda text: text.split(separator))
-    else:
-        rows = exploded(rows, "feature", _accessions)
+    rows = exploded(table.read(columns), "gene", table.list_pattern or _accessions)
+    rows = exploded(rows, "feature", table.list_pattern or _accessions)
     pairs = _resolved(rows := _with_features(rows, table), table, names)
     if value is None:
         return pairs

@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Sequence
 
-from genefunc.model.inputs import Source
+from genefunc.model.inputs import Inputs, Source
+from genefunc.readers.log import counted
 
 _WIDTH = 100
 
@@ -24,6 +25,22 @@ def describe_sources(sources: Sequence[Source], brief: bool = False) -> str:
         lines += [line for text in source.warnings for line in _wrapped(f"Warning: {text}", "  ! ")]
         lines += [] if brief else [""]
     return "\n".join(lines).rstrip()
+
+
+def describe_terms(inputs: Inputs) -> str:
+    """The genes to score and the terms to model."""
+    training, tests = inputs.training_labels, inputs.genes["is_test"].sum()
+    sizes = training.sizes[inputs.terms]
+    aspects = training.ontology.terms["aspect"][inputs.terms].value_counts().sort_index()
+    return "\n".join(
+        [
+            f"To score: {counted(len(inputs.genes), 'gene')}, of which {tests:,} are held out. "
+            f"Of the others, {training.annotated.sum():,} are annotated.",
+            f"To model: {counted(len(sizes), 'term')} with {sizes.min():,} to {sizes.max():,} "
+            "training genes.",
+            *(f"  {count:>6,} {aspect}" for aspect, count in aspects.items()),
+        ]
+    )
 
 
 def _wrapped(text: str, bullet: str) -> list[str]:

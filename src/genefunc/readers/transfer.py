@@ -95,6 +95,8 @@ def _save(response: requests.Response, file: File, target: Path) -> None:
     # A server need not state the length, but an archive knows its own end.
     if not target.stat().st_size or (name.endswith(".zip") and not zipfile.is_zipfile(target)):
         raise EOFError
-    if name.endswith(".gz"):
+    with target.open("rb") as saved_file:
+        is_gzip = saved_file.read(2) == b"\x1f\x8b"
+    if is_gzip or name.endswith(".gz"):
         with gzip.open(target) as packed:
             packed.seek(limits.TEXT_CHARACTERS)

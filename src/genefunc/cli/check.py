@@ -1,0 +1,43 @@
+"""genefunc check"""
+
+import argparse
+from pathlib import Path
+
+HELP = "Read every input, say what it was taken to be and what a run would cost. Trains nothing."
+DROPPED = Path("check", "dropped.tsv")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("study", type=Path, help="the study's YAML file")
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=Path("results"),
+        metavar="DIR",
+        help="the results folder that a run would use (default: results)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from genefunc.launch.folder import DOWNLOADS
+    from genefunc.planning.forecast import describe_forecast
+    from genefunc.readers.downloads import fetch_inputs
+    from genefunc.readers.inputs import read_inputs
+    from genefunc.readers.summary import describe_sources, describe_terms
+    from genefunc.report.spreadsheet import write_tsv
+    from genefunc.store.folders import atomically
+    from genefunc.study.load import load_study
+
+    study = fetch_inputs(load_study(args.study), args.out / DOWNLOADS, pin=False)
+    inputs = read_inputs(study)
+    print(describe_sources(inputs.sources), describe_terms(inputs), sep="\n\n")
+    listing = args.out / DROPPED
+    try:
+        if len(inputs.dropped) or listing.exists():
+            with atomically(listing) as scratch:
+                write_tsv(scratch, inputs.dropped)
+            print(f"All that was dropped is listed in {listing}.")
+    except OSError as error:
+        print(f"What was dropped could not be listed in {listing}: {error.strerror}.")
+    print(f"\n{describe_forecast(inputs, study, args.out)}")
+    return 0

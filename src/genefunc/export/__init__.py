@@ -1,0 +1,1 @@
+"""Known and predicted annotations, in the formats that other tools take."""
