@@ -42,8 +42,9 @@ class Evaluator:
     ) -> None:
         self.terms, self.sets, self.main = terms, sets, sets[0]
         self.categories = categories(terms)
-        self.pooled = self.main.genes[:MAX_POOLED_GENES]
-        self.cafa = Cafa(labels, self.pooled, information_accretion(training, labels.ontology))
+        self.pooled = np.flatnonzero(labels.annotated[self.main.genes])[:MAX_POOLED_GENES]
+        weights = information_accretion(training, labels.ontology)
+        self.cafa = Cafa(labels, self.main.genes[self.pooled], weights)
         self.replicates: dict[str, dict[str, np.ndarray]] = {chosen.name: {} for chosen in sets}
         self.pieces: dict[str, list[pd.DataFrame]] = defaultdict(list)
         self.in_sample: dict[str, bool] = {}
@@ -72,7 +73,7 @@ class Evaluator:
                 if tallied and chosen.name == CROSS_VALIDATION:
                     tally.add(scale.loc[block].to_numpy(), scores, states)
                 if chosen is self.main:
-                    pooled[table.terms.get_indexer(block)] = scores[:, : len(self.pooled)]
+                    pooled[table.terms.get_indexer(block)] = scores[:, self.pooled]
 
         precision = tally.curves()
         self.pieces["precision"].append(precision.assign(method=method))
@@ -100,7 +101,7 @@ class Evaluator:
         chances = np.empty((len(judged), len(self.pooled)), np.float32)
         for row, term in enumerate(judged.tolist()):
             chances[row] = confidence(term, pooled[row])
-        states = self.main.states[self.terms.index.get_indexer(judged)][:, : len(self.pooled)]
+        states = self.main.states[self.terms.index.get_indexer(judged)][:, self.pooled]
         self._keep("calibration", method, self.main, calibration(chances, states.toarray()))
 
         for row in np.flatnonzero(is_log_odds(table, table.terms)):

@@ -93,7 +93,7 @@ def _noun(main: EvaluationSet) -> str:
 
 
 def _least_studied(main: EvaluationSet, labels: Labels) -> EvaluationSet:
-    counts = np.diff(labels.direct.indptr)
+    counts = labels.direct @ (~labels.ontology.ids.isin(labels.ontology.roots)).astype(int)
     most = int(np.quantile(counts[main.genes][counts[main.genes] > 0], LEAST_STUDIED_SHARE))
     description = (
         f"The third of the {_noun(main)} with the fewest directly annotated terms (at most {most})."
