@@ -62,7 +62,7 @@ def build_trellis(net: Net, most_states: int = 2**21) -> Trellis:
 
 
 def _order(above: tuple[int, ...]) -> list[int]:
-    """Children first; of those that are ready, the one that leaves the fewest nodes half decided."""
+    """Children first; of those that are ready, the one that leaves the fewest others open."""
     waiting = [0] * len(above)
     for ancestors in above:
         for ancestor in members(ancestors):

@@ -1,7 +1,6 @@
 """genefunc run"""
 
 import argparse
-import os
 from pathlib import Path
 from typing import NoReturn
 
@@ -17,10 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> NoReturn:
-    from genefunc.launch.command import snakemake_command
+    from genefunc.launch.command import become_snakemake
     from genefunc.study.load import load_study
 
     load_study(args.study)
-    command = snakemake_command(args.study, args.out, args.snakemake_options)
-    # In place of this process, so that signals reach Snakemake itself.
-    os.execv(command[0], command)
+    become_snakemake({"study": args.study.absolute()}, args.out, args.snakemake_options)

@@ -7,3 +7,4 @@ BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
 SNAKEFILE = BUNDLE / "workflow" / "Snakefile"
 PROFILES = BUNDLE / "workflow" / "profiles"
 JOB_SCRIPT = BUNDLE / "scripts" / "run_job.py"
+RESOURCES = BUNDLE / "resources"

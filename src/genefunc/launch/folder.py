@@ -11,7 +11,7 @@ from genefunc.store.plan import STORE, Plan
 
 DOWNLOADS = "downloads"
 LOCK = ".lock"
-PUBLISHED = ["report/index.html", "predictions.tsv", "provenance.yaml", INDEX]
+PUBLISHED = ["report/index.html", "predictions.tsv", "comparison.tsv", "provenance.yaml", INDEX]
 
 
 def claim(out: Path) -> IO[str]:

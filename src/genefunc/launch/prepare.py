@@ -1,9 +1,16 @@
-"""Bring a results folder's plan up to date with a study."""
+"""Bring a results folder's plan up to date. Inputs are read only if something has changed.
 
+Planning imports pandas, which a run with nothing to do is spared.
+"""
+
+from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genefunc.errors import GenefuncError
 from genefunc.launch.folder import DOWNLOADS, remove_damaged, reopen_publication
+from genefunc.papers.catalogue import Paper
 from genefunc.planning.code import package_digest
 from genefunc.readers.downloads import fetch_inputs
 from genefunc.store.digests import digest, file_checksum
@@ -11,27 +18,50 @@ from genefunc.store.folders import DamagedFileError
 from genefunc.store.plan import Plan
 from genefunc.study.schema import Study
 
+if TYPE_CHECKING:
+    from genefunc.planning.jobs import JobList
 
-def prepare(study: Study, out: Path, write: bool = True) -> tuple[Plan, list[str]]:
-    """The plan, and what to tell the user. Inputs are read only if something has changed."""
-    damaged = remove_damaged(out) if write else []
-    notes = [f"{folder} was damaged, and is made again." for folder in damaged]
-    study = fetch_inputs(study, out / DOWNLOADS)
-    recipe = _recipe(study)
-    plan = _saved_plan(out, recipe)
-    if plan is None:
-        # These import pandas, which a run with nothing to do is spared.
+Prepared = tuple[Plan, list[str]]
+"""A plan, and what to tell the user about it."""
+
+
+def prepare(study: Study, out: Path, write: bool = True) -> Prepared:
+    study = fetch_inputs(study, out / DOWNLOADS, pin=write)
+
+    def plan(notes: list[str]) -> "JobList":
         from genefunc.planning.plan import make_plan
         from genefunc.readers.inputs import read_inputs
         from genefunc.readers.summary import describe_sources
 
         inputs = read_inputs(study)
         notes.append(describe_sources(inputs.sources, brief=True))
-        builder = make_plan(inputs, study, out)
-        plan = builder.plan(recipe)
+        return make_plan(inputs, study, out)
+
+    recipe = _recipe(study.model_dump(mode="json"), study.input_files().values())
+    return _prepare(plan, recipe, out, write)
+
+
+def prepare_paper(paper: Paper, out: Path, write: bool = True) -> Prepared:
+    def plan(_notes: list[str]) -> "JobList":
+        return import_module(f"genefunc.papers.{paper.name}.plan").plan_paper(paper, out)
+
+    return _prepare(plan, _recipe(paper.name, paper.files()), out, write)
+
+
+def _prepare(
+    make: Callable[[list[str]], "JobList"], recipe: str, out: Path, write: bool
+) -> Prepared:
+    damaged = remove_damaged(out) if write else []
+    notes = [f"{folder} was damaged, and is made again." for folder in damaged]
+    if (plan := _saved_plan(out, recipe)) is None:
+        from genefunc.planning.record import plan_publication
+
+        jobs = make(notes)
+        plan_publication(jobs)
+        plan = jobs.plan(recipe)
         if write:
             try:
-                builder.write_snapshots(out)
+                jobs.write_snapshots(out)
                 plan.save(out)
             except OSError as error:
                 raise GenefuncError(f"Could not write to {out.absolute()}: {error}.") from error
@@ -40,13 +70,15 @@ def prepare(study: Study, out: Path, write: bool = True) -> tuple[Plan, list[str
     return plan, notes
 
 
-def _recipe(study: Study) -> str:
-    # The readers say what is wrong with a file that is not there.
-    checksums = {
-        role: file_checksum(path) if isinstance(path, Path) and path.is_file() else None
-        for role, path in study.input_files().items()
-    }
-    return digest(study.model_dump(mode="json"), checksums, package_digest())
+def _recipe(settings: object, files: Iterable[object]) -> str:
+    return digest(settings, [_checksum(Path(str(file))) for file in files], package_digest())
+
+
+def _checksum(path: Path) -> str | None:
+    try:
+        return file_checksum(path) if path.is_file() else None
+    except OSError:
+        return None  # The readers say what is wrong with it.
 
 
 def _saved_plan(out: Path, recipe: str) -> Plan | None:

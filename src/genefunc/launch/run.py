@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -44,17 +44,22 @@ class Run:
 
     def _prepare(self, config: Mapping[str, Any]) -> Plan:
         from genefunc.launch.config import configured_study
-        from genefunc.launch.prepare import prepare
+        from genefunc.launch.prepare import prepare, prepare_paper
+        from genefunc.papers.catalogue import Paper
 
-        # A module that is handed its config has nothing to do with the outer workflow's file.
-        files = (
-            [] if self.workflow.modifier.skip_configfile else self.workflow.overwrite_configfiles
-        )
-        study = configured_study(config, Path(files[0]) if files else None)
+        if "paper" in config:
+            plan_into = partial(prepare_paper, Paper(config["paper"], Path(config["data"])))
+        else:
+            # A module that is handed its config has nothing to do with the outer workflow's file.
+            is_handed = self.workflow.modifier.skip_configfile
+            files = [] if is_handed else self.workflow.overwrite_configfiles
+            plan_into = partial(
+                prepare, configured_study(config, Path(files[0]) if files else None)
+            )
         write = not self.workflow.output_settings.dryrun
         if write:
             self._lock = claim(self.out)
-        plan, self.notes = prepare(study, self.out, write)
+        plan, self.notes = plan_into(self.out, write)
         return plan
 
     def announce(self) -> None:
@@ -67,7 +72,9 @@ class Run:
         for folder in map(Path, self.results):
             if folder.exists() and (warning := read_manifest(folder).get("warning")):
                 logger.warning(f"warning: {warning}")
-        logger.info(f"The report is {self.out.absolute() / 'report' / 'index.html'}")
+        for name in ("report/index.html", "predictions.tsv", "comparison.tsv"):
+            if (self.out / name).exists():
+                logger.info(f"See {self.out.absolute() / name}")
 
     @property
     def results(self) -> list[str]:

@@ -7,7 +7,7 @@ from genefunc.model.inputs import Inputs
 from genefunc.planning import paper
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import plan_evaluation
-from genefunc.planning.record import plan_publication, plan_record
+from genefunc.planning.record import plan_record
 from genefunc.study.schema import Study
 from genefunc.study.settings import Method
 
@@ -22,11 +22,10 @@ PLANNERS: dict[Method, Callable[[PlanBuilder], list[str]]] = {
 
 
 def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
-    """Plan a run into `out`, which is read for the last run's results but not written to."""
+    """All but the publishing job. `out` is read for the last run's results, and not written to."""
     builder = PlanBuilder(inputs, study)
     for method in study.methods_to_run():
         builder.tables[method] = PLANNERS[method](builder)
     plan_record(builder, study, out)
     plan_evaluation(builder)
-    plan_publication(builder)
     return builder

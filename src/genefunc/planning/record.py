@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from genefunc.planning.builder import PlanBuilder
+from genefunc.planning.jobs import JobList
 from genefunc.planning.preprocess import plan_datasets
 from genefunc.store.folders import is_whole
 from genefunc.store.index import read_index
@@ -38,7 +39,7 @@ def resolved(study: Study) -> str:
 
 def _previous_run(builder: PlanBuilder, out: Path) -> str | None:
     """The published folder of the last run that had other labels or other default scores."""
-    if (index := read_index(out)) is None:
+    if (index := read_index(out)) is None or not index.tables:
         return None
     same_scores = next(iter(index.tables.values())) == next(iter(builder.tables.values()))
     unchanged = same_scores and index.parts["labels"] == builder.parts["labels"]
@@ -46,15 +47,19 @@ def _previous_run(builder: PlanBuilder, out: Path) -> str | None:
     return previous if previous and is_whole(out / previous) else None
 
 
-def plan_publication(builder: PlanBuilder) -> None:
-    table_mb = builder.table_mb(len(builder.inputs.terms))
-    builder.add(
+def plan_publication(jobs: JobList) -> None:
+    """Add the last job."""
+    sizes = {job.output: job.disk_mb for job in jobs.jobs.values()}
+    table_mb = max(
+        (sum(map(sizes.__getitem__, shards)) for shards in jobs.tables.values()), default=0
+    )
+    jobs.add(
         "publish",
         "publish:publish",
         "Publish the results",
-        {"tables": builder.tables, "parts": builder.parts},
-        {"methods": list(builder.tables)},
+        {"tables": jobs.tables, "parts": jobs.parts},
+        {"methods": list(jobs.tables)},
         seconds=table_mb / 200,
-        memory_mb=200 + 0.03 * len(builder.inputs.terms),
-        disk_mb=0.005 * len(builder.inputs.terms),
+        memory_mb=300 + min(table_mb / 2, 2000),
+        disk_mb=min(table_mb / 20, 200),
     )

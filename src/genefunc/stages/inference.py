@@ -38,7 +38,9 @@ class Nets:
         return self.task.key([self.svm.columns[t].key for t in subgraph.terms], subgraph.above)
 
     def aucs(self, subgraph: Subgraph) -> list[float]:
-        rows = zip(subgraph.terms, self.corrector.odds(subgraph), strict=True)
+        # The upper half of a positive float64, read as a float32, keeps its order at any size.
+        halves = (self.corrector.odds(subgraph).view(np.int64) >> 32).astype(np.int32)
+        rows = zip(subgraph.terms, halves.view(np.float32), strict=True)
         return [auc(odds, self.corrector.node(term).labels) for term, odds in rows]
 
 

@@ -16,14 +16,17 @@ from genefunc.store.task import Task
 from genefunc.store.versions import versions
 
 TOP = 500
-PUBLISHED_PARTS = ["predictions", "report"]
+PUBLISHED_PARTS = ["predictions", "report", "figures"]
 RECORD = "provenance.yaml"
 
 
 def publish(task: Task, methods: list[str]) -> None:
     tables = {method: task.job.inputs["tables"][method] for method in methods}
     results = Results(task.out, tables, task.job.inputs["parts"])
-    write_parts(task.folder, {**label_parts(results.annotations), "top": top_predictions(results)})
+    if methods:
+        write_parts(
+            task.folder, {**label_parts(results.annotations), "top": top_predictions(results)}
+        )
     (task.folder / RECORD).write_text(_provenance(results), encoding="utf-8")
 
     files = {RECORD: task.folder / RECORD}
@@ -63,12 +66,12 @@ def _shown(name: str) -> bool:
 
 
 def _provenance(results: Results) -> str:
-    record = {
-        "versions": versions(),
-        "inputs": {
+    record: dict[str, object] = {"versions": versions()}
+    if "sources" in results.parts:
+        record["inputs"] = {
             source.role: {key: getattr(source, key) for key in ("location", "release", "sha256")}
             for source in results.sources
-        },
-        "study": json.loads(results.read("study", "study")["json"].item()),
-    }
+        }
+    if "study" in results.parts:
+        record["study"] = json.loads(results.read("study", "study")["json"].item())
     return yaml.safe_dump(record, sort_keys=False, allow_unicode=True)

@@ -34,7 +34,7 @@ class Column:
         """The float32 values as stored."""
         with reading(self.file):
             file = _opened(self.file, self.file.stat().st_mtime_ns)
-            return file.read([self.key], use_threads=False).column(0).to_numpy()
+            return file.read([self.key], use_threads=False).column(0).to_numpy().copy()
 
 
 @lru_cache(maxsize=128)

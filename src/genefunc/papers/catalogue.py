@@ -1,0 +1,65 @@
+"""What is kept of each paper in resources/papers/: its inputs, studies and published figures."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from genefunc.errors import GenefuncError
+from genefunc.launch.bundle import RESOURCES
+
+if TYPE_CHECKING:
+    from genefunc.study.schema import Study
+
+PAPERS = RESOURCES / "papers"
+
+
+def paper_names() -> list[str]:
+    return sorted(file.parent.name for file in PAPERS.glob("*/sources.tsv"))
+
+
+@dataclass(frozen=True)
+class Paper:
+    """A paper, and the user's folder of its input files."""
+
+    name: str
+    data: Path
+
+    def __post_init__(self) -> None:
+        if self.name not in paper_names():
+            raise GenefuncError(f"No paper is called {self.name}. Try {', '.join(paper_names())}.")
+
+    def files(self) -> list[Path]:
+        """All that the reproduction reads. Names each missing input with its public source."""
+        sources = self._rows("sources.tsv")
+        missing = [
+            f"  {row['file']}: {row['source']}"
+            for row in sources
+            if not row.get("optional") and not (self.data / row["file"]).is_file()
+        ]
+        if missing:
+            raise GenefuncError("\n".join([f"{self.data} lacks these inputs:", *missing]))
+        return [*(self.data / row["file"] for row in sources), *sorted(self.folder.iterdir())]
+
+    @property
+    def folder(self) -> Path:
+        return PAPERS / self.name
+
+    @property
+    def published(self) -> list[dict[str, str]]:
+        """The rows of `published.tsv`: quantity, published and note."""
+        return self._rows("published.tsv")
+
+    def study(self, file: Path | str, subfolder: str, **keys: Any) -> "Study":
+        """A study file, by default the paper's own, that reads from a subfolder of the data."""
+        import yaml
+
+        from genefunc.study.load import parse_study
+
+        path = self.folder / file
+        written = yaml.safe_load(path.read_bytes())
+        return parse_study(written | keys, self.data / subfolder, str(path))
+
+    def _rows(self, name: str) -> list[dict[str, str]]:
+        with (self.folder / name).open(encoding="utf-8", newline="") as file:
+            return list(csv.DictReader(file, delimiter="\t", restval=""))

@@ -1,0 +1,40 @@
+"""How every reproduction writes its figures and its comparison with the paper."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from genefunc.report.figures import style
+from genefunc.report.spreadsheet import write_tsv
+
+FIGURES = "figures"
+DPI = 130
+
+
+@style
+def save_figure(folder: Path, name: str, figure: Figure, data: pd.DataFrame, remark: str) -> None:
+    """Write PNG, PDF and the data. The remark says how ours differ from the paper's."""
+    save_table(folder, name, data)
+    figure.text(0.5, 0, remark, ha="center", va="top", fontsize=8, color="#555555")
+    path = folder / FIGURES / name
+    figure.savefig(f"{path}.png", dpi=DPI, bbox_inches="tight")
+    figure.savefig(f"{path}.pdf", bbox_inches="tight", metadata={"CreationDate": None})
+
+
+def save_table(folder: Path, name: str, data: pd.DataFrame) -> None:
+    (folder / FIGURES).mkdir(exist_ok=True)
+    write_tsv(folder / FIGURES / f"{name}.tsv", data)
+
+
+def write_comparison(
+    folder: Path, published: Sequence[Mapping[str, str]], ours: Mapping[str, float]
+) -> None:
+    """Set our figure beside each row of `published`. A row may leave the paper's figure empty."""
+    table = pd.DataFrame(published)
+    if unmatched := set(table["quantity"]) ^ set(ours):
+        raise ValueError(f"not both measured and listed in published.tsv: {sorted(unmatched)}")
+    table["published"] = pd.to_numeric(table["published"])
+    table["ours"] = table["quantity"].map(ours).astype(float).round(4)
+    write_tsv(folder / "comparison.tsv", table[["quantity", "published", "ours", "note"]])
