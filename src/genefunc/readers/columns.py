@@ -123,6 +123,7 @@ class Roles:
         }
         for j in table.usable:
             kind, key = table.kinds[j], name_key(table.names[j])
+            kind = "text" if _NAME_HEADER.fullmatch(key) else kind
             if j in skipped or (_ID_HEADER.fullmatch(key) and len(table.usable) > 2):
                 continue
             if kind != "text" or not (

@@ -184,7 +184,7 @@ class TableHead:
             ]
             if not cells:
                 kinds.append("blank")
-            elif 2 * sum(cell in MARKS for cell in cells) > len(cells):
+            elif sum(cell in MARKS for cell in cells) > 0.8 * len(cells):
                 kinds.append("yes/no")
             elif {"0", "1", "0.0", "1.0"}.issuperset(cells):
                 kinds.append("binary")

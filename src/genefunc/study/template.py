@@ -52,8 +52,8 @@ def go_addresses(organism: Organism, release: date | None) -> tuple[str, str]:
             "https://purl.obolibrary.org/obo/go/go-basic.obo",
             f"https://current.geneontology.org/{newest_name}",
         )
-    if not ARCHIVE_START <= release <= date.today():
-        raise GenefuncError(f"GO has no release of {release}; its archive runs from 2004 to today.")
+    if release < ARCHIVE_START:
+        raise GenefuncError(f"GO has no release of {release}; its archive starts in 2004.")
     group = organism.go_group
     if release >= SPECIES_NAMES:
         annotations = newest_name

@@ -1,0 +1,267 @@
+import gzip
+import hashlib
+import io
+import re
+import subprocess
+import sys
+import threading
+import zipfile
+from datetime import date
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from handmade import CHILD, OBO, gaf_row, refused, text
+
+from genefunc.cli.main import main
+from genefunc.readers import limits, transfer
+from genefunc.readers.downloads import fetch_inputs
+from genefunc.readers.inputs import read_inputs
+from genefunc.study.load import load_study, parse_study
+from genefunc.study.template import ORGANISMS, go_addresses
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        answers = next((a for key, a in self.server.files.items() if key in self.path), [404])
+        answer = answers.pop(0) if len(answers) > 1 else answers[0]
+        body, headers, status = b"", {}, 200
+        if not self.headers["User-Agent"].startswith("genefunc/"):
+            status = 403
+        elif isinstance(answer, int):
+            status = answer
+        elif isinstance(answer, str):
+            status, headers = 302, {"Location": answer}
+        elif isinstance(answer, tuple):
+            body, headers = answer
+        elif self.headers["If-None-Match"] == (etag := hashlib.sha256(answer).hexdigest()):
+            status = 304
+        else:
+            body, headers = answer, {"Content-Length": len(answer), "ETag": etag}
+        self.server.sent += len(body)
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """`files` maps a part of a path to its answers in turn: content, a status or a redirect."""
+    monkeypatch.setattr(transfer, "FIRST_WAIT_SECONDS", 0)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.files = {"go.obo": [b"ontology 1"], "a.gaf": [gzip.compress(b"labels 1")]}
+        running.requests, running.sent = [], 0
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture
+def fetch(server, tmp_path):
+    def fetched(url=server.url, **options):
+        keys = {"ontology": f"{url}/go.obo", "annotations": f"{url}/a.gaf.gz"}
+        study = parse_study(keys | {"datasets": {"d": {"kind": "sets", "path": "d"}}}, tmp_path)
+        return fetch_inputs(study, tmp_path / "downloads", **options)
+
+    return fetched
+
+
+def test_files_stay_pinned_until_a_refresh(server, fetch, tmp_path):
+    first = fetch()
+    server.files["go.obo"] = [b"ontology 2"]
+    assert fetch().ontology.path.read_bytes() == b"ontology 1"
+    assert fetch(pin=False).ontology.path == first.ontology.path
+    assert len(server.requests) == 2
+    assert (
+        hashlib.sha256(b"ontology 1").hexdigest()
+        in (tmp_path / "downloads/downloads.json").read_text()
+    )
+    assert fetch(refresh=True).ontology.path.read_bytes() == b"ontology 2"
+    assert fetch().ontology.path.read_bytes() == b"ontology 2"
+    assert len(list((tmp_path / "downloads").iterdir())) == 3
+
+
+def test_a_check_pins_nothing_but_saves_the_second_transfer(server, fetch):
+    fetch(pin=False)
+    server.files["go.obo"], server.sent = [b"ontology 2"], 0
+    assert fetch().ontology.path.read_bytes() == b"ontology 2"
+    assert server.sent == len(b"ontology 2")
+
+
+def test_a_refresh_that_fails_in_part_moves_no_pin(server, fetch, tmp_path):
+    fetch()
+    before = sorted((tmp_path / "downloads").iterdir())
+    server.files = {"go.obo": [b"ontology 2"]}
+    with refused("a.gaf.gz: the server answered 404"):
+        fetch(refresh=True)
+    assert fetch().ontology.path.read_bytes() == b"ontology 1"
+    assert sorted((tmp_path / "downloads").iterdir()) == before
+
+
+def test_a_damaged_copy_is_replaced_only_by_the_same_release(server, fetch):
+    fetch().ontology.path.write_bytes(b"ontology")
+    fetch().ontology.path.unlink()
+    server.files["go.obo"] = [b"ontology 2"]
+    with refused("another release.*genefunc update"):
+        fetch()
+
+
+def test_redirects_are_followed_and_passing_faults_are_retried(server, fetch):
+    server.files["go.obo"] = ["/moved"]
+    server.files["moved"] = [503, (b"onto", {"Content-Length": 10}), b"ontology 1"]
+    assert fetch().ontology.path.read_bytes() == b"ontology 1"
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (b"\n<!DOCTYPE html><p>Not here", "sent a web page"),
+        ((b"\x1f\x8b", {"Content-Length": 99}), "cut off, 4 times"),
+        ((gzip.compress(b"labels" * 99)[:-9], {}), "cut off, 4 times"),
+        (500, "answered 500 .*4 times"),
+        ("/a.gaf", "TooManyRedirects"),
+        ((b"", {"Content-Length": limits.FILE_BYTES + 1}), "the limit"),
+    ],
+)
+def test_a_bad_answer_is_never_kept(server, fetch, tmp_path, answer, cause):
+    server.files["a.gaf"] = [answer]
+    with refused(f"a.gaf.gz: .*{cause}"):
+        fetch()
+    kept = {path.name[-6:] for path in (tmp_path / "downloads").iterdir()}
+    assert kept == {"go.obo", "s.json"}
+
+
+def test_a_password_is_neither_shown_nor_stored(server, fetch, tmp_path):
+    study = fetch(server.url.replace("//", "//me:secret@"))
+    assert study.ontology.location == f"{server.url}/go.obo"
+    assert "secret" not in (tmp_path / "downloads/downloads.json").read_text()
+
+
+def test_pinned_files_are_found_without_slow_imports():
+    code = "import sys, genefunc.readers.downloads, genefunc.study.load; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pandas", "requests"} & set(modules)
+
+
+def public_files(name):
+    """Twelve genes in the layouts of the files that `genefunc init` names."""
+    organism, numbers = ORGANISMS[name], range(12)
+    taxon, symbols = organism.uniprot_taxon, [f"Abc{n}" for n in numbers]
+    orfs, sgd = [f"YAL{n:03d}C" for n in numbers], [f"S{n:09d}" for n in numbers]
+    mgi, accessions = [f"MGI:{9000 + n}" for n in numbers], [f"P{n:05d}" for n in numbers]
+    proteins = [
+        f"{organism.string_taxon}.{orfs[n] if name == 'yeast' else f'ENSP{n:011d}'}"
+        for n in numbers
+    ]
+    subjects = {"mouse": mgi, "human": accessions, "yeast": sgd}[name]
+    references = sgd if name == "yeast" else [500 + n for n in numbers]
+    kinds = ["Entrez Gene", "Systematic Name", "Official Symbol", "Organism ID"]
+    biogrid = [
+        "#ID",
+        *(f"{k} Interactor {e}" for k in kinds for e in "AB"),
+        "Experimental System",
+        "Experimental System Type",
+    ]
+    hits = [
+        (
+            n,
+            500,
+            500 + n,
+            orfs[0],
+            orfs[n],
+            symbols[0],
+            symbols[n],
+            taxon,
+            taxon,
+            "FRET",
+            "physical",
+        )
+        for n in numbers
+    ]
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as zipped:
+        zipped.writestr(
+            f"BIOGRID-ORGANISM-{organism.species}-5.0.263.tab3.txt", text(biogrid, *hits)
+        )
+        zipped.writestr("BIOGRID-ORGANISM-Bos_taurus-5.0.263.tab3.txt", "")
+    info_header = ["#tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs", "type_of_gene"]
+    gzipped = {
+        "gene_info": text(
+            info_header,
+            *(
+                (taxon, 500 + n, symbols[n], "-", "-", f"MGI:{mgi[n]}", "protein-coding")
+                for n in numbers
+            ),
+        ),
+        ".gaf": text(
+            *(gaf_row(gene, CHILD, "involved_in", taxon=f"taxon:{taxon}") for gene in subjects[:10])
+        ),
+        "uniprotkb": text(
+            ("Entry", "GeneID", "InterPro"),
+            *((accessions[n], f"{references[n]};", "IPR000001;IPR000002;") for n in numbers),
+        ),
+        "protein.info": text(
+            ("#string_protein_id", "preferred_name", "protein_size", "annotation"),
+            *((proteins[n], symbols[n], 99, "A protein") for n in numbers),
+        ),
+        "links.full": text(
+            ("protein1", "protein2", "experiments", "combined_score"),
+            *((proteins[0], other, 400, 400) for other in proteins[1:]),
+            separator=" ",
+        ),
+    }
+    plain = {
+        "go-basic": OBO,
+        "SGD_features": text(
+            *((sgd[n], "ORF", "Verified", orfs[n], symbols[n], *[""] * 10, "x") for n in numbers)
+        ),
+        "InterProDomains": text(*(("IPR000001", "Kringle", mgi[n], symbols[n]) for n in numbers)),
+        "GenePheno": text(
+            *(
+                ("a<1>/a<1>", "a<1>", "MGI:1", "B6", "MP:0000600", 12529408, gene, "MGI:2")
+                for gene in mgi
+            )
+        ),
+    }
+    files = {key: [gzip.compress(content.encode())] for key, content in gzipped.items()}
+    return (
+        files
+        | {key: [content.encode()] for key, content in plain.items()}
+        | {"tab3.zip": [archive.getvalue()]}
+    )
+
+
+@pytest.mark.parametrize("organism", ORGANISMS)
+def test_the_study_that_init_writes_reads_its_files(server, tmp_path, organism):
+    path = tmp_path / "study.yaml"
+    assert main(["init", str(path), "--organism", organism]) == 0
+    path.write_text(re.sub(r"https?://", f"{server.url}/", path.read_text()))
+    server.files = public_files(organism)
+    study = load_study(path)
+    assert all(url.startswith(server.url) for url in study.input_files().values())
+    inputs = read_inputs(fetch_inputs(study, tmp_path / "downloads"))
+    assert CHILD in inputs.terms
+    assert {len(dataset.genes) for dataset in inputs.datasets.values()} == {12}
+    assert len(server.requests) == len(set(server.requests))
+    assert main(["init", str(path), "--organism", organism]) == 1
+    assert server.url in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("release", "ontology", "annotations"),
+    [
+        (date(2006, 2, 1), "gene_ontology.obo", "gene_association.mgi.gz"),
+        (date(2019, 1, 1), "go-basic.obo", "mgi.gaf.gz"),
+        (date(2026, 6, 19), "go-basic.obo", "gaf/MOUSE-mod.gaf.gz"),
+    ],
+)
+def test_gos_file_names_follow_the_release(release, ontology, annotations):
+    base = f"https://release.geneontology.org/{release}"
+    expected = f"{base}/ontology/{ontology}", f"{base}/annotations/{annotations}"
+    assert go_addresses(ORGANISMS["mouse"], release) == expected
