@@ -53,7 +53,7 @@ class Evaluator:
         """Judge a method. Training genes are judged on `as_new`, if their `table` knows more."""
         is_default = not self.in_sample
         self.in_sample[method] = method in IN_SAMPLE and as_new is None
-        tallied = is_default and method not in CALIBRATED and not self.in_sample[method]
+        tallied = method not in CALIBRATED and not self.in_sample[method]
         for chosen in self.sets:
             shape = len(self.terms), len(group_bounds(len(chosen.genes))), len(MEASURES)
             self.replicates[chosen.name][method] = np.full(shape, np.nan)
@@ -77,7 +77,8 @@ class Evaluator:
 
         precision = tally.curves()
         self.pieces["precision"].append(precision.assign(method=method))
-        self._add_pooled(method, table, pooled, precision)
+        # The default method is judged on the probabilities that the report shows for it.
+        self._add_pooled(method, table, pooled, precision if is_default else precision[:0])
         for chosen in self.sets:
             self._add_by_term(method, chosen)
 
@@ -95,7 +96,6 @@ class Evaluator:
     def _add_pooled(
         self, method: str, table: ScoreTable, pooled: np.ndarray, precision: pd.DataFrame
     ) -> None:
-        # The default method is judged on the probabilities that the report shows for it.
         confidence = Confidence(method, precision, table, self.terms["size"])
         judged = table.terms if confidence.is_known else table.terms[:0]
         chances = np.empty((len(judged), len(self.pooled)), np.float32)

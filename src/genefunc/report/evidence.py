@@ -115,13 +115,13 @@ class Explainer:
         return pair[best], self.measured[columns[column[best]]], known[column[best]]
 
 
-def percentiles(outputs: Mapping[int, np.ndarray], genes: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Where genes stand in each dataset's own SVM, among the genes that the dataset covers."""
+def percentiles(outputs: Mapping[int, tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, ...]:
+    """Where genes stand in each dataset's own SVM, from its scores and the genes' rows, or -1."""
     found = [(np.zeros(0, int),) * 3]
-    for dataset, scores in outputs.items():
-        rising, pair = np.sort(scores), np.flatnonzero(~np.isnan(scores[genes]))
-        below, reached = (rising.searchsorted(scores[genes[pair]], s) for s in ("left", "right"))
-        standing = 50 * (below + reached) / max(rising.searchsorted(np.float32("nan")), 1)
+    for dataset, (scores, rows) in outputs.items():
+        rising, pair = np.sort(scores), np.flatnonzero(rows >= 0)
+        own = scores[rows[pair]]
+        standing = 50 * (rising.searchsorted(own) + rising.searchsorted(own, "right")) / len(rising)
         found.append((pair, np.full(len(pair), dataset), standing))
     return tuple(map(np.concatenate, zip(*found, strict=True)))
 

@@ -47,6 +47,10 @@ class Overview:
         overall = (rows["aspect"] == ALL) & (rows["size_class"] == ALL)
         return rows[overall & (rows["method"] == self.results.default_method)].to_dict("records")
 
+    def top_ten(self) -> pd.DataFrame:
+        listed = self.answers.listed
+        return listed[~listed["known"]].groupby("term").head(TOP)
+
     def write_figures(self, folder: Path) -> list[str]:
         """Write each figure that there are data for, and return their names."""
         folder.mkdir()
@@ -72,7 +76,6 @@ class Overview:
         return table[~table["method"].isin(hidden)]
 
     def _datasets(self) -> pd.DataFrame:
-        table, listed = self.results.read("predictions", "datasets"), self.answers.listed
-        leads = listed.loc[~listed["known"] & (listed["rank"] <= TOP), "lead"]
+        table, leads = self.results.read("predictions", "datasets"), self.top_ten()["lead"]
         table["leads"] = leads.value_counts(normalize=True).reindex(table.index, fill_value=0)
         return table.sort_values("leads", ascending=False, kind="stable")

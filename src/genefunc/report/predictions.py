@@ -1,24 +1,27 @@
 """The default method's predictions with their evidence, as the tables that are stored."""
 
-from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from genefunc.evaluation.precision import Confidence
+from genefunc.model.datasets import Dataset
 from genefunc.report import models
 from genefunc.report.answers import TOPS
 from genefunc.report.candidates import Candidates
 from genefunc.report.evidence import Explainer, as_tables, percentiles
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
-from genefunc.store.scores import ScoreTable
 
 
 def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
     listed = _candidates(results).listed()
-    explainer, weights = _explainer(results), models.dataset_weights(results)
+    datasets, graphs = _datasets(results), models.neighbour_graphs(results)
+    explainer = Explainer(datasets, graphs, results.genes.index)
+    weights = models.dataset_weights(results)
     new = listed[~listed["known"]]
     evidence = _explain(results, explainer, weights, new)
     features = explainer.features
@@ -32,6 +35,8 @@ def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
         "weights": long_weights.rename_axis(["term", "dataset"]).reset_index(name="weight"),
         "expected": _expected_precision(results, new),
         "nets": models.chosen_nets(results),
+        "datasets": _contributions(results, datasets, graphs).assign(weight=weights.mean().array),
+        "coverage": _coverage(datasets, results.genes.index),
     }
 
 
@@ -40,7 +45,8 @@ def explain_pair(
 ) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     """What `listed` and the tables of evidence would hold for a pair that is not listed."""
     pair = _candidates(results).pair(gene, term)
-    evidence = _explain(results, _explainer(results), models.dataset_weights(results), pair)
+    explainer = Explainer(_datasets(results), models.neighbour_graphs(results), results.genes.index)
+    evidence = _explain(results, explainer, models.dataset_weights(results), pair)
     return _completed(results, pair, evidence["drivers"]), evidence
 
 
@@ -52,25 +58,58 @@ def _candidates(results: Results) -> Candidates:
     return Candidates(table, results.annotations, confidence, priors)
 
 
-def _explainer(results: Results) -> Explainer:
-    folders = results.parts["datasets"]
-    datasets = {name: read_dataset(results.folder / folder) for name, folder in folders.items()}
-    return Explainer(datasets, models.neighbour_graphs(results), results.genes.index)
+def _datasets(results: Results) -> dict[str, Dataset]:
+    folders = sorted(results.parts["datasets"].items())
+    return {name: read_dataset(results.folder / folder) for name, folder in folders}
+
+
+def _contributions(
+    results: Results, datasets: dict[str, Dataset], graphs: dict[str, sparse.csr_array]
+) -> pd.DataFrame:
+    """Each dataset's size, and its accuracy alone on the main set."""
+    from genefunc.evaluation.datasets import voting_accuracy
+    from genefunc.evaluation.sets import evaluation_sets
+
+    training = results.training
+    main, *_ = evaluation_sets(results.annotations, None, training.terms, training.is_test)
+    positives = training.labels.columns(training.terms)
+    return pd.DataFrame(
+        {
+            "dataset": name,
+            "kind": dataset.kind,
+            "genes": len(dataset.genes),
+            "features": len(dataset.features),
+            **voting_accuracy(graphs[name], positives, main),
+        }
+        for name, dataset in datasets.items()
+    )
+
+
+def _coverage(datasets: dict[str, Dataset], genes: pd.Index) -> pd.DataFrame:
+    covered = np.column_stack(
+        [dataset.genes.get_indexer(genes) >= 0 for dataset in datasets.values()]
+    )
+    return pd.DataFrame({"datasets": [", ".join(compress(datasets, row)) for row in covered]})
 
 
 def _explain(
     results: Results, explainer: Explainer, weights: pd.DataFrame, pairs: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
     ids, all_genes = results.annotations.ontology.ids.tolist(), pairs["gene"].to_numpy()
-    svms: Mapping[int, ScoreTable] = models.dataset_svms(results)
+    svms = models.dataset_svms(results)
+    places = {d: svm.genes.get_indexer(results.genes.index) for d, svm in svms.items()}
     weights_of = dict(zip(weights.index, weights.to_numpy(), strict=True))
 
     def explained(term: str, rows: np.ndarray) -> tuple[np.ndarray, dict]:
         genes, positives = all_genes[rows], results.training.positives(term)
         # A known gene must not vouch for itself.
         found = explainer.explain(genes, positives[~np.isin(positives, genes)], weights_of[term])
-        outputs = {d: svm.columns[term].read() for d, svm in svms.items() if term in svm.columns}
-        return pairs.index.to_numpy()[rows], {**found, "svms": percentiles(outputs, genes)}
+        outputs = {
+            d: (svm.columns[term].read(), places[d][genes])
+            for d, svm in svms.items()
+            if term in svm.columns
+        }
+        return pairs.index.to_numpy()[rows], {**found, "svms": percentiles(outputs)}
 
     return as_tables(explained(ids[t], rows) for t, rows in pairs.groupby("term").indices.items())
 

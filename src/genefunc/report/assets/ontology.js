@@ -1,7 +1,7 @@
 // Some terms of the ontology, drawn from the most general on the left.
 "use strict";
 
-const BOX = { width: 176, height: 50, across: 204, down: 57, letters: 28 };
+const BOX = { width: 176, height: 50, across: 204, down: 57, letters: 27 };
 
 // Each term's nearest ancestors among `terms`.
 function nearestAbove(terms) {

@@ -5,7 +5,7 @@
 // `choice`, which replaces the column by a menu that starts at that value.
 "use strict";
 
-const ROWS_AT_FIRST = 15;
+const ROWS_AT_FIRST = 20;
 const ROWS_MORE = 200;
 const collator = new Intl.Collator("en", { numeric: true });
 

@@ -59,7 +59,7 @@ function candidateColumns(data) {
     { title: "Status", value: status, show: (text, row) => badge(text, row.later ? "confirmed" : text) },
     confidenceColumn(),
     {
-      title: "Other annotations",
+      title: "Annotations",
       help: "The terms to which the gene is directly annotated.",
       value: (row) => study.genes[row.gene].annotations,
       numeric: true,
@@ -72,6 +72,16 @@ function candidateColumns(data) {
     },
     whyColumn(),
   ];
+}
+
+function candidates(term, listed, data) {
+  const [slot, columns] = [h("div"), candidateColumns(data)];
+  const draw = (shown) => {
+    const rows = listed.filter((row) => (row.known ? shown !== "new only" : row.rank <= study.perTerm));
+    slot.replaceChildren(table(`${term.id}-candidates`, rows, columns));
+  };
+  draw("known and new");
+  return [h("div", { class: "tools" }, chooser("Genes", ["known and new", "new only"], "known and new", draw)), slot];
 }
 
 async function termView(id) {
@@ -96,7 +106,7 @@ async function termView(id) {
       judged && tile(fixed(judged.auc), `AUC, ${words(judged.set)} set (${counted(judged.positives, "positive")})`)),
     section("Candidates",
       note(`The best ${study.perTerm} new genes and the best known ones, in order of score. `, study.confidence?.help),
-      table(`${term.id}-candidates`, listed.filter((row) => row.known || row.rank <= study.perTerm), candidateColumns(data))),
+      candidates(term, listed, data)),
     section("Accuracy", h("div", { class: "columns" },
       points.length > 0 && figure(`${term.id}-precision-recall`, precisionRecall(points), curve,
         `Precision against recall for ${study.method}.`),

@@ -1,0 +1,34 @@
+"""The jobs that turn scores into what people read."""
+
+from genefunc.planning.builder import PlanBuilder
+from genefunc.planning.evaluation import chosen_parts
+
+SECONDS_PER_TERM = 2e-3
+
+
+def plan_report(builder: PlanBuilder) -> None:
+    terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
+    given = {"methods": list(builder.tables)}
+    shared = ["genes", "training", "labels", "later_labels", "datasets", "evaluation"]
+    models = chosen_parts(builder, *shared, "graphs", "dataset_weights", "dataset_svms")
+    builder.parts["predictions"] = builder.add(
+        "predictions",
+        "predictions:list_predictions",
+        "List the predictions and their evidence",
+        {"tables": builder.tables, "parts": models},
+        given,
+        seconds=1 + SECONDS_PER_TERM * terms,
+        memory_mb=200 + 0.1 * terms + 2e-3 * genes * len(builder.inputs.datasets),
+        disk_mb=0.01 * terms,
+    )
+    shown = chosen_parts(builder, *shared, "predictions", "sources", "study", "previous")
+    builder.parts["report"] = builder.add(
+        "report",
+        "report:write_report",
+        "Write the report",
+        {"tables": builder.tables, "parts": shown},
+        given,
+        seconds=3 + SECONDS_PER_TERM * terms,
+        memory_mb=400 + 0.15 * terms,
+        disk_mb=0.06 * terms,
+    )
