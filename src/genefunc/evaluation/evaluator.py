@@ -104,7 +104,7 @@ class Evaluator:
         states = self.main.states[self.terms.index.get_indexer(judged)][:, self.pooled]
         self._keep("calibration", method, self.main, calibration(chances, states.toarray()))
 
-        for row in np.flatnonzero(is_log_odds(table, table.terms)):
+        for row in np.flatnonzero(is_log_odds(table, table.terms)).tolist():
             pooled[row] = expit(pooled[row])
         measured = self.cafa.measure(pooled, table.terms, method in PROBABILITIES)
         self._keep("cafa", method, self.main, measured)

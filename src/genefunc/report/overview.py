@@ -55,7 +55,7 @@ class Overview:
         """Write each figure that there are data for, and return their names."""
         folder.mkdir()
         summary, bins = (self._drawn(self._judged(name)) for name in ("summary", "calibration"))
-        drawings = {
+        drawings: dict[str, tuple[Any, pd.DataFrame]] = {
             f"accuracy-{name}": (figures.accuracy_figure, summary[summary["set"] == name])
             for name in (self.main_set, "novel")
         }
