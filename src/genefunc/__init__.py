@@ -4,12 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from genefunc.export.net import bayes_net as bayes_net
     from genefunc.results import open_results as open_results
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that the command line and each job start quickly.
 _HOMES = {
+    "bayes_net": "genefunc.export.net",
     "open_results": "genefunc.results",
 }
 __all__ = list(_HOMES)

@@ -60,3 +60,8 @@ class Neighbourhoods:
     def _lists(self, marked: sparse.csr_array) -> dict[str, list[str]]:
         rows = zip(self._ids, marked.tolil().rows, strict=True)
         return {term: self._largest_first(self._ids[i] for i in row) for term, row in rows}
+
+
+def subgraphs_of(table: pd.DataFrame) -> list[Subgraph]:
+    rows = zip(table["terms"], table["above"], strict=True)
+    return [Subgraph(tuple(terms), tuple(above.tolist())) for terms, above in rows]

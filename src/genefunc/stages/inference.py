@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.bayes.correction import Corrector, as_log_odds
-from genefunc.bayes.subgraphs import Subgraph
+from genefunc.bayes.subgraphs import Subgraph, subgraphs_of
 from genefunc.evaluation.ranking import auc
 from genefunc.store.digests import digest
 from genefunc.store.objects import Training
@@ -97,8 +97,3 @@ def best_nets(judged: list[Path]) -> pd.DataFrame:
     best = places.sort_values(["auc", "size", "net"], ascending=[False, True, True])
     best = best.drop_duplicates("term").sort_values(["net", "term"])
     return best.join(nets, on="net").drop(columns=["net", "size"])
-
-
-def subgraphs_of(table: pd.DataFrame) -> list[Subgraph]:
-    rows = zip(table["terms"], table["above"], strict=True)
-    return [Subgraph(tuple(terms), tuple(above.tolist())) for terms, above in rows]

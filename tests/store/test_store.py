@@ -1,0 +1,71 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+from genefunc.errors import GenefuncError
+from genefunc.store import scores
+from genefunc.store.digests import digest
+from genefunc.store.folders import MANIFEST, DamagedFileError, is_whole, new_folder, read_manifest
+from genefunc.store.tables import read_matrix, write_matrix
+
+GENES = pd.Index([f"g{n}" for n in range(50)])
+VALUES = np.random.default_rng(0).normal(size=(7, 50)).astype(np.float32)
+
+
+@pytest.fixture
+def shard(tmp_path, monkeypatch):
+    monkeypatch.setattr(scores, "COLUMNS_PER_FILE", 3)
+    keys = {f"T{n}": f"key{n}" for n in range(7)} | {"twin": "key2"}
+    facts = {}
+    with new_folder(tmp_path / "shard", facts) as folder:
+        facts |= scores.write_scores(folder, GENES, keys, zip(keys.values(), VALUES, strict=False))
+    return tmp_path / "shard"
+
+
+def test_scores_come_back_across_files(shard):
+    found = scores.ScoreTable([shard]).read(["T6", "twin", "T0"])
+    np.testing.assert_array_equal(found, VALUES[[6, 2, 0]])
+
+
+def test_a_flipped_byte_is_noticed(shard):
+    file = shard / "scores-0.parquet"
+    content = bytearray(file.read_bytes())
+    content[content.index(VALUES[0, 9].tobytes())] ^= 1
+    file.write_bytes(content)
+    with pytest.raises(DamagedFileError, match=r"scores-0\.parquet"):
+        scores.ScoreTable([shard]).read(["T0"])
+
+
+def test_a_shortened_file_is_noticed(shard):
+    assert is_whole(shard)
+    (shard / "scores-3.parquet").write_bytes(b"PAR1")
+    assert not is_whole(shard)
+
+
+def test_a_failed_write_leaves_nothing(tmp_path):
+    with pytest.raises(ZeroDivisionError), new_folder(tmp_path / "folder") as folder:
+        (folder / "half").write_text(str(1 / 0))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_later_format_is_refused(shard):
+    (shard / MANIFEST).write_text(json.dumps({"format": 99}))
+    with pytest.raises(GenefuncError, match="Upgrade genefunc"):
+        read_manifest(shard)
+
+
+@pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
+def test_matrices_come_back(tmp_path, kind):
+    write_matrix(tmp_path / "m", kind(VALUES.clip(0)))
+    found = read_matrix(tmp_path / "m")
+    assert type(found) is type(kind(VALUES))
+    assert (found != VALUES.clip(0)).sum() == 0
+
+
+def test_digests_tell_content_apart():
+    values = [VALUES, VALUES.T, VALUES.astype(float), GENES, GENES[::-1], ["a", "b"], ["ab"]]
+    assert len({digest(value) for value in values}) == len(values)
+    assert digest(pd.DataFrame({"a": GENES})) == digest(pd.DataFrame({"a": GENES.tolist()}))
