@@ -5,6 +5,7 @@ import pytest
 from studies import edit_study, gene, read_rows, run_study, term, write_rows, write_study
 
 from genefunc.cli.main import main
+from genefunc.errors import GenefuncError
 from genefunc.evaluation.precision import Confidence
 from genefunc.readers.inputs import read_inputs
 from genefunc.study.load import load_study
@@ -102,7 +103,7 @@ def test_predictions_never_return_as_labels(export, results, expected, tmp_path,
     assert pairs_of(labels.annotations) <= expected
     assert all(labels.columns([t])[labels.genes.get_loc(g), 0] for g, t in list(expected)[:20])
     edit_study(study, annotations=str(path))
-    with pytest.raises(Exception, match=r"no annotation is left.*IEA"):
+    with pytest.raises(GenefuncError, match=r"no annotation is left.*IEA"):
         read_inputs(load_study(study))
 
 
