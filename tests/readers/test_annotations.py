@@ -48,7 +48,7 @@ def labelled(folder, content, **options):
         text(*PAIRS, separator=","),
         text(*(pair[::-1] for pair in PAIRS)),
         text(("id", "GO"), (A, f"term 03 [{CHILD}]; x [{PARENT}]"), (B, "go_6"), *FILLER),
-        text(("gene", "term", "code"), *((*pair, "ida") for pair in PAIRS), (C, CHILD, "IEA")),
+        text(("gene", "term", "code"), *((*pair, "ida") for pair in PAIRS), (C, CHILD, "iea.")),
         text(
             ("", CHILD, KINASE, OTHER),
             (A, 1, 0, 0),

@@ -10,10 +10,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from genefunc.readers.cells import either, exploded, from_codes, per_cell, rewritten
+from genefunc.readers.cells import either, exploded, from_codes, per_cell, rewritten, split_list
 from genefunc.readers.columns import gene_column, open_table
 from genefunc.readers.dense import read_grid
-from genefunc.readers.evidence import CODES, is_qualifier
+from genefunc.readers.evidence import CODES, evidence_code, is_qualifier
 from genefunc.readers.layout import words_of
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.names import UNKNOWN, Names, Rank
@@ -97,9 +97,7 @@ def _pairs(
             "where "
             f"the ontology has {examples(vocabulary.ontology.ids[:4])}. Name the column with `term`"
         )
-    evidence = _column_where(
-        table, lambda cell: cell[:3].upper().strip(" ,;|") in CODES and not cell[3:4].isalnum(), 0.5
-    )
+    evidence = _column_where(table, lambda cell: evidence_code(split_list(cell)[0]) in CODES, 0.5)
     qualifier = _column_where(table, is_qualifier, 0.5)
     found = {
         "evidence": table.find("evidence", "evidence code", "go evidence code")

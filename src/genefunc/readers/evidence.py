@@ -1,6 +1,7 @@
 """Choose annotations by their evidence codes and qualifiers."""
 
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,13 @@ RELATIONS = {
 }
 ASPECTS = {"F": "molecular_function", "P": "biological_process", "C": "cellular_component"}
 _NOT = re.compile(r"(?i)(?<![a-z])not(?![a-z])")
+
+
+def evidence_code(cell: str) -> str:
+    """The code in `ida.` or `Inferred from Electronic Annotation (IEA)`; otherwise the cell."""
+    text = unicodedata.normalize("NFKC", cell).upper()
+    codes = CODES.intersection(re.findall(r"\w+", text))
+    return codes.pop() if len(codes) == 1 else "IEA" if "ELECTRONIC" in text else text
 
 
 def is_negated(qualifier: str) -> bool:

@@ -8,7 +8,7 @@ from genefunc.model.labels import Labels
 from genefunc.readers.annotations import read_annotation_rows
 from genefunc.readers.cells import ANY_SEPARATOR, exploded, from_codes, per_cell, rewritten
 from genefunc.readers.dates import parse_dates
-from genefunc.readers.evidence import is_negated, kept_by_evidence, kept_by_relation
+from genefunc.readers.evidence import evidence_code, is_negated, kept_by_evidence, kept_by_relation
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.names import Names
 from genefunc.readers.vocabulary import Vocabulary
@@ -23,7 +23,7 @@ def read_labels(file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vo
     rows = rows.assign(**{name: blank for name in ("evidence", "qualifier") if name not in rows})
     rows = _until(rows, file, log)
     rows = exploded(rows, "evidence", ANY_SEPARATOR)
-    rows = rows.assign(evidence=rewritten(rows["evidence"], str.upper))
+    rows = rows.assign(evidence=rewritten(rows["evidence"], evidence_code))
     rows = _remaining(rows[kept_by_evidence(rows["evidence"], file, log)], log)
     rows = _remaining(_with_live_terms(rows, vocabulary, log), log)
     aspects = rewritten(rows["term"], lambda term: vocabulary.aspects.get(term, ""))

@@ -57,9 +57,11 @@ def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 
 def tidy(cells: pa.Array) -> pa.Array:
-    """Cells without padding, and with one spelling of each accented letter."""
+    """Cells without padding, and with one spelling of a space and of each accented letter."""
     cells = pc.utf8_trim(cells, _PADDING)
-    return cells if pc.all(pc.string_is_ascii(cells)).as_py() else pc.utf8_normalize(cells, "NFC")
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return cells
+    return pc.utf8_normalize(pc.replace_substring(cells, "\xa0", " "), "NFC")
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The keys that say where a file is and how to read its table."""
 
 import re
+from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, NewType, Self
@@ -53,6 +54,10 @@ def _day(given: object) -> object:
         return given
     if parts := re.fullmatch(r"(\d{4})(\d\d)(\d\d)|(\d{4})[-/.](\d\d?)[-/.](\d\d?)", str(given)):
         return date(*(int(part) for part in parts.groups() if part))
+    # Slashes leave open whether the day or the month comes first.
+    for spelling in ("%d.%m.%Y", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"):
+        with suppress(ValueError):
+            return datetime.strptime(re.sub(r"[-, ]+", " ", str(given)), spelling).date()
     raise ValueError("should be a date with the year first, such as 2019-01-31")
 
 

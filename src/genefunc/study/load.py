@@ -1,6 +1,7 @@
 """Load a study, and say what is wrong with it in its author's terms."""
 
 import difflib
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args, get_origin
@@ -25,7 +26,9 @@ def load_study(path: Path | str) -> Study:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(path, f"a study file may have {MAX_BYTES:,} bytes at most")
-        loader = yaml.SafeLoader(path.read_bytes())
+        # Text pasted from a web page may bring no-break spaces and the fence around it.
+        text = path.read_text(encoding="utf-8-sig").replace("\xa0", " ")
+        loader = yaml.SafeLoader(re.sub(r"(?m)^```.*", "", text))
         root = loader.get_single_node()
         lines = _key_lines(path, root)
         mapping = loader.construct_document(root) if root else None
