@@ -1,5 +1,6 @@
 """The jobs that turn scores into what people read."""
 
+from genefunc.planning.baselines import plan_dataset_weights, plan_graphs
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import chosen_parts
 
@@ -7,6 +8,8 @@ SECONDS_PER_TERM = 2e-3
 
 
 def plan_report(builder: PlanBuilder) -> None:
+    builder.parts["graphs"] = plan_graphs(builder)
+    builder.parts["dataset_weights"] = plan_dataset_weights(builder)
     terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
     given = {"methods": list(builder.tables)}
     shared = ["genes", "training", "labels", "later_labels", "datasets", "evaluation"]
@@ -18,7 +21,7 @@ def plan_report(builder: PlanBuilder) -> None:
         {"tables": builder.tables, "parts": models},
         given,
         seconds=1 + SECONDS_PER_TERM * terms,
-        memory_mb=200 + 0.1 * terms + 2e-3 * genes * len(builder.inputs.datasets),
+        memory_mb=200 + 0.1 * terms + 2e-3 * genes * len(builder.raw_datasets),
         disk_mb=0.01 * terms,
     )
     shown = chosen_parts(builder, *shared, "predictions", "sources", "study", "previous")

@@ -20,7 +20,8 @@ def neighbour_graphs(results: Results) -> dict[str, sparse.csr_array]:
 
 def dataset_weights(results: Results) -> pd.DataFrame:
     """Terms by sorted datasets: the weights of the graphs, which sum to one for each term."""
-    raise NotImplementedError
+    weights = results.read("dataset_weights", "weights")
+    return weights.pivot(index="term", columns="dataset", values="weight").sort_index(axis=1)
 
 
 def dataset_svms(results: Results) -> dict[int, ScoreTable]:
