@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from genefunc.model.inputs import Inputs
-from genefunc.planning import paper
+from genefunc.planning import baselines, paper
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import plan_evaluation
 from genefunc.planning.record import plan_record
@@ -17,6 +17,10 @@ PLANNERS: dict[Method, Callable[[PlanBuilder], list[str]]] = {
     "hier_bfs": paper.plan_hier_bfs,
     "naive_bayes": paper.plan_naive_bayes,
     "ensemble": paper.plan_ensemble,
+    "propagation": baselines.plan_propagation,
+    "logistic": baselines.plan_logistic,
+    "degree": baselines.plan_degree,
+    "prior": baselines.plan_prior,
 }
 """Each adds a method's jobs, and returns the shards of its score table."""
 

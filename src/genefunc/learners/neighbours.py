@@ -1,0 +1,78 @@
+"""Each gene's most similar genes in one dataset, as a sparse graph. No label is involved."""
+
+import numpy as np
+import pandas as pd
+from numba import njit
+from scipy import sparse
+
+from genefunc.learners.products import Matrix, dense_if_full, dense_product
+from genefunc.model.datasets import Dataset
+from genefunc.model.preprocess import preprocess
+
+NEIGHBOURS = 50
+SIMILARITIES_PER_BLOCK = 2**21
+
+
+@njit(cache=True, nogil=True)
+def _largest(values: np.ndarray, count: int, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The columns and values of each row's largest positive entries, falling, padded with zeros.
+
+    A row is read round from its entry of `starts`, and of equal values the first read is kept.
+    """
+    rows, width = values.shape
+    columns, kept = np.zeros((rows, count), np.int32), np.zeros((rows, count), np.float32)
+    for row in range(rows):
+        least = np.float32(0)
+        for first, last in ((starts[row], width), (0, starts[row])):
+            part = values[row, first:last]
+            for offset in range(len(part)):
+                value = part[offset]
+                if value > least:
+                    place = count - 1
+                    while place and kept[row, place - 1] < value:
+                        kept[row, place] = kept[row, place - 1]
+                        columns[row, place] = columns[row, place - 1]
+                        place -= 1
+                    kept[row, place], columns[row, place] = value, first + offset
+                    least = kept[row, count - 1]
+    return columns, kept
+
+
+def nearest(rows: Matrix, count: int = NEIGHBOURS) -> sparse.csr_array:
+    """Join each row to the `count` others with which its dot product is largest."""
+    n = rows.shape[0]
+    rows = dense_if_full(rows)
+    across = rows.T if isinstance(rows, np.ndarray) else rows.T.tocsr()
+    # Thousands of genes can have equal rows. Were ties settled by position, all would choose the
+    # same few, and genes with adjacent IDs would be joined for no reason in the data.
+    starts = np.random.default_rng(0).permutation(n)
+    step = max(64, SIMILARITIES_PER_BLOCK // max(n, 1))
+    columns, values = np.zeros((n, count), np.int32), np.zeros((n, count), np.float32)
+    for first in range(0, n, step):
+        block = slice(first, first + step)
+        similar = dense_product(rows[block], across)
+        np.fill_diagonal(similar[:, block], 0)
+        columns[block], values[block] = _largest(similar, count, starts[block])
+    row, rank = np.nonzero(values)
+    graph = sparse.csr_array((values[row, rank], (row, columns[row, rank])), shape=(n, n))
+    return graph.maximum(graph.T).tocsr()
+
+
+def normalised(graph: sparse.csr_array) -> sparse.csr_array:
+    """D^-1/2 W D^-1/2, where D holds the row sums."""
+    degrees = graph.sum(axis=1)
+    scale = sparse.diags_array((1 / np.sqrt(np.where(degrees > 0, degrees, 1))).astype(np.float32))
+    return (scale @ graph @ scale).tocsr()
+
+
+def gene_graph(dataset: Dataset, genes: pd.Index) -> sparse.csr_array:
+    """A network's own edges, or else nearest neighbours, normalised and over all of `genes`."""
+    if dataset.kind == "network":
+        graph = dataset.adjacency().maximum(0)
+    else:
+        dataset = preprocess(dataset)
+        graph = nearest(dataset.values)
+    edges = normalised(graph).tocoo()
+    rows = genes.get_indexer(dataset.genes).astype(np.int32)
+    ends = rows[edges.row], rows[edges.col]
+    return sparse.csr_array((edges.data, ends), shape=(len(genes), len(genes)), dtype=np.float32)
