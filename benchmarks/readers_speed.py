@@ -42,10 +42,11 @@ def write_gaf(path: Path, rows: int) -> None:
             name = (
                 f'5" exonuclease {gene}' if gene % 500 == 0 else f"Serine/threonine kinase {gene}"
             )
+            day = f"20{10 + row % 15}{1 + row % 12:02d}{1 + row % 28:02d}"
             file.write(
-                f"UniProtKB\tP{gene:05d}\tABC{gene}\tinvolved_in\tGO:{term:07d}\tPMID:{10**7 + row}\t"
-                f"{codes[row % 6]}\tInterPro:IPR{term:06d}\tP\t{name}\tABC{gene}|XYZ{gene}\tprotein\t"
-                f"taxon:9606\t20{10 + row % 15}{1 + row % 12:02d}{1 + row % 28:02d}\tUniProt\t\t\n"
+                f"UniProtKB\tP{gene:05d}\tABC{gene}\tinvolved_in\tGO:{term:07d}\t"
+                f"PMID:{10**7 + row}\t{codes[row % 6]}\tInterPro:IPR{term:06d}\tP\t{name}\t"
+                f"ABC{gene}|XYZ{gene}\tprotein\ttaxon:9606\t{day}\tUniProt\t\t\n"
             )
 
 

@@ -217,6 +217,7 @@ def test_the_choice_of_terms(tmp_path):
 
     assert chosen() == [PARENT, CHILD, OTHER, KINASE]
     assert chosen(max_genes=3) == [OTHER]
+    assert chosen(min_direct=4) == [CHILD, KINASE]
     assert chosen(aspects="MF") == [KINASE]
     assert chosen(only=["go:0000003", OTHER], min_genes=4) == [CHILD]
     with refused("terms.only: the ontology has no live term GO:0000099"):

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from genefunc.errors import GenefuncError
 from genefunc.evaluation.precision import Confidence
+from genefunc.export.negated import negated
 from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
-from genefunc.readers.labels import NEGATED
 from genefunc.results import Results
 
 
@@ -84,25 +84,12 @@ class Selection:
         telling = sparse.diags_array(
             ~self.ontology.terms["do_not_annotate"].to_numpy(bool), dtype="f4"
         )
-        return without(self.confident @ telling, self.labels.matrix.tocsr() + self._negated())
+        return without(self.confident @ telling, self.labels.matrix.tocsr() + negated(self.results))
 
     def closed(self, pairs: sparse.csr_array) -> sparse.csr_array:
         """Boolean: the pairs, and those of all the terms above them but the roots."""
         below_roots = sparse.diags_array(~self.ontology.ids.isin(self.ontology.roots), dtype=bool)
         return pairs.astype(bool) @ self.ontology.ancestors @ below_roots
-
-    def _negated(self) -> sparse.csr_array:
-        """NOT holds for a term and for all below it."""
-        dropped = self.results.read("sources", "dropped")
-        items = dropped["item"][(dropped["role"] == "annotations") & (dropped["reason"] == NEGATED)]
-        pairs = [item.rsplit(" ", 1) for item in items]
-        genes = self.labels.genes.get_indexer([gene for gene, _ in pairs])
-        terms = self.ontology.ids.get_indexer([term for _, term in pairs])
-        kept = terms >= 0
-        stated = sparse.csr_array(
-            (kept[kept], (genes[kept], terms[kept])), self.labels.direct.shape
-        )
-        return stated @ self.ontology.ancestors.T
 
 
 def without(values: sparse.csr_array, marked: sparse.csr_array) -> sparse.csr_array:

@@ -7,6 +7,9 @@ import pandas as pd
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
 
+NEGATED = "the annotation is negated by NOT"
+"""The reason under which `Inputs.dropped` lists such pairs, each as `GENE TERM`."""
+
 
 @dataclass
 class Source:

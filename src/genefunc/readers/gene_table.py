@@ -51,6 +51,8 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
         )
     chosen = rows[rows["chosen"]]
     ids = chosen["id"].cat.remove_unused_categories().cat.categories.rename("gene")
+    if rows.empty:
+        raise log.error("its column of IDs is blank; name the right one with `id`")
     if not 0 < len(ids) <= limits.GENES:
         raise log.error(
             f"gives {len(ids):,} genes, where 1 to {limits.GENES:,} are allowed; see `where`"

@@ -48,7 +48,8 @@ def read_inputs(study: Study) -> Inputs:
         reading.errors += cautions.strangers(datasets, labels.genes[labels.annotated], logs)
         cautions.warn_of_twin_ids(genes.index, reading.log(study.annotations))
     if labels and vocabulary and genes is not None:
-        training = labels.where(~labels.annotations["gene"].isin(genes.index[is_test]))
+        held_out = labels.annotations["gene"].isin(genes.index[is_test])
+        training = labels.where(~held_out) if held_out.any() else labels
         with reading.attempt():
             terms = choose_terms(study.terms, training, vocabulary, reading.log(study.annotations))
         _caution(study, datasets, training, vocabulary, reading)

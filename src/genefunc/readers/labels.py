@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
+from genefunc.model.inputs import NEGATED
 from genefunc.model.labels import Labels
 from genefunc.readers.annotations import read_annotation_rows
 from genefunc.readers.cells import ANY_SEPARATOR, exploded, from_codes, per_cell, rewritten
@@ -13,8 +14,6 @@ from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.names import Names
 from genefunc.readers.vocabulary import Vocabulary
 from genefunc.study.schema import AnnotationFile
-
-NEGATED = "the annotation is negated by NOT"
 
 
 def read_labels(file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vocabulary) -> Labels:

@@ -204,6 +204,11 @@ class Names:
 
     def _check_overlap(self, unknown: pd.Index, found: int, outside: int, log: FileLog) -> None:
         total = len(unknown) + found + outside
+        if not total:
+            raise log.error(
+                "names no gene: their cells are blank, or hold dates or lists; see `gene` and "
+                "`list_separator`"
+            )
         share = found / max(min(len(unknown) + found, len(self.ids)), 1)
         if share < MIN_OVERLAP:
             raise log.error(

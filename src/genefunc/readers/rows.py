@@ -127,10 +127,14 @@ def split_rows(lines: pa.Array, numbers: np.ndarray, separator: str, width: int)
 
 def _with_quotes(rows: Rows, lines: pa.Array, separator: str, width: int) -> Rows:
     """Unquote whole cells at once, and parse again only the lines where quotes hide a separator."""
-    whole = matches(rows.cells, r'^ *"([^"]|"")*" *$')
-    inner = pc.utf8_slice_codeunits(pc.ascii_trim(rows.cells, " "), 1, -1)
-    cells = pc.if_else(whole, pc.replace_substring(inner, '""', '"'), rows.cells)
-    opened = np.flatnonzero(matches(rows.cells, r'^ *"') & ~whole)
+    marked = pc.or_(pc.starts_with(rows.cells, '"'), pc.starts_with(rows.cells, " "))
+    if not len(doubtful := rows.cells.filter(marked)):
+        return rows
+    whole = matches(doubtful, r'^ *"([^"]|"")*" *$')
+    inner = pc.utf8_slice_codeunits(pc.ascii_trim(doubtful, " "), 1, -1)
+    unquoted = pc.if_else(whole, pc.replace_substring(inner, '""', '"'), doubtful)
+    cells = pc.replace_with_mask(rows.cells, marked, unquoted)
+    opened = np.flatnonzero(marked)[matches(doubtful, r'^ *"') & ~whole]
     starts, widths, kept = rows.starts.copy(), rows.widths.copy(), np.ones(len(rows), bool)
     added: list[str] = []
     for row in np.unique(np.searchsorted(rows.starts, opened, "right") - 1):

@@ -50,7 +50,8 @@ def choose_terms(
 ) -> pd.Index:
     """The terms with enough training genes, and never a root."""
     ontology = training.ontology
-    sizes = training.sizes.drop(ontology.roots)
+    is_direct = training.direct.sum(axis=0) >= choice.min_direct
+    sizes = training.sizes[is_direct & ~ontology.ids.isin(ontology.roots)]
     if choice.aspects is not None:
         sizes = sizes[
             ontology.terms["aspect"][sizes.index].isin(_aspects(choice.aspects, vocabulary))

@@ -96,6 +96,8 @@ class TermChoice(Section):
     """The training positives that a term needs to be modelled."""
     max_genes: int | None = Field(None, ge=2)
     """The most training positives that it may have. By default there is no limit."""
+    min_direct: int = Field(0, ge=0)
+    """The training genes that must be annotated to the term itself, and not only below it."""
     only: Annotated[list[str], AS_WORDS] | None = None
     """Model none but these terms."""
     aspects: Names | None = None
