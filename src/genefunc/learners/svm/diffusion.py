@@ -1,18 +1,115 @@
-"""Sparse features whose products approximate a network's diffusion kernel."""
+"""Sparse features whose products approximate a network's diffusion kernel.
+
+The kernel (Kondor and Lafferty 2002) is exp(-width * L), here for the normalised Laplacian L and
+scaled to a unit diagonal. Its exact features are the rows of exp(-width * L / 2) at unit length.
+Every row has a share of the state that diffusion ends in, which is thin but touches all genes: that
+share becomes one feature. What remains is local, and is cut to its largest entries. Rows are made
+`WIDTH` at a time, so no genes-by-genes dense matrix is held, whatever the number of genes.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial import Chebyshev, Polynomial
 from scipy import sparse
+
+from genefunc.learners.svm.lanes import WIDTH, table
+from genefunc.learners.svm.rows import Rows, predict
+
+DIFFUSION_WIDTH = 8.0
+KEPT_PER_GENE = 64
+_MAX_WIDTH = 20
+_SERIES_ERROR = 5e-4
+_ERROR_SAMPLE = 8 * WIDTH
 
 
 class Diffusion(NamedTuple):
+    """`features` is float32, genes by (genes + 1), with rows of unit length.
+
+    `error` is the root mean square error of the kernel's entries off the diagonal, relative to
+    their root mean square, measured against the exact kernel in a sample of columns.
+    """
+
     features: sparse.csr_array
     error: float
 
 
-def diffusion_features(adjacency: sparse.csr_array) -> Diffusion:
-    scale = sparse.diags_array(1 / np.sqrt(np.maximum(adjacency.sum(axis=1), 1e-12)))
-    features = sparse.eye_array(adjacency.shape[0]) + scale @ adjacency @ scale
-    features = sparse.diags_array(1 / np.sqrt(features.power(2).sum(axis=1))) @ features
-    return Diffusion(sparse.csr_array(features, dtype=np.float32), np.nan)
+class _HeatFlow:
+    """Columns of exp(-time * L), as a polynomial in the normalised adjacency matrix 1 - L."""
+
+    def __init__(self, adjacency: sparse.csr_array, time: float) -> None:
+        n_genes, degrees = adjacency.shape[0], adjacency.sum(axis=1)
+        scale = sparse.diags_array(1 / np.sqrt(np.where(degrees > 0, degrees, 1)))
+        self.walk = walk = sparse.csr_array(scale @ adjacency @ scale, dtype=np.float32)
+        series = Chebyshev.interpolate(lambda s: np.exp(time * (s - 1)), 30)
+        degree = max(1, series.trim(_SERIES_ERROR).degree())
+        self.powers = series.cutdeg(degree).convert(kind=Polynomial).coef
+        # `predict` does the products. The first row of each table is its bias, and stays zero.
+        ones = np.ones(n_genes, np.float32)
+        starts, columns = walk.indptr.astype(np.int64), walk.indices.astype(np.uint32) + 1
+        self.rows = Rows(ones.reshape(-1, 1), starts, columns, walk.data, ones)
+        self.tables = table(2, n_genes + 1)
+
+    def of(self, genes: np.ndarray) -> np.ndarray:
+        """A row for each of up to `WIDTH` genes, by Horner's rule."""
+        current, spare = self.tables
+        own = genes + 1, np.arange(len(genes))
+        first = self.walk[genes].tocoo()
+        current[:] = 0
+        current[first.col + 1, first.row] = self.powers[-1] * first.data
+        current[own] += self.powers[-2]
+        for coefficient in self.powers[-3::-1]:
+            predict(self.rows, current, spare[1:])
+            current, spare = spare, current
+            current[own] += coefficient
+        return np.ascontiguousarray(current[1:, : len(genes)].T)
+
+
+def _blocks(genes: np.ndarray) -> list[np.ndarray]:
+    return np.split(genes, range(WIDTH, len(genes), WIDTH))
+
+
+def _features(rows: np.ndarray, steady: np.ndarray, kept: int) -> sparse.csr_array:
+    shares = np.einsum("ij,j->i", rows, steady)
+    local = np.empty((len(rows), len(steady) + 1), np.float32)
+    np.subtract(rows, np.outer(shares, steady), out=local[:, :-1])
+    local[:, -1] = shares
+    cut = np.partition(local, -kept - 1)[:, -kept - 1] if kept < local.shape[1] else 0
+    # Entries that tie at the cut all go, so that no gene is favoured for its place.
+    floor = np.maximum(cut, _SERIES_ERROR * local.max(axis=1)) * np.float32(1.0001)
+    row, column = np.divmod(np.flatnonzero(local > floor[:, None]), local.shape[1])
+    values = local[row, column]
+    lengths = np.sqrt(np.bincount(row, values * values, len(rows)), dtype=np.float32)
+    return sparse.csr_array((values / lengths[row], (row, column)), shape=local.shape)
+
+
+def _error(flow: _HeatFlow, features: sparse.csr_array, lengths: np.ndarray) -> float:
+    missed = whole = 0.0
+    for genes in _blocks(np.random.default_rng(0).permutation(len(lengths))[:_ERROR_SAMPLE]):
+        exact = flow.of(genes) / np.outer(lengths[genes], lengths)
+        found = (features @ features[genes].T.toarray()).T
+        own = np.arange(len(genes)), genes
+        exact[own] = found[own] = 0
+        missed, whole = missed + np.square(found - exact).sum(), whole + np.square(exact).sum()
+    return float(np.sqrt(missed / whole)) if whole else 0.0
+
+
+def diffusion_features(
+    adjacency: sparse.sparray, width: float = DIFFUSION_WIDTH, kept: int = KEPT_PER_GENE
+) -> Diffusion:
+    """Features for the symmetric, non-negative `adjacency`, at most `kept` for each gene."""
+    adjacency = sparse.csr_array(adjacency, dtype=np.float64)
+    if adjacency.shape[0] != adjacency.shape[1] or (adjacency != adjacency.T).nnz:
+        raise ValueError("the adjacency matrix must be symmetric")
+    if not (np.isfinite(adjacency.data) & (adjacency.data >= 0)).all():
+        raise ValueError("diffusion needs edge weights that are finite and not negative")
+    if not 0 < width <= _MAX_WIDTH:
+        raise ValueError(f"the diffusion width must be over 0 and at most {_MAX_WIDTH}")
+    steady = np.sqrt(adjacency.sum(axis=1) / (adjacency.sum() or 1), dtype=np.float32)
+    flow, blocks, lengths = _HeatFlow(adjacency, width / 2), [], []
+    for genes in _blocks(np.arange(adjacency.shape[0])):
+        rows = flow.of(genes)
+        lengths.append(np.sqrt(np.einsum("ij,ij->i", rows, rows)))
+        blocks.append(_features(rows, steady, kept))
+    features = sparse.vstack(blocks, format="csr")
+    return Diffusion(features, _error(_HeatFlow(adjacency, width), features, np.hstack(lengths)))

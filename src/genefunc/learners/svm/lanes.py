@@ -101,10 +101,10 @@ def _less_bits(builder: Any, a: Any, b: Any) -> Any:
     return builder.zext(bits, ir.IntType(64))
 
 
-def _largest(builder: Any, vector: Any) -> Any:
+def _fold(builder: Any, vector: Any, combine: Callable[..., Any]) -> Any:
     while (half := vector.type.count // 2) > 0:
         halves = (_shuffle(builder, vector, list(range(at, at + half))) for at in (0, half))
-        vector = _larger(builder, *halves)
+        vector = combine(builder, *halves)
     return builder.extract_element(vector, _INT(0))
 
 
@@ -116,7 +116,8 @@ larger = _lanewise(_larger)
 smaller = _lanewise(lambda builder, a, b: _where_less(builder, a, b, a, b))
 where_less = _lanewise(_where_less)
 less_bits = _lanewise(_less_bits, types.int64)
-largest = _lanewise(_largest, types.float32)
+largest = _lanewise(lambda builder, a: _fold(builder, a, _larger), types.float32)
+total = _lanewise(lambda builder, a: _fold(builder, a, ir.IRBuilder.fadd), types.float32)
 
 
 def _define(operation: Any, function: Any) -> None:
@@ -140,17 +141,23 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, stride: in
     return builder.gep(data, [builder.mul(index, index.type(stride))])
 
 
-@intrinsic
-def load(typing: Any, array: Any, row: Any) -> Any:
-    """Row `row` of a contiguous float32 or uint8 array, taken as rows of `WIDTH`."""
+def _loader(stride: int) -> Any:
+    def typed(typing: Any, array: Any, index: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
+            address = _address(context, builder, signature, values, stride)
+            vector = builder.load(builder.bitcast(address, stored.as_pointer()), align=1)
+            return vector if array.dtype == types.float32 else builder.uitofp(vector, _VECTOR)
 
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
-        address = _address(context, builder, signature, values, WIDTH)
-        vector = builder.load(builder.bitcast(address, stored.as_pointer()), align=1)
-        return vector if array.dtype == types.float32 else builder.uitofp(vector, _VECTOR)
+        return _LANES(array, index), emit
 
-    return _LANES(array, row), emit
+    return intrinsic(typed)
+
+
+# Both read a contiguous float32 or uint8 array of any shape, and check no bound. `load` counts in
+# rows of `WIDTH`, as `store` does, and `load_at` in single elements.
+load = _loader(WIDTH)
+load_at = _loader(1)
 
 
 @intrinsic
