@@ -71,7 +71,7 @@ def warn_of_leaks(
                 "accuracy is flattered; `exclude_evidence` leaves them out."
             )
     for name, dataset in datasets.items():
-        features = dataset.features[:200]
+        features = dataset.features[:200].tolist()
         if 2 * sum(map(vocabulary.is_named_in, features)) > len(features):
             log.warn(f"The features of {name} are terms of the ontology, and may give these away.")
 

@@ -41,7 +41,9 @@ def per_cell(
     column: pd.Series, function: Callable[[str], object], dtype: type = bool
 ) -> np.ndarray:
     """A function's value for each cell."""
-    values = np.array([function(text) for text in column.cat.categories.tolist()], dtype)
+    values: np.ndarray = np.array(
+        [function(text) for text in column.cat.categories.tolist()], dtype
+    )
     return values[column.cat.codes.to_numpy()]
 
 

@@ -118,11 +118,10 @@ def assemble(file: DatasetFile, parts: Sequence[Part], ids: pd.Index, log: FileL
         return dataset
     if file.kind == "sets":
         dataset = _sets([content for content in contents if isinstance(content, Pairs)], ids)
-        size = f"in {counted(len(dataset.features), 'set')}"
     else:
         dataset = _network(parts, ids)
-        size = f"joined by {counted(dataset.values.nnz // 2, 'edge')}"
-    rare = np.bincount(dataset.values.indices, minlength=len(dataset.features)) < MIN_NONZEROS
+    members = (dataset.values != 0).sum(axis=0)
+    rare = members < MIN_NONZEROS
     if rare.all():
         noun = "set has" if file.kind == "sets" else "gene is joined to"
         raise log.error(
@@ -132,6 +131,8 @@ def assemble(file: DatasetFile, parts: Sequence[Part], ids: pd.Index, log: FileL
         log.note(
             f"{counted(rare.sum(), 'column')} with under {MIN_NONZEROS} genes will not be used."
         )
+    sets, links = counted(len(members), "set"), counted(members.sum() // 2, "edge")
+    size = f"in {sets}" if file.kind == "sets" else f"joined by {links}"
     log.source.summary = f"{counted(len(dataset.genes), 'gene')} {size}"
     return dataset
 

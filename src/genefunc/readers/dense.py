@@ -85,7 +85,7 @@ def _read_values(
         bad = np.zeros(values.shape, bool)
         for words in set(worded):
             group = worded == words
-            parsed = table.parse(rows.grid(np.compress(group, columns)), words)
+            parsed = table.parse(rows.grid(np.compress(group, columns).tolist()), words)
             values[:, group], bad[:, group] = (p.reshape(len(rows), group.sum()) for p in parsed)
         _refuse_faults(table, names, rows, key, columns, bad)
         keys.append(encode(rows.grid([key])))

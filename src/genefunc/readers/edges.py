@@ -36,11 +36,9 @@ def read_edge_list(table: Table, file: DataFile, names: Names) -> Edges:
         "weight": _weight_column(table, roles),
         "type": table.find("type", "edge type", "interaction type"),
     }
-    columns = columns | {
-        name: j
-        for name, j in found.items()
-        if j not in (None, *columns.values()) and name not in columns
-    }
+    for name, column in found.items():
+        if column is not None and column not in columns.values():
+            columns.setdefault(name, column)
     table.note_columns(columns)
 
     rows = table.read(columns)

@@ -116,7 +116,8 @@ class _Reading:
 
 def _genes(study: Study, reading: _Reading) -> tuple[pd.DataFrame | None, Names]:
     """Without sound gene tables any ID is taken, so that other files show their own faults only."""
-    genes, names = None, OpenNames()
+    genes = None
+    names: Names = OpenNames()
     if study.genes:
         with reading.attempt():
             genes, names = read_genes(study.genes, reading.open(study.genes))
@@ -155,7 +156,8 @@ def _labels(
         log = reading.open(file)
         keys = ["evidence", "exclude_evidence", "relations"] if like else []
         shared = {key: getattr(like, key) for key in keys if getattr(file, key) is None}
-        return vocabulary and read_labels(file.model_copy(update=shared), log, names, vocabulary)
+        if vocabulary:
+            return read_labels(file.model_copy(update=shared), log, names, vocabulary)
     return None
 
 

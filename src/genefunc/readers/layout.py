@@ -175,7 +175,8 @@ class _Body:
         return named, words, stands_out, unnamed_first, filled
 
     def _header_words(self, row: list[str], is_data: bool) -> int:
-        plain, numbered = [], []
+        plain: list[int] = []
+        numbered: list[int] = []
         for j, (cell, recurs) in enumerate(zip(row, self._recurs(row), strict=False)):
             words = words_of(cell)
             stem = [word for word in words if word not in _ENDINGS]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -47,7 +48,7 @@ _NO_NAMES = {
     TOTAL: r"(?i)^((grand )?totals?|sum|average|mean):?$",
 }
 
-Texts = Sequence[str] | pd.Index | pd.Series
+Texts: TypeAlias = Sequence[str] | pd.Index | pd.Series
 
 
 def _faults(keys: pa.Array) -> np.ndarray:
@@ -163,7 +164,7 @@ class Names:
             texts.get_indexer(c.cat.categories).astype(np.int32)[c.cat.codes] for c in columns
         ]
         genes = self._look_up_logged(
-            texts, sum(np.bincount(p, minlength=len(texts)) for p in places) > 0, log
+            texts, np.any([np.bincount(p, minlength=len(texts)) for p in places], axis=0), log
         )
         blamed = places[0]
         for other in places[1:]:
@@ -231,7 +232,7 @@ class OpenNames(Names):
         self._numbers: dict[str, int] = {}
 
     @property
-    def ids(self) -> pd.Index:  # type: ignore[override]
+    def ids(self) -> pd.Index:
         """The IDs met so far, in the order of their numbers."""
         return pd.Index(list(self._numbers), dtype=str)
 

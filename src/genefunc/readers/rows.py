@@ -155,7 +155,7 @@ def _record(lines: pa.Array, row: int, separator: str, width: int) -> tuple[list
     text = lines[row].as_py()
     if parsed := _quoted_cells(text, separator):
         return parsed, 1
-    whole_lines = len(_plain_cells(text, separator)) >= width
+    whole_lines = int(len(_plain_cells(text, separator)) >= width)
     for count, line in enumerate(lines[row + 1 : row + QUOTED_LINES].to_pylist(), 2):
         text += " " + line
         whole_lines += len(_plain_cells(line, separator)) >= width

@@ -34,7 +34,7 @@ _SHARED: dict[type[BaseModel], str] = {
 
 
 def reference_page() -> str:
-    sections = {Study: "Top level", **_SHARED}
+    sections: dict[type[BaseModel], str] = {Study: "Top level", **_SHARED}
     for model, key in _nested(Study, ""):
         sections.setdefault(model, f"`{key}`")
     sections[DatasetFile] = "`datasets.NAME`"
