@@ -8,6 +8,7 @@ from genefunc.planning import baselines, paper
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import plan_evaluation
 from genefunc.planning.record import plan_record
+from genefunc.planning.report import plan_report
 from genefunc.study.schema import Study
 from genefunc.study.settings import Method
 
@@ -32,4 +33,5 @@ def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
         builder.tables[method] = PLANNERS[method](builder)
     plan_record(builder, study, out)
     plan_evaluation(builder)
+    plan_report(builder)
     return builder

@@ -12,7 +12,7 @@ def plan_report(builder: PlanBuilder) -> None:
     builder.parts["dataset_weights"] = plan_dataset_weights(builder)
     terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
     given = {"methods": list(builder.tables)}
-    shared = ["genes", "training", "labels", "later_labels", "datasets", "evaluation"]
+    shared = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
     models = chosen_parts(builder, *shared, "graphs", "dataset_weights", "dataset_svms")
     builder.parts["predictions"] = builder.add(
         "predictions",
@@ -24,7 +24,7 @@ def plan_report(builder: PlanBuilder) -> None:
         memory_mb=200 + 0.1 * terms + 2e-3 * genes * len(builder.raw_datasets),
         disk_mb=0.01 * terms,
     )
-    shown = chosen_parts(builder, *shared, "predictions", "sources", "study", "previous")
+    shown = chosen_parts(builder, *shared, "predictions", "study", "previous")
     builder.parts["report"] = builder.add(
         "report",
         "report:write_report",

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.evaluation.precision import Confidence
+from genefunc.export.negated import negated
 from genefunc.model.datasets import Dataset
 from genefunc.report import models
 from genefunc.report.answers import TOPS
@@ -19,6 +20,8 @@ from genefunc.store.objects import read_dataset
 def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
     listed = _candidates(results).listed()
+    ruled_out = _among(negated(results), listed) & ~listed["known"]
+    listed = listed[~ruled_out].reset_index(drop=True)
     datasets, graphs = _datasets(results), models.neighbour_graphs(results)
     explainer = Explainer(datasets, graphs, results.genes.index)
     weights = models.dataset_weights(results)
@@ -118,10 +121,16 @@ def _completed(results: Results, listed: pd.DataFrame, drivers: pd.DataFrame) ->
     """With the `lead` dataset, or -1, and whether a new pair is among the `later` annotations."""
     lead = drivers.drop_duplicates("pair").set_index("pair")["dataset"]
     later = np.zeros(len(listed), bool)
-    if results.later_annotations is not None and len(listed):
-        held = results.later_annotations.columns(results.annotations.ontology.ids).tocsr()
-        later = held[listed["gene"].to_numpy(), listed["term"].to_numpy()] & ~listed["known"]
+    if results.later_annotations is not None:
+        held = results.later_annotations.columns(results.annotations.ontology.ids)
+        later = _among(held, listed) & ~listed["known"]
     return listed.assign(lead=lead.reindex(listed.index, fill_value=-1), later=later)
+
+
+def _among(marked: sparse.sparray, pairs: pd.DataFrame) -> np.ndarray:
+    if pairs.empty:
+        return np.zeros(0, bool)
+    return marked.tocsr().sorted_indices()[pairs["gene"].to_numpy(), pairs["term"].to_numpy()] != 0
 
 
 def _expected_precision(results: Results, new: pd.DataFrame) -> pd.DataFrame:

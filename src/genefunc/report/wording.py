@@ -26,6 +26,9 @@ METHODS = {
     "logistic": "logistic regression on all datasets side by side",
     "hier_bfs": f"SVM scores corrected by a Bayes net over a term's descendants ({GUAN})",
     "hier_mb": f"SVM scores corrected by a Bayes net over a term's Markov blanket ({GUAN})",
+    "hier_net": f"SVM scores corrected by one Bayes net over a whole aspect ({BARUTCUOGLU})",
+    "hier_map": f"the most probable labelling under one Bayes net per aspect ({BARUTCUOGLU})",
+    "rules": "votes of rules on the shapes of time courses",
     "svm": f"a bagged linear SVM on all datasets side by side ({BARUTCUOGLU}; {GUAN})",
     "naive_bayes": f"a naive Bayes combination of per-dataset SVMs ({GUAN})",
     "degree": "a gene's number of network links, the same for every term",
@@ -35,7 +38,7 @@ METHODS = {
 EVIDENCE = (
     "A gene's support is what reaches it from the term's known genes in one step over each "
     "dataset's neighbour graph, with the dataset weights that label propagation fitted for this "
-    "term. It shows where the signal lies, and does not add up to the score."
+    "term. It shows where the supporting signal lies, and does not add up to the score."
 )
 
 

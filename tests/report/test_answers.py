@@ -1,0 +1,135 @@
+import csv
+
+import numpy as np
+import pandas as pd
+import pytest
+from studies import gene, run_study, term, write_study
+
+import genefunc
+from genefunc.cli.main import main
+from genefunc.errors import GenefuncError
+from genefunc.report.predictions import explain_pair
+
+
+def test_candidates_are_the_best_scored_new_genes(answers):
+    scores, known = answers.results.scores()[term(10)], answers.results.labels()[term(10)]
+    answer = answers.term("Process 10")
+    new = answer.candidates[~answer.candidates["known"]].set_index("gene")
+    ranks = scores[~known].rank(method="min", ascending=False)
+    assert new["rank"].to_dict() == ranks[new.index].to_dict()
+    assert new["rank"].tolist() == sorted(ranks)[: len(new)] and len(new) >= 100
+    assert new["score"].tolist() == pytest.approx(scores[new.index].tolist(), abs=1e-6)
+    assert set(answer.candidates.query("known")["gene"]) == set(known.index[known])
+    assert answer.expected_precision[10] == pytest.approx(new["probability"][:10].mean())
+
+
+def test_a_gene_lists_no_known_term_as_new_and_no_term_after_its_ancestor(answers):
+    known, ontology = answers.results.labels(), answers.results.annotations.ontology
+    seen = 0
+    for name in known.index[:40]:
+        terms = answers.gene(name).predicted["term"]
+        assert not known.loc[name, terms].any()
+        at = ontology.ids.get_indexer(terms)
+        assert not np.tril(ontology.ancestors[at][:, at].toarray(), -1).any()
+        seen += len(terms)
+    assert seen > 20
+
+
+def test_the_net_has_the_svms_auc_before_and_the_methods_after(answers):
+    net = answers.term(term(7)).net.set_index(["method", "member"]).loc["hier_mb", term(7)]
+    chosen = answers.results.choices().loc[term(7)]
+    assert net.tolist() == pytest.approx([chosen["svm"], chosen["hier_mb"]], abs=1e-3)
+
+
+def test_evidence_names_the_planted_domain_and_known_neighbours(answers, hostile):
+    candidates = answers.term(term(10)).candidates
+    test_genes = answers.genes.index[answers.genes["is_test"]]
+    known = set(candidates.query("known")["gene"]) - set(test_genes)
+    found = [answers.evidence(name, term(10)) for name in candidates["gene"][:8]]
+    assert any(hostile["domain"] in evidence.features["feature"].tolist() for evidence in found)
+    for evidence in found:
+        assert set(evidence.neighbours["gene"]) <= known - {evidence.prediction["gene"]}
+        assert evidence.datasets["share"].sum() == pytest.approx(1, abs=0.03)
+
+
+def test_evidence_made_on_demand_equals_the_stored(answers):
+    stored = answers.listed.query("not known").iloc[[3]]
+    name = answers.terms.index[stored["term"].item()]
+    pair, found = explain_pair(answers.results, stored["gene"].item(), name)
+    assert answers.named(pair).equals(answers.named(stored))
+    for kind, table in found.items():
+        rows = answers.results.read("predictions", kind).query(f"pair == {stored.index[0]}")
+        assert table.to_numpy()[:, 1:].tolist() == rows.to_numpy()[:, 1:].tolist()
+
+
+def test_unannotated_genes_have_one_prediction_each(answers):
+    table = answers.unannotated()
+    assert len(table) > 10 and table["gene"].is_unique
+    assert not answers.results.labels().loc[table["gene"]].any(axis=None)
+
+
+def test_predictions_are_ranked_new_and_safe_in_a_spreadsheet(answers, hostile):
+    with (answers.results.folder / "predictions.tsv").open(newline="") as file:
+        table = pd.DataFrame(csv.DictReader(file, delimiter="\t"))
+    known = answers.results.labels()
+    assert table["probability"].astype(float).is_monotonic_decreasing
+    assert not any(known.at[pair] for pair in zip(table["gene"], table["term"], strict=True))
+    assert set(table.loc[table["term"] == term(9), "term_name"]) == {"'" + hostile["term"]}
+    assert set(table.loc[table["gene"] == gene(0), "symbol"]) == {"'" + hostile["symbol"]}
+
+
+def test_changes(answers, withheld):
+    changes = answers.changes()
+    direct = changes["annotations"].set_index("change")[["gene", "term"]]
+    assert sorted(direct.loc["gained"].to_numpy().tolist()) == sorted(withheld)
+    assert direct.loc["lost"].tolist() == [gene(7), term(12)]
+    confirmed = changes["confirmed"]
+    assert set(confirmed.query(f"term == '{term(10)}'")["gene"]) == {name for name, _ in withheld}
+    counts = changes["confirmation"].set_index("ranks")
+    assert counts["confirmed"].sum() == len(confirmed)
+    # Every gene is among the top 500 of so small a study, so chance finds them all too.
+    assert counts["by_chance"].sum() == pytest.approx(len(confirmed))
+    assert counts.at["1-10", "confirmed"] > 3 * counts.at["1-10", "by_chance"]
+    assert len(changes["risers"]) and not (changes["risers"]["earlier_rank"] <= 10).any()
+
+
+@pytest.mark.parametrize("query", ["G0001", "g0001", "Sym1", " SYM1 ", "Alpha"])
+def test_a_gene_is_found_by_id_symbol_or_synonym(answers, query):
+    assert answers.gene(query).id == gene(1)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["twin"], "several meanings"),
+        (["proc"], "Did you mean"),
+        (["nothing", "here"], "no gene or term called 'nothing here'"),
+        ([""], "no gene or term"),
+        ([term(1)], "has no predictions"),
+    ],
+)
+def test_show_says_why_it_cannot_answer(answers, capsys, words, message):
+    assert main(["show", str(answers.results.folder), *words]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_show_prints_genes_terms_and_evidence(answers, capsys):
+    best = answers.unannotated().iloc[0]
+    for words, expected in [
+        ([best["symbol"]], best["term"]),
+        (["process", "10"], "Precision to expect in the top 50"),
+        ([best["gene"], best["term"]], f"rank {best['rank']} among the new genes"),
+    ]:
+        assert main(["show", str(answers.results.folder), *words]) == 0
+        assert expected in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("method", ["svm", "naive_bayes", "propagation", "logistic", "prior"])
+def test_any_method_alone_gives_a_report_with_nothing_held_out(tmp_path, method):
+    results = run_study(write_study(tmp_path, methods=[method], evaluation={}))
+    answers = genefunc.open_answers(results.folder)
+    assert f"<b>{method}</b>" in (results.folder / "report/index.html").read_text()
+    assert len(answers.term(term(2)).candidates) > 100
+    assert answers.evidence(gene(5), term(2)).prediction["gene"] == gene(5)
+    with pytest.raises(GenefuncError, match="no earlier run"):
+        answers.changes()
