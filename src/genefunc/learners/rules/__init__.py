@@ -1,0 +1,1 @@
+"""Rough-set rules from time courses (Lægreid et al. 2003)."""
