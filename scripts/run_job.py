@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import signal
 import sys
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec
@@ -20,4 +21,11 @@ assert spec and spec.loader
 sys.modules["genefunc"] = module_from_spec(spec)
 spec.loader.exec_module(sys.modules["genefunc"])
 
+# A job that is cancelled or runs out of time removes its unfinished folder.
+signal.signal(signal.SIGTERM, lambda *_: sys.exit("error: The job was cancelled, or timed out."))
+
+try:
+    lock = importlib.import_module("genefunc.launch.lock").join(args.out)
+except importlib.import_module("genefunc.errors").GenefuncError as error:
+    sys.exit(f"error: {error}")
 importlib.import_module("genefunc.stages.runner").main(args.out, args.job, args.threads)

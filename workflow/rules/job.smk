@@ -16,14 +16,15 @@ rule job:
         study_run.log("tsv")
     conda:
         "../../envs/genefunc.yaml"
+    priority: study_run.demands.priority
     threads: 1
     resources:
-        mem_mb=study_run.memory_mb,
-        runtime=study_run.minutes,
+        mem_mb=study_run.demands.memory_mb,
+        runtime=study_run.demands.minutes,
     params:
         command=study_run.command,
         description=study_run.description,
     message:
         "{params.description}"
     shell:
-        "{params.command} --job {wildcards.job:q} --threads {threads} > {log:q} 2>&1"
+        "{params.command} > {log:q} 2>&1"

@@ -11,12 +11,13 @@ add_arguments = run_command.add_arguments
 
 
 def run(args: argparse.Namespace) -> NoReturn:
-    from genefunc.launch.folder import DOWNLOADS, claim
+    from genefunc.launch.folder import DOWNLOADS, take
+    from genefunc.launch.options import only_looks
     from genefunc.readers.downloads import fetch_inputs
     from genefunc.study.load import load_study
 
     study = load_study(args.study)
-    if not {"-n", "--dry-run", "--dryrun"} & set(args.snakemake_options):
-        with claim(args.out):
+    if not only_looks(args.snakemake_options):
+        with take(args.out):
             fetch_inputs(study, args.out / DOWNLOADS, refresh=True)
     run_command.run(args)

@@ -7,4 +7,5 @@ BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
 SNAKEFILE = BUNDLE / "workflow" / "Snakefile"
 PROFILES = BUNDLE / "workflow" / "profiles"
 JOB_SCRIPT = BUNDLE / "scripts" / "run_job.py"
+EXAMPLE = BUNDLE / "config.yaml"
 RESOURCES = BUNDLE / "resources"

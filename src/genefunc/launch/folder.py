@@ -1,45 +1,28 @@
 """Take a results folder for one run, and mend what an earlier run left broken."""
 
-import fcntl
 from pathlib import Path
 from typing import IO
 
 from genefunc.errors import GenefuncError
+from genefunc.launch.lock import LOCK, claim
 from genefunc.store.folders import is_whole, remove
-from genefunc.store.index import INDEX, read_index
-from genefunc.store.plan import STORE, Plan
+from genefunc.store.index import INDEX, Index, read_index
+from genefunc.store.plan import PLAN, STORE, Plan
 
 DOWNLOADS = "downloads"
-LOCK = ".lock"
-PUBLISHED = ["report/index.html", "predictions.tsv", "comparison.tsv", "provenance.yaml", INDEX]
+FOR_PEOPLE = ["report/index.html", "predictions.tsv", "comparison.tsv"]
 
 
-def claim(out: Path) -> IO[str]:
-    """Lock the folder until the returned file is closed. A killed process leaves no lock behind."""
-    if not (out / LOCK).exists() and not (out / STORE / "plan.json").exists():
-        _refuse_if_foreign(out)
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        lock = (out / LOCK).open("a")
-    except OSError as error:
-        raise GenefuncError(f"Cannot write to {out.absolute()}: {error.strerror}.") from None
-    try:
-        fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        lock.close()
-        raise GenefuncError(
-            f"Another run is using {out.absolute()}. Wait for it to end, or choose another folder."
-        ) from None
-    return lock
-
-
-def _refuse_if_foreign(out: Path) -> None:
-    for name in PUBLISHED:
-        if (out / name).exists():
-            raise GenefuncError(
-                f"{(out / name).absolute()} was not written by genefunc, and a run would replace "
-                "it. Move it, or choose another folder."
-            )
+def take(out: Path) -> IO[bytes]:
+    """Lock the folder, unless a run would replace someone else's files there."""
+    if not (out / LOCK).exists() and not (out / PLAN).exists():
+        for name in [*FOR_PEOPLE, "provenance.yaml", INDEX]:
+            if (out / name).exists():
+                raise GenefuncError(
+                    f"{(out / name).absolute()} was not written by genefunc, and a run would "
+                    "replace it. Move it, or choose another folder."
+                )
+    return claim(out)
 
 
 def remove_damaged(out: Path) -> list[Path]:
@@ -52,12 +35,29 @@ def remove_damaged(out: Path) -> list[Path]:
 
 def stored_folders(out: Path) -> list[Path]:
     """The folders named as the workflow names them: a label, a hyphen and a digest."""
-    return sorted((out / STORE).glob("*/*-" + "[0-9a-f]" * 20))
+    return sorted((out / STORE).glob("*/*-" + "[0-9a-f]" * 20 + "/"))
 
 
 def reopen_publication(plan: Plan, out: Path) -> None:
     """Have the results published again unless the folder shows exactly those of the plan."""
     index = read_index(out)
-    is_current = index is not None and index.publication == plan.target.output
-    if not (index and is_current and all((out / name).exists() for name in index.files)):
+    if not (index and index.publication == plan.target.output and _is_shown(index, out)):
         remove(out / plan.target.output)
+
+
+def _is_shown(index: Index, out: Path) -> bool:
+    sources = [index.publication, *(part for part in index.parts.values() if isinstance(part, str))]
+    return all(
+        (out / name).exists()
+        and not any(_is_cut_short(out / name, out / source / name) for source in sources)
+        for name in index.files
+    )
+
+
+def _is_cut_short(copy: Path, original: Path) -> bool:
+    """A copy that its reader has edited in any other way is left as it is."""
+    return (
+        original.exists()
+        and copy.stat().st_size < original.stat().st_size
+        and original.read_bytes().startswith(copy.read_bytes())
+    )

@@ -37,8 +37,10 @@ def prepare(study: Study, out: Path, write: bool = True) -> Prepared:
         notes.append(describe_sources(inputs.sources, brief=True))
         return make_plan(inputs, study, out)
 
-    recipe = _recipe(study.model_dump(mode="json"), study.input_files().values())
-    return _prepare(plan, recipe, out, write)
+    # With the paths as written, a study or its results can be moved without being read again.
+    written = study.with_paths({role: Path(file.location) for role, file in study.files().items()})
+    settings = written.model_dump(mode="json", exclude={"data_folder"})
+    return _prepare(plan, _recipe(settings, study.input_files().values()), out, write)
 
 
 def prepare_paper(paper: Paper, out: Path, write: bool = True) -> Prepared:
@@ -52,7 +54,7 @@ def _prepare(
     make: Callable[[list[str]], "JobList"], recipe: str, out: Path, write: bool
 ) -> Prepared:
     damaged = remove_damaged(out) if write else []
-    notes = [f"{folder} was damaged, and is made again." for folder in damaged]
+    notes = [f"{folder} was damaged, and is made again where needed." for folder in damaged]
     if (plan := _saved_plan(out, recipe)) is None:
         from genefunc.planning.record import plan_publication
 

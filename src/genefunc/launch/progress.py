@@ -1,8 +1,6 @@
 """Tell a person how long is left. Snakemake counts jobs, which differ a hundredfold in length."""
 
-import logging
 import time
-from pathlib import Path
 
 from genefunc.store.plan import Job
 
@@ -13,25 +11,21 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
-class TimeLeft(logging.Handler):
-    """Follows each of Snakemake's progress lines with an estimate, at the pace so far."""
+class Progress:
+    """Estimates the time left from the pace so far."""
 
-    def __init__(self, logger: logging.Logger, pending: list[Job], out: Path) -> None:
-        super().__init__()
-        self.logger, self.pending, self.out = logger, pending, out
-        self.total = sum(job.seconds for job in pending)
+    def __init__(self, jobs: list[Job]) -> None:
+        self.count, self.seconds = len(jobs), sum(job.seconds for job in jobs)
+        self.count_done, self.seconds_done = 0, 0.0
         self.started = time.monotonic()
 
-    def emit(self, record: logging.LogRecord) -> None:
-        if str(getattr(record, "event", "")) == "progress" and (line := self.line()):
-            self.logger.info(line)
-
-    def line(self) -> str | None:
-        self.pending = [job for job in self.pending if not (self.out / job.output).exists()]
-        left = sum(job.seconds for job in self.pending)
-        if not 0 < left < self.total:
-            return None
-        pace = (time.monotonic() - self.started) / (self.total - left)
-        return (
-            f"{1 - left / self.total:.0%} of the work is done; about {duration(pace * left)} left"
-        )
+    def finish(self, job: Job) -> str:
+        """Count a job as done, and return a line that says so."""
+        self.count_done += 1
+        self.seconds_done += job.seconds
+        share = self.seconds_done / self.seconds
+        left = duration((time.monotonic() - self.started) * (1 - share) / share)
+        # The first jobs are short ones, whose pace says little.
+        outlook = f"{left} left" if share > 0.05 and self.count_done < self.count else ""
+        counted = f"{self.count_done:>{len(str(self.count))}}/{self.count}"
+        return f"[{counted} {share:4.0%} {outlook:>11}] {job.description}"

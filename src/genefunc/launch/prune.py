@@ -1,11 +1,12 @@
 """Delete what the workflow wrote and no longer needs, and nothing else."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from genefunc.errors import GenefuncError
-from genefunc.launch.folder import claim, stored_folders
+from genefunc.launch.folder import stored_folders
+from genefunc.launch.lock import claim
 from genefunc.store.folders import MANIFEST, UNFINISHED, is_whole, read_manifest
 from genefunc.store.index import read_index
 from genefunc.store.plan import PLAN, STORE, Plan, folders_in
@@ -15,7 +16,7 @@ def prune(out: Path, dry_run: bool = False) -> dict[Path, int]:
     """Keep what the published results and the latest plan use. Returns the other files' sizes."""
     if not (out / PLAN).exists():
         raise GenefuncError(f"{out} is not a results folder: it has no {PLAN}.")
-    with claim(out):
+    with nullcontext() if dry_run else claim(out):
         stale = _stale_folders(out)
         files = [file for folder in stale for file in _written_files(out, folder) if file.is_file()]
         sizes = {file: file.stat().st_size for file in files}

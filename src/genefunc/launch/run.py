@@ -1,31 +1,29 @@
 """One run of the workflow, as its rules see it."""
 
-import math
 import os
 import shlex
+import shutil
 import sys
-from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
 from snakemake.logging import logger
 
 from genefunc.errors import GenefuncError
+from genefunc.launch import lock, machine
 from genefunc.launch.bundle import JOB_SCRIPT
-from genefunc.launch.folder import claim
-from genefunc.launch.progress import TimeLeft, duration
-from genefunc.planning.code import PACKAGE, kernels_digest
+from genefunc.launch.console import Console
+from genefunc.launch.demands import Demands
+from genefunc.launch.folder import FOR_PEOPLE, take
+from genefunc.launch.options import only_looks
+from genefunc.launch.progress import duration
+from genefunc.planning.code import PACKAGE
 from genefunc.store.folders import read_manifest
-from genefunc.store.plan import STORE, Job, Plan
+from genefunc.store.plan import STORE, Plan
 
-MOST_THREADS = 16
-SECONDS_PER_THREAD = 8
-MEMORY_MARGIN = 1.5
-TIME_MARGIN = 5
-EXTRA_MINUTES = 10
+NEARLY_FULL_MB = 100
 
 
 class Run:
@@ -33,104 +31,127 @@ class Run:
 
     def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
         self.workflow = workflow
-        self.out = Path(config.get("out", "results"))
+        # Snakemake itself puts a module's prefix before the paths that rules name.
+        self._named = Path(str(config.get("out", "results")))
+        self.out = Path(workflow.modifier.path_modifier.prefix or "", self._named)
         self.notes: list[str] = []
+        self._console: Console | None = None
         try:
-            self.plan = self._prepare(config) if workflow.is_main_process else Plan.load(self.out)
+            self.plan = self._prepare(config) if workflow.is_main_process else self._join()
         except GenefuncError as error:
             print(f"error: {error}", file=sys.stderr)
             raise SystemExit(1) from None
+        self.demands = Demands(self.plan, workflow)
+        self.threads = self.demands.threads
         self._made = {job.output for job in self.plan.jobs.values()}
+        pending = self.plan.pending(self.out) if workflow.is_main_process else []
+        self._pending = {job.output for job in pending}
 
     def _prepare(self, config: Mapping[str, Any]) -> Plan:
-        from genefunc.launch.config import configured_study
-        from genefunc.launch.prepare import prepare, prepare_paper
-        from genefunc.papers.catalogue import Paper
+        from genefunc.launch.config import configured_planner
 
-        if "paper" in config:
-            plan_into = partial(prepare_paper, Paper(config["paper"], Path(config["data"])))
-        else:
-            # A module that is handed its config has nothing to do with the outer workflow's file.
-            is_handed = self.workflow.modifier.skip_configfile
-            files = [] if is_handed else self.workflow.overwrite_configfiles
-            plan_into = partial(
-                prepare, configured_study(config, Path(files[0]) if files else None)
-            )
-        write = not self.workflow.output_settings.dryrun
-        if write:
-            self._lock = claim(self.out)
+        # A module that is handed its config has nothing to do with the outer workflow's file.
+        files = (
+            [] if self.workflow.modifier.skip_configfile else self.workflow.overwrite_configfiles
+        )
+        plan_into = configured_planner(config, Path(files[0]) if files else None)
+        output = self.workflow.output_settings
+        if write := not (output.dryrun or only_looks(sys.argv)):
+            self._lock = take(self.out)
+            os.environ[lock.RUN_VARIABLE] = lock.THIS_RUN
+            terminal = [h for h in logger.handlers if h.name == "DefaultStreamHandler"]
+            wants_detail = output.verbose or output.printshellcmds
+            if terminal and self.workflow.modifier.is_main_snakefile() and not wants_detail:
+                self._console = Console(terminal[0])
         plan, self.notes = plan_into(self.out, write)
         return plan
 
-    def announce(self) -> None:
-        pending = self.plan.pending(self.out)
-        work = duration(sum(job.seconds for job in pending))
-        logger.info("\n".join([*self.notes, f"Up to about {work} of work for one core."]))
-        logger.addHandler(TimeLeft(logger, pending, self.out))
+    def _join(self) -> Plan:
+        self._lock = lock.join(self.out)
+        return Plan.load(self.out)
+
+    def start(self) -> None:
+        """What has to wait until Snakemake has chosen its executor and its jobs."""
+        dag, limits = self.workflow.dag, self.workflow.global_resources
+        jobs = {
+            dag.jobid(job): self.plan.jobs[job.wildcards.job]
+            for job in dag.needrun_jobs()
+            if job.wildcards
+        }
+        work = duration(sum(job.seconds for job in jobs.values()))
+        lines = [
+            *self.notes,
+            f"Jobs to run: {len(jobs):,}, with up to {work} of work for one core.",
+        ]
+        logger.info("\n".join(lines))
+        if self.workflow.non_local_exec:
+            # Snakemake and the jobs cache things, and a node's home may be read-only or absent.
+            os.environ["XDG_CACHE_HOME"] = str(self.out.absolute() / machine.CACHE)
+        elif "mem_mb" not in limits:
+            self.workflow.register_resource("mem_mb", usable := machine.usable_memory_mb())
+            if (most := max((job.memory_mb for job in jobs.values()), default=0)) > usable:
+                logger.warning(f"warning: a job may need {most:,.0f} MB; {usable:,} MB are free.")
+        if self._console:
+            self._console.follow(jobs)
 
     def conclude(self) -> None:
-        for folder in map(Path, self.results):
+        for folder in (self.out / name for name in self.plan.results):
             if folder.exists() and (warning := read_manifest(folder).get("warning")):
                 logger.warning(f"warning: {warning}")
-        for name in ("report/index.html", "predictions.tsv", "comparison.tsv"):
-            if (self.out / name).exists():
-                logger.info(f"See {self.out.absolute() / name}")
+        if not self.plan.pending(self.out):
+            for path in (self.out.absolute() / name for name in FOR_PEOPLE):
+                if path.exists():
+                    logger.info(f"See {path}")
+
+    def advise(self) -> None:
+        if (free := shutil.disk_usage(self.out).free / 1e6) < NEARLY_FULL_MB:
+            logger.error(
+                f"The disk that holds {self.out.absolute()} is full: {free:.0f} MB are left. "
+                "`genefunc prune` deletes what earlier runs left there."
+            )
+        logger.error("The run stopped. Finished work is kept, and the same command resumes it.")
 
     @property
     def results(self) -> list[str]:
         return self._paths(self.plan.results)
 
     def folder(self, rule: str) -> str:
-        return str(self.out / STORE / rule / "{job}")
+        return str(self._named / STORE / rule / "{job}")
 
     def log(self, suffix: str) -> str:
-        return str(self.out / "logs" / f"{{job}}.{suffix}")
+        return str(self._named / "logs" / f"{{job}}.{suffix}")
 
     def inputs(self, wildcards: Any) -> list[str]:
-        return self._paths(self._job(wildcards).input_folders)
+        """Less the lost inputs of a finished job, for whose sake Snakemake would run it again."""
+        job = self.plan.jobs[wildcards.job]
+        if self._trusts_names and (self.out / job.output).exists():
+            return self._paths([name for name in job.input_folders if name not in self._pending])
+        return self._paths(job.input_folders)
 
     def description(self, wildcards: Any) -> str:
-        return self._job(wildcards).description
+        return self.plan.jobs[wildcards.job].description
 
-    def threads(self, wildcards: Any) -> int:
-        """A job's share of the cores, by its share of its rule's work."""
-        job = self._job(wildcards)
-        cores = self.workflow.global_resources["_cores"].value or MOST_THREADS
-        share = math.ceil(cores * job.seconds / self._seconds_by_rule[job.rule])
-        return max(1, min(share, int(job.seconds / SECONDS_PER_THREAD), MOST_THREADS))
-
-    def memory_mb(self, wildcards: Any, attempt: int) -> int:
-        return math.ceil(self._job(wildcards).memory_mb * MEMORY_MARGIN * 2 ** (attempt - 1))
-
-    def minutes(self, wildcards: Any, attempt: int) -> int:
-        minutes = EXTRA_MINUTES + TIME_MARGIN * self._job(wildcards).seconds / 60
-        return math.ceil(minutes * 2 ** (attempt - 1))
-
-    def command(self, wildcards: Any) -> str:
-        """Everything before the job's own options, quoted for the shell."""
+    def command(self, wildcards: Any, threads: int) -> str:
+        """Since this takes `threads`, Snakemake reruns nothing when a path in it changes."""
         methods = {method.name for method in self.workflow.deployment_settings.deployment_method}
-        python = ["python", "-I"] if "CONDA" in methods else [sys.executable]
-        options = ["--library", PACKAGE.parent, "--out", self.out]
-        return shlex.join(map(str, ["env", *self._caches, *python, JOB_SCRIPT, *options]))
+        # The launcher's Python may come first on the path, and -I shuts out the user's packages.
+        python = (
+            '"$CONDA_PREFIX/bin/python" -I' if "CONDA" in methods else shlex.quote(sys.executable)
+        )
+        options = {"library": PACKAGE.parent, "out": self.out, "job": wildcards.job}
+        words = [str(JOB_SCRIPT), *(f"--{name}={value}" for name, value in options.items())]
+        return f"env {self._caches} {python} {shlex.join(words)} --threads={threads}"
 
     @cached_property
-    def _caches(self) -> list[str]:
-        """Compiled code is kept for the user, or with the results where the home is read-only."""
-        cache = user_cache_path("genefunc")
-        if not os.access(next(p for p in (cache, *cache.parents) if os.path.exists(p)), os.W_OK):  # noqa: PTH110
-            cache = self.out.absolute() / ".cache"
-        folders = {"NUMBA_CACHE_DIR": f"numba-{kernels_digest()}", "MPLCONFIGDIR": "matplotlib"}
-        return [f"{key}={cache / name}" for key, name in folders.items() if key not in os.environ]
+    def _caches(self) -> str:
+        return shlex.join(f"{k}={v}" for k, v in machine.cache_variables(self.out).items())
 
     @cached_property
-    def _seconds_by_rule(self) -> Counter[str]:
-        seconds: Counter[str] = Counter()
-        for job in self.plan.jobs.values():
-            seconds[job.rule] += math.ceil(job.seconds)
-        return seconds
-
-    def _job(self, wildcards: Any) -> Job:
-        return self.plan.jobs[wildcards.job]
+    def _trusts_names(self) -> bool:
+        """Whether a folder that exists is sure to stay."""
+        settings = self.workflow.dag_settings
+        is_forced = settings.forceall or settings.forcerun or settings.forcetargets
+        return not is_forced and {trigger.name for trigger in settings.rerun_triggers} == {"MTIME"}
 
     def _paths(self, folders: list[str]) -> list[str]:
-        return [str(self.out / folder) for folder in folders if folder in self._made]
+        return [str(self._named / folder) for folder in folders if folder in self._made]

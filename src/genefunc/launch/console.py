@@ -1,0 +1,63 @@
+"""A line per job on the terminal. Snakemake's log file keeps everything."""
+
+import logging
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from genefunc.launch.progress import Progress
+from genefunc.store.plan import Job
+
+HIDDEN_EVENTS = {"job_info", "job_started", "progress", "resources_info", "run_info"}
+HIDDEN_MESSAGES = re.compile(
+    r"Building DAG|Using shell|Conda environments: ignored|Select jobs|Activating conda"
+    r"|Job \d+ has been submitted|Removing temporary output|Cleaning up SLURM"
+    r"|RuleException:\s+CalledProcessError|Exiting because a job|Shutting down"
+)
+LOG_LINES = 25
+
+
+class Console(logging.Formatter):
+    """A filter and formatter for Snakemake's terminal handler."""
+
+    def __init__(self, handler: logging.Handler) -> None:
+        super().__init__()
+        self.original = handler.formatter or logging.Formatter()
+        self.follow({})
+        handler.addFilter(self.is_shown)
+        handler.setFormatter(self)
+
+    def follow(self, jobs: Mapping[int, Job]) -> None:
+        """Report on these jobs, which are given by Snakemake's numbers."""
+        self.jobs, self.progress = jobs, Progress(list(jobs.values()))
+
+    def is_shown(self, record: Any) -> bool:
+        if (event := _event(record)) == "job_finished":
+            return record.job_id in self.jobs
+        return event not in HIDDEN_EVENTS and not HIDDEN_MESSAGES.match(str(record.msg))
+
+    def format(self, record: Any) -> str:
+        if _event(record) == "job_finished":
+            return self.progress.finish(self.jobs[record.job_id])
+        if _event(record) == "job_error" and record.jobid in self.jobs:
+            return _failure(self.jobs[record.jobid], record.rule_msg, record.log)
+        return self.original.format(record)
+
+
+def _event(record: logging.LogRecord) -> str:
+    return str(getattr(record, "event", ""))
+
+
+def _failure(job: Job, executor_says: str | None, logs: list[str]) -> str:
+    """The end of the job's own log, or else of the cluster's."""
+    lines = [f"Failed: {job.description}"]
+    if executor_says:
+        lines.append(re.split("Detailed failure|For further error|    sbatch", executor_says)[0])
+    ending = []
+    if log := next((path for path in map(Path, logs) if path.is_file()), None):
+        ending = log.read_text(errors="replace").splitlines()[-LOG_LINES:]
+        lines += [f"From {log.absolute()}:", *(f"  {line}" for line in ending)]
+    if len(ending) == 1:
+        lines.append("It was killed: by a person, or for lack of memory or time.")
+    return "\n  ".join(line.rstrip() for line in lines)

@@ -1,0 +1,62 @@
+"""What each job asks of the scheduler, from the plan's estimates."""
+
+import math
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+from genefunc.store.plan import Job, Plan
+
+MOST_LOCAL_THREADS = 16
+LOCAL_SECONDS_PER_THREAD = 8
+MOST_CLUSTER_THREADS = 8
+CLUSTER_SECONDS_PER_THREAD = 300
+MEMORY_MARGIN = 1.5
+TIME_MARGIN = 5
+EXTRA_MINUTES = 10
+
+
+class Demands:
+    """Functions of a rule's wildcards. Memory and time double with each attempt."""
+
+    def __init__(self, plan: Plan, workflow: Any) -> None:
+        self.plan, self.workflow = plan, workflow
+
+    def threads(self, wildcards: Any) -> int:
+        job = self._job(wildcards)
+        if self.workflow.remote_exec or self.workflow.non_local_exec:
+            # Of the job alone, since the node must come to the same number as the submitter.
+            return min(math.ceil(job.seconds / CLUSTER_SECONDS_PER_THREAD), MOST_CLUSTER_THREADS)
+        cores = self.workflow.resource_settings.cores or MOST_LOCAL_THREADS
+        share = math.ceil(cores * job.seconds / self._seconds_by_rule[job.rule])
+        return max(1, min(share, int(job.seconds / LOCAL_SECONDS_PER_THREAD), MOST_LOCAL_THREADS))
+
+    def memory_mb(self, wildcards: Any, attempt: int) -> int:
+        return math.ceil(self._job(wildcards).memory_mb * MEMORY_MARGIN) * 2 ** (attempt - 1)
+
+    def minutes(self, wildcards: Any, attempt: int) -> int:
+        minutes = EXTRA_MINUTES + TIME_MARGIN * self._job(wildcards).seconds / 60
+        return math.ceil(minutes) * 2 ** (attempt - 1)
+
+    def priority(self, wildcards: Any) -> int:
+        """The longest chain of work starts first, so that no core idles at the end."""
+        return round(self._seconds_to_end[self._job(wildcards).output])
+
+    @cached_property
+    def _seconds_to_end(self) -> dict[str, float]:
+        seconds: dict[str, float] = {}
+        for job in reversed(self.plan.jobs.values()):
+            chain = seconds[job.output] = seconds.get(job.output, 0) + job.seconds
+            for folder in job.input_folders:
+                seconds[folder] = max(seconds.get(folder, 0), chain)
+        return seconds
+
+    @cached_property
+    def _seconds_by_rule(self) -> Counter[str]:
+        seconds: Counter[str] = Counter()
+        for job in self.plan.jobs.values():
+            seconds[job.rule] += math.ceil(job.seconds)
+        return seconds
+
+    def _job(self, wildcards: Any) -> Job:
+        return self.plan.jobs[wildcards.job]

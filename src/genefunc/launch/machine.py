@@ -1,0 +1,47 @@
+"""What this machine has to offer: memory, and a place for caches."""
+
+import os
+import platform
+import re
+from pathlib import Path
+
+import psutil
+from platformdirs import user_cache_path
+
+from genefunc.planning.code import kernels_digest
+from genefunc.store.digests import digest
+
+CACHE = ".cache"
+
+
+def usable_memory_mb(root: Path = Path("/")) -> int:
+    """What is free, within the limits that a container or a batch job sets by control group."""
+    limits = [psutil.virtual_memory().available]
+    groups = re.findall(r"^\d+:(memory|):(.*)$", _text(root / "proc/self/cgroup"), re.MULTILINE)
+    for controller, group in groups:
+        name = "memory.limit_in_bytes" if controller else "memory.max"
+        for level in (Path(group), *Path(group).parents):
+            limit = _text(Path(f"{root}/sys/fs/cgroup/{controller}/{level}/{name}")).strip()
+            limits += [int(limit)] if limit.isdigit() else []
+    return min(limits) // 10**6
+
+
+def has_user_cache() -> bool:
+    cache = user_cache_path().absolute()
+    # Path.exists raises within a home that may not be entered.
+    nearest = next(folder for folder in (cache, *cache.parents) if os.access(folder, os.F_OK))
+    return os.access(nearest, os.W_OK)
+
+
+def cache_variables(out: Path) -> dict[str, Path]:
+    """Compiled code is kept for the user, or with the results where the home is read-only."""
+    cache = (user_cache_path() if has_user_cache() else out.absolute() / CACHE) / "genefunc"
+    # Unlike processors that fill one numba cache at the same moment can get each other's code.
+    flags = re.findall(r"^(?:flags|Features)\s*:(.*)", _text(Path("/proc/cpuinfo")), re.MULTILINE)
+    kernels = digest(kernels_digest(), platform.machine(), flags[:1])
+    folders = {"NUMBA_CACHE_DIR": f"numba-{kernels}", "MPLCONFIGDIR": "matplotlib"}
+    return {key: cache / name for key, name in folders.items() if key not in os.environ}
+
+
+def _text(path: Path) -> str:
+    return path.read_text() if os.access(path, os.R_OK) else ""
