@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
 from genefunc.errors import GenefuncError
-
-Negatives = Literal["distant", "unshared", "random", "compartments"]
+from genefunc.study.network import Negatives
 
 MIN_PATHWAYS = 5
 MAX_PATHWAYS = 10_000
@@ -90,6 +88,15 @@ class PathwayGraph:
     def positives(self, most: int, rng: np.random.Generator) -> np.ndarray:
         return self.at(1, most, rng)
 
+    def positives_by_membership(self, most: int, rng: np.random.Generator) -> np.ndarray:
+        """With replacement, so that a pathway's say grows with its size, and not its square."""
+        lists = self.members.tocsc()
+        first = rng.integers(lists.nnz, size=min(most, self.counts[1]))
+        pathways = np.searchsorted(lists.indptr, first, side="right") - 1
+        starts, sizes = lists.indptr[pathways], np.diff(lists.indptr)[pathways]
+        second = starts + (first - starts + rng.integers(1, sizes)) % sizes
+        return np.sort(lists.indices[np.column_stack([first, second])])
+
     def negatives(
         self,
         policy: Negatives,
@@ -102,8 +109,11 @@ class PathwayGraph:
         if policy == "distant":
             return self._distant(most, rng)
         if policy == "random":
-            pairs = random_pairs(np.arange(self.members.shape[0]), 20 * most, rng)
-            return pairs[self.distances(pairs) != 1][:most]
+            return self.unshared_among(np.arange(self.members.shape[0]), most, rng)
+        if policy == "mixed":
+            matched = self.unshared_among(self.members.nonzero()[0], most // 2, rng)
+            plain = self.negatives("unshared", most - len(matched), rng)
+            return rng.permutation(np.concatenate([matched, plain]))
         if policy == "unshared":
             return self.at(_DISTANCES[2:], most, rng)
         assert compartments is not None
@@ -111,6 +121,12 @@ class PathwayGraph:
         first, second = compartments[pairs[:, 0]], compartments[pairs[:, 1]]
         placed = (first.sum(axis=1) > 0) & (second.sum(axis=1) > 0)
         return pairs[placed & ((first * second).sum(axis=1) == 0)][:most]
+
+    def unshared_among(self, genes: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+        """Random pairs that share no pathway. A gene is drawn as often as it is listed."""
+        pairs = np.sort(rng.choice(genes, (4 * most, 2)))
+        pairs = pairs[pairs[:, 0] != pairs[:, 1]]
+        return pairs[self.distances(pairs) != 1][:most]
 
     def check(self, policy: Negatives, compartments: sparse.csr_array | None = None) -> None:
         """Raise `GoldStandardError` unless there are enough pairs of both kinds."""
@@ -146,9 +162,3 @@ class PathwayGraph:
     def _chunks(self) -> Iterator[tuple[int, np.ndarray]]:
         for offset in range(0, len(self._triangle), _CHUNK):
             yield offset, self._triangle[offset : offset + _CHUNK]
-
-
-def random_pairs(genes: np.ndarray, draws: int, rng: np.random.Generator) -> np.ndarray:
-    """Pairs of two different genes, drawn with replacement. A gene may be listed many times."""
-    pairs = np.sort(rng.choice(genes, (draws, 2)))
-    return pairs[pairs[:, 0] != pairs[:, 1]]

@@ -11,8 +11,10 @@ from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
 from genefunc.network.features import MIN_SHARED_COLUMNS, Feature
 
-LATENT_DIMENSIONS = 64
-DIFFUSION, EDGE, COUNTS = "diffusion", "edge", ("lesser count", "greater count")
+SMALL_SET = 50
+MOST_COMPANIONS = 500
+CORRELATION, COSINE, DIFFUSION, EDGE = "correlation", "cosine", "diffusion", "edge"
+COUNTS = "lesser count", "greater count"
 
 
 def dataset_features(
@@ -57,9 +59,7 @@ def matrix_features(source: str, values: np.ndarray) -> list[Feature]:
     # Complete rows of unit length need one product instead of six.
     is_complete = measured[varies].all()
     return [
-        Feature(
-            source, "correlation", "product" if is_complete else "correlation", profiles, varies
-        ),
+        Feature(source, CORRELATION, "product" if is_complete else "correlation", profiles, varies),
         *_either_gene(source, ("lesser level", "greater level"), level, known),
         *_either_gene(source, ("lesser spread", "greater spread"), spread, known),
     ]
@@ -78,10 +78,10 @@ def set_features(source: str, members: sparse.sparray) -> list[Feature]:
     rarity = weighted(1 / sizes)[:, shared]
     cosine = _unit_rows(weighted(information**2))[:, shared]
     return [
-        Feature(source, "cosine", "product", cosine, covered),
+        Feature(source, COSINE, "product", cosine, covered),
         Feature(source, "overlap", "product", rarity, covered),
         Feature(source, "smallest set", "strongest", weighted(information)[:, shared], covered),
-        *_latent(source, rarity),
+        _context(source, rarity[:, sizes[shared] <= SMALL_SET]),
         *_either_gene(source, COUNTS, counts, covered),
     ]
 
@@ -110,18 +110,17 @@ def _either_gene(
     ]
 
 
-def _latent(source: str, profiles: sparse.csr_array) -> list[Feature]:
-    """Cosine along the main directions, which finds genes that are alike but share nothing."""
-    if min(profiles.shape) <= 2 * LATENT_DIMENSIONS:
-        return []
-    strengths = profiles @ profiles.sum(axis=0)
-    covered = strengths > 0
-    walk = (sparse.diags_array(1 / np.sqrt(np.where(covered, strengths, 1))) @ profiles).tocsr()
-    shape = walk.shape[0], LATENT_DIMENSIONS
-    directions = np.random.default_rng(0).standard_normal(shape, np.float32)
-    for _ in range(3):
-        directions = np.linalg.qr(walk @ (walk.T @ directions))[0]
-    return [Feature(source, "latent cosine", "product", _unit_rows(directions), covered)]
+def _context(source: str, members: sparse.csr_array) -> Feature:
+    """Cosine between two genes' companions in small sets: they need share no set themselves."""
+    companions = (members @ members.T).tocsr()
+    companions = (companions - sparse.diags_array(companions.diagonal())).sqrt()
+    totals = companions.sum(axis=0)
+    companions = (companions @ sparse.diags_array(np.where(totals > 0, totals, 1) ** -0.5)).tocsr()
+    for weights in np.split(companions.data, companions.indptr[1:-1]):
+        if len(weights) > MOST_COMPANIONS:
+            weights[weights <= np.sort(weights)[-MOST_COMPANIONS - 1]] = 0
+    companions.eliminate_zeros()
+    return Feature(source, "context", "product", _unit_rows(companions), totals > 0)
 
 
 def _unit_rows(values: np.ndarray | sparse.csr_array) -> np.ndarray | sparse.csr_array:

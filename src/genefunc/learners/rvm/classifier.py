@@ -5,44 +5,14 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from genefunc.learners.rvm.evidence import fit_sparse
+from genefunc.learners.binary import BinaryClassifier
+from genefunc.learners.rvm.evidence import MAX_PASSES, TOLERANCE, fit_sparse
 from genefunc.learners.rvm.kernels import radial_kernel
 
 MAX_EXAMPLES = 20_000
-TOLERANCE = 1e-3
-MAX_PASSES = 100
-
-
-class BinaryClassifier(ClassifierMixin, BaseEstimator):
-    """A classifier of two classes, whose `decision_function` gives log-odds."""
-
-    def predict(self, X: Any) -> np.ndarray:
-        is_second = self.decision_function(X) > 0
-        return self.classes_[is_second.astype(int)]
-
-    def predict_proba(self, X: Any) -> np.ndarray:
-        log_odds = self.decision_function(X)
-        return expit(np.column_stack([-log_odds, log_odds]))
-
-    def _encode(self, y: np.ndarray) -> np.ndarray:
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) == 1:
-            raise ValueError("y holds only one class, and two are needed")
-        if len(self.classes_) > 2:
-            raise ValueError("Only binary classification is supported. Use OneVsRestClassifier.")
-        return codes.astype(np.float64)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        return tags
 
 
 class RelevanceVectorClassifier(BinaryClassifier):

@@ -15,6 +15,8 @@ from numba import njit
 from scipy.linalg import lapack
 from scipy.special import expit
 
+TOLERANCE = 1e-3
+MAX_PASSES = 100
 CANDIDATES = 48
 MAX_NEWTON_STEPS = 50
 REFITS_PER_PASS = 3
@@ -46,7 +48,11 @@ class _Mode(NamedTuple):
 
 
 def fit_sparse(
-    basis: np.ndarray, y: np.ndarray, counts: np.ndarray, tol: float, max_passes: int
+    basis: np.ndarray,
+    y: np.ndarray,
+    counts: np.ndarray,
+    tol: float = TOLERANCE,
+    max_passes: int = MAX_PASSES,
 ) -> SparseFit:
     """Choose among the rows of `basis`, functions by examples, to explain the zeros and ones `y`.
 
