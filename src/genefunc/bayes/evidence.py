@@ -54,3 +54,31 @@ class Gaussians:
         logs = (1 - narrowing**2) / 2 * above * above + shift * narrowing * z
         logs += np.log(narrowing) - shift**2 / 2
         return np.clip(compressed(logs), -MOST_LOG_RATIO, MOST_LOG_RATIO)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """How often the output is above zero, for genes that lack the term and genes that have it."""
+
+    false_rate: float
+    true_rate: float
+
+    @classmethod
+    def fit(cls, outputs: np.ndarray, labels: np.ndarray) -> "Confusion":
+        """Each class gains one gene that is called at the overall rate.
+
+        So an output that never changes says nothing, and a yes never counts against the term.
+        """
+        called = [outputs[labels == label] > 0 for label in (0, 1)]
+        counts, sizes = np.array([(calls.sum(), len(calls)) for calls in called]).T
+        if not 0 < counts.sum() < sizes.sum():
+            return cls(0.5, 0.5)
+        false_rate, true_rate = (counts + counts.sum() / sizes.sum()) / (sizes + 1)
+        return cls(false_rate, max(true_rate, false_rate))
+
+    def log_ratio(self, outputs: np.ndarray) -> np.ndarray:
+        yes, no = self.true_rate / self.false_rate, (1 - self.true_rate) / (1 - self.false_rate)
+        return np.where(outputs > 0, np.log(yes), np.log(no))
+
+
+OUTPUT_MODELS: dict[str, type[Gaussians | Confusion]] = {"gaussian": Gaussians, "binary": Confusion}

@@ -19,7 +19,10 @@ def posterior_odds(net: Net, ratios: np.ndarray) -> np.ndarray:
 
     `ratios` are likelihood ratios, nodes by genes, between e^-40 and e^40.
     """
-    trellis = build_trellis(net)
+    return trellis_odds(build_trellis(net), ratios)
+
+
+def trellis_odds(trellis: Trellis, ratios: np.ndarray) -> np.ndarray:
     lanes = min(_MOST_LANES, max(_FEWEST_LANES, _CELLS_IN_CACHE // trellis.first_state[-1] & -8))
     return _forward_backward(trellis, np.ascontiguousarray(ratios, np.float32), int(lanes))
 

@@ -37,8 +37,9 @@ class Trellis(NamedTuple):
     weight: np.ndarray
 
 
-def build_trellis(net: Net, most_states: int = 2**21) -> Trellis:
-    nodes = _order(net.above)
+def build_trellis(net: Net, most_states: int = 2**21, order: list[int] | None = None) -> Trellis:
+    """`order` lists the nodes, each before its ancestors."""
+    nodes = order or greedy_order(net.above)
     states, first_state, first_move = {0: 0}, [0, 1], [0]
     moves: list[tuple[int, int, bool, float]] = []
     for node in nodes:
@@ -61,7 +62,7 @@ def build_trellis(net: Net, most_states: int = 2**21) -> Trellis:
     return Trellis(*map(np.array, columns))
 
 
-def _order(above: tuple[int, ...]) -> list[int]:
+def greedy_order(above: tuple[int, ...]) -> list[int]:
     """Children first; of those that are ready, the one that leaves the fewest others open."""
     waiting = [0] * len(above)
     for ancestors in above:

@@ -11,27 +11,44 @@ from genefunc.model.datasets import Dataset
 MIN_NONZEROS = 3
 
 
-def preprocess(dataset: Dataset) -> Dataset:
+def preprocess(
+    dataset: Dataset,
+    min_nonzeros: int = MIN_NONZEROS,
+    impute_neighbours: int | None = None,
+    unit_length: bool = True,
+) -> Dataset:
     """Drop rare binary columns, z-score continuous ones, and scale each row to unit length.
 
-    A missing measurement becomes its column's mean. A gene with no column left is not covered.
+    A missing measurement becomes its column's mean, or that of `impute_neighbours` genes. A gene
+    with no column left is not covered.
     """
     if isinstance(dataset.values, np.ndarray):
         columns = np.nanmax(dataset.values, axis=0) > np.nanmin(dataset.values, axis=0)
         measured = dataset.values[:, columns].astype(np.float64)
         rows = ~np.isnan(measured).all(axis=1)
         measured = measured[rows]
+        if impute_neighbours and np.isnan(measured).any():
+            measured = _imputed(measured, impute_neighbours)
         values = np.nan_to_num((measured - np.nanmean(measured, 0)) / np.nanstd(measured, 0))
     else:
-        columns = (dataset.values != 0).sum(axis=0) >= MIN_NONZEROS
+        columns = (dataset.values != 0).sum(axis=0) >= min_nonzeros
         values = dataset.values[:, columns].astype(np.float64)
         rows = np.diff(values.indptr) > 0
         values = values[rows]
     lengths = np.sqrt((values * values).sum(axis=1))
-    scaled = sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ values
+    scaled = sparse.diags_array(1 / np.where(unit_length & (lengths > 0), lengths, 1)) @ values
     return Dataset(
         dataset.kind, dataset.genes[rows], dataset.features[columns], scaled.astype(np.float32)
     )
+
+
+def _imputed(measured: np.ndarray, neighbours: int) -> np.ndarray:
+    """KNNimpute (Troyanskaya et al. 2001): nearer genes weigh more."""
+    from sklearn import config_context
+    from sklearn.impute import KNNImputer
+
+    with config_context(working_memory=64):
+        return KNNImputer(n_neighbors=neighbours, weights="distance").fit_transform(measured)
 
 
 def concatenate(datasets: Mapping[str, Dataset], genes: pd.Index) -> sparse.csr_array:

@@ -27,7 +27,9 @@ class PlanBuilder(JobList):
     @cached_property
     def training(self) -> Training:
         is_test = self.inputs.genes["is_test"].to_numpy()
-        return Training(self.inputs.training_labels, is_test, self.inputs.terms)
+        return Training(
+            self.inputs.training_labels, is_test, self.inputs.terms, self.settings.negatives
+        )
 
     @cached_property
     def training_folder(self) -> str:

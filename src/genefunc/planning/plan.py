@@ -9,6 +9,8 @@ from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import plan_evaluation
 from genefunc.planning.record import plan_record
 from genefunc.planning.report import plan_report
+from genefunc.planning.rules import plan_rules
+from genefunc.planning.whole_net import plan_hier_map, plan_hier_net
 from genefunc.study.schema import Study
 from genefunc.study.settings import Method
 
@@ -16,10 +18,13 @@ PLANNERS: dict[Method, Callable[[PlanBuilder], list[str]]] = {
     "svm": paper.plan_svm,
     "hier_mb": paper.plan_hier_mb,
     "hier_bfs": paper.plan_hier_bfs,
+    "hier_net": plan_hier_net,
+    "hier_map": plan_hier_map,
     "naive_bayes": paper.plan_naive_bayes,
     "ensemble": paper.plan_ensemble,
     "propagation": baselines.plan_propagation,
     "logistic": baselines.plan_logistic,
+    "rules": plan_rules,
     "degree": baselines.plan_degree,
     "prior": baselines.plan_prior,
 }

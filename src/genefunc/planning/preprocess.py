@@ -13,7 +13,7 @@ def stored_values(dataset: Dataset) -> int:
 
 def plan_datasets(builder: PlanBuilder) -> dict[str, str]:
     """Each dataset, preprocessed. `read_dataset` opens the folders."""
-    folders = {}
+    folders, settings = {}, builder.settings.preprocessing
     for name, raw in builder.raw_datasets.items():
         values = stored_values(builder.inputs.datasets[name])
         folders[name] = builder.add(
@@ -21,8 +21,9 @@ def plan_datasets(builder: PlanBuilder) -> dict[str, str]:
             "preprocess:preprocess_dataset",
             f"Preprocess {name}",
             {"dataset": raw},
+            settings.model_dump(),
             label=name,
-            seconds=1e-7 * values,
+            seconds=(5e-6 if settings.impute_neighbours else 1e-7) * values,
             memory_mb=6e-5 * values,
             disk_mb=8e-6 * values,
         )

@@ -52,9 +52,16 @@ def _plan(
 ) -> list[str]:
     settings, (genes, values) = builder.settings, shape
     rounds = settings.svm.bootstraps
-    svm = {"rounds": rounds, "seed": settings.seed, "C": settings.svm.C}
+    choice = settings.svm.model_dump(mode="json", include={"classifier", "options", "C"})
+    svm = {"rounds": rounds, "seed": settings.seed, **choice}
     seconds_per_term = (SECONDS_PER_GENE * genes + SECONDS_PER_VALUE * values) * -(-rounds // 32)
     memory_mb = 150 + 1e-4 * values + 4e-3 * genes
+    if choice["classifier"] != "linear" or choice["options"]:
+        from genefunc.learners.choice import check_choice
+
+        is_ours = check_choice(**choice) is None
+        seconds_per_term = rounds * (genes * 6e-6 if is_ours else values * 1e-6)
+        memory_mb += 300
     groups = _equal_terms(builder, terms)
     count = shard_count(seconds_per_term * len(groups), most_jobs)
     if settings.terms_per_job:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from genefunc.learners.bagged import PlainBagger
+from genefunc.learners.choice import make_bagger
 from genefunc.learners.svm.bagging import Bagger, median_of_rounds
 from genefunc.model.preprocess import concatenate
 from genefunc.store.digests import digest
@@ -15,6 +17,14 @@ from genefunc.store.scores import SCORES_PER_BLOCK, ScoreTable, write_scores
 from genefunc.store.task import Task
 
 FEWEST_POSITIVES = 3
+UNCONVERGED = (
+    "the solver stopped short of convergence for {} terms, such as {}. Their scores are "
+    "approximate; a lower svm.C helps."
+)
+INSEPARABLE = (
+    "no plane separates the genes of {} terms, such as {}. They got the plane with the least "
+    "squared shortfall from the margin; `svm: {{classifier: linear}}` suits such data better."
+)
 
 
 class Problems:
@@ -47,14 +57,16 @@ class Problems:
         return not self.alone or ((labels == 1).sum() >= FEWEST_POSITIVES and (labels == 0).any())
 
     @cached_property
-    def bagger(self) -> Bagger:
+    def bagger(self) -> Bagger | PlainBagger:
         if self.alone:
             features = self.alone.values
         else:
             folders = self.task.paths("features")
             datasets = {name: read_dataset(folder) for name, folder in folders.items()}
             features = concatenate(datasets, self.genes)
-        return Bagger(features, self.genes, self.is_training, threads=self.task.threads, **self.svm)
+        return make_bagger(
+            features, self.genes, self.is_training, threads=self.task.threads, **self.svm
+        )
 
     def blocks(self, terms: list[str], rounds: int = 1) -> Iterator[tuple[list[str], np.ndarray]]:
         step = max(4 * self.task.threads, SCORES_PER_BLOCK // (len(self.genes) * rounds))
@@ -88,10 +100,8 @@ def bag(task: Task, terms: list[str], svm: dict[str, Any]) -> None:
     failed |= task.listed("unconverged", task.earlier_outputs())
     task.facts["unconverged"] = sorted(failed.intersection(problems.keys.values()))
     if terms := [term for term, key in problems.keys.items() if key in failed]:
-        task.facts["warning"] = (
-            f"{task.job.description}: the solver stopped short of convergence for {len(terms)} "
-            f"terms, such as {terms[0]}. Their scores are approximate; a lower svm.C helps."
-        )
+        warning = INSEPARABLE if svm["classifier"] == "hard_margin" else UNCONVERGED
+        task.facts["warning"] = f"{task.job.description}: {warning.format(len(terms), terms[0])}"
 
 
 def fit_rounds(task: Task, terms: list[str], svm: dict[str, Any], start: int, stop: int) -> None:

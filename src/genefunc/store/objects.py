@@ -12,6 +12,7 @@ from scipy import sparse
 
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
+from genefunc.model.negatives import Negatives, Policy
 from genefunc.model.ontology import Ontology
 from genefunc.store.tables import read_matrix, read_table, write_matrix, write_table
 
@@ -31,9 +32,10 @@ def read_genes(folder: Path) -> pd.DataFrame:
 
 
 def dataset_parts(dataset: Dataset) -> Parts:
+    series = {} if dataset.series is None else {"series": dataset.series}
     return {
         "genes": pd.DataFrame({"gene": dataset.genes}),
-        "features": pd.DataFrame({"feature": dataset.features, "kind": dataset.kind}),
+        "features": pd.DataFrame({"feature": dataset.features, "kind": dataset.kind, **series}),
         "values": dataset.values,
     }
 
@@ -45,6 +47,7 @@ def read_dataset(folder: Path) -> Dataset:
         genes=read_genes(folder).index,
         features=pd.Index(features["feature"]),
         values=read_matrix(folder / "values.parquet"),
+        series=features["series"].tolist() if "series" in features else None,
     )
 
 
@@ -75,11 +78,14 @@ class Training:
         Marks the genes that are held out.
     terms
         The terms to model.
+    negatives
+        Which training genes count as lacking a term.
     """
 
     labels: Labels
     is_test: np.ndarray
     terms: pd.Index
+    negatives: Policy = "all"
 
     @property
     def genes(self) -> pd.Index:
@@ -90,12 +96,19 @@ class Training:
             **label_parts(self.labels),
             "genes": pd.DataFrame({"gene": self.genes, "is_test": self.is_test}),
             "terms": pd.DataFrame({"term": self.terms}),
+            **(
+                {}
+                if self.negatives == "all"
+                else {"policy": pd.DataFrame({"negatives": [self.negatives]})}
+            ),
         }
 
     @classmethod
     def read(cls, folder: Path) -> "Training":
         terms = pd.Index(read_table(folder / "terms.parquet")["term"])
-        return cls(read_labels(folder), read_genes(folder)["is_test"].to_numpy(), terms)
+        policy = folder / "policy.parquet"
+        negatives = read_table(policy)["negatives"].tolist() if policy.exists() else []
+        return cls(read_labels(folder), read_genes(folder)["is_test"].to_numpy(), terms, *negatives)
 
     def positives(self, term: str) -> np.ndarray:
         """The rows of a term's positive genes."""
@@ -104,9 +117,13 @@ class Training:
 
     def states(self, term: str) -> np.ndarray:
         """For each gene, 1 if it is a positive of the term, 0 if a negative, -1 if unlabelled."""
-        states = -self.is_test.astype(np.int8)
+        states = -(self.is_test | self._negatives.doubted(self._columns[term])).astype(np.int8)
         states[self.positives(term)] = 1
         return states
+
+    @cached_property
+    def _negatives(self) -> Negatives:
+        return Negatives(self.labels, self.negatives)
 
     @cached_property
     def _columns(self) -> dict[str, int]:

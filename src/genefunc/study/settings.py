@@ -1,6 +1,6 @@
 """The keys of a study that say what to compute, as opposed to what to read."""
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -9,10 +9,13 @@ Method = Literal[
     "ensemble",
     "propagation",
     "logistic",
+    "hier_net",
     "hier_bfs",
     "hier_mb",
     "svm",
     "naive_bayes",
+    "hier_map",
+    "rules",
     "degree",
     "prior",
 ]
@@ -22,6 +25,8 @@ PREREQUISITES: dict[Method, list[Method]] = {
     "ensemble": ["svm", "hier_mb", "hier_bfs", "naive_bayes"],
     "hier_mb": ["svm"],
     "hier_bfs": ["svm"],
+    "hier_net": ["svm"],
+    "hier_map": ["svm"],
 }
 
 
@@ -36,6 +41,20 @@ class SvmSettings(Section):
     """Rounds of bagging."""
     C: float | None = Field(None, gt=0, allow_inf_nan=False)
     """The cost of a margin error. By default SVMlight's: 1 / (mean length of a training row)²."""
+    classifier: str = "linear"
+    """What is bagged: `linear`, `hard_margin` or `rbf` SVMs, `logistic` regression, or any
+    scikit-learn classifier by its full name, such as `sklearn.ensemble.RandomForestClassifier`."""
+    options: dict[str, Any] = Field({})
+    """Arguments for `rbf`, `logistic` or a named classifier, such as `{gamma: 0.1}`."""
+
+
+class PreprocessingSettings(Section):
+    min_nonzeros: int = Field(3, ge=1)
+    """The genes that a column of sets or of a network needs to be kept."""
+    impute_neighbours: int | None = Field(None, ge=1)
+    """Fill a missing measurement from this many nearest genes. By default, its column's mean."""
+    unit_length: bool = True
+    """Scale each gene's row of each dataset to length 1, which gives datasets an equal say."""
 
 
 class HierarchySettings(Section):
@@ -43,6 +62,10 @@ class HierarchySettings(Section):
     """Training positives that a term needs to join a Bayes net. Smaller terms keep their SVM."""
     max_terms: int = Field(30, ge=2, le=30)
     """The most terms in one subgraph."""
+    outputs: Literal["gaussian", "binary"] = "gaussian"
+    """For `hier_net` and `hier_map`: model each SVM's real output, or only its sign."""
+    condition_on: Literal["children", "parents"] = "children"
+    """For `hier_net` and `hier_map`: the terms on which a term's probability is conditioned."""
 
 
 class NaiveBayesSettings(Section):
@@ -50,6 +73,19 @@ class NaiveBayesSettings(Section):
     """Training positives that a term needs for per-dataset SVMs."""
     bins: int = Field(10, ge=2, le=100)
     """Bins into which each dataset's SVM output is cut."""
+
+
+class RuleSettings(Section):
+    change: float = Field(0.6, gt=0, allow_inf_nan=False)
+    """The least rise or fall, in log2 units, that counts as increasing or decreasing."""
+    steady: float = Field(0.2, ge=0, allow_inf_nan=False)
+    """The most that a constant profile may depart from its mean, in log2 units."""
+    smooth: bool = True
+    """Average each time point with the one before it, before templates are matched."""
+    discerned: float = Field(0.95, gt=0, le=1)
+    """The share of the genes outside a term that each of its rules must exclude."""
+    searches: int = Field(32, ge=1, le=256)
+    """Rules sought for each gene of a term."""
 
 
 def _as_names(methods: object) -> object:
@@ -66,12 +102,19 @@ class Settings(Section):
     """The methods to run. Those that they need are run too."""
     seed: int = Field(0, ge=0, lt=2**32)
     """The source of every random choice."""
+    negatives: Literal["all", "annotated", "specific"] = "all"
+    """The genes that SVMs and Bayes nets take to lack a term: `all` others, the `annotated` ones
+    of its aspect, or the `specific` ones of those, whose annotation does not stop above it."""
+    preprocessing: PreprocessingSettings = PreprocessingSettings()
+    """How datasets become features."""
     svm: SvmSettings = SvmSettings()
     """The bagged SVMs, on all data and on each dataset."""
     hierarchy: HierarchySettings = HierarchySettings()
-    """The Bayes nets of `hier_mb` and `hier_bfs`."""
+    """The Bayes nets over the ontology."""
     naive_bayes: NaiveBayesSettings = NaiveBayesSettings()
     """The combination of per-dataset SVMs."""
+    rules: RuleSettings = RuleSettings()
+    """The rules that are learned from time courses."""
     terms_per_job: int | None = Field(None, ge=1)
     """Terms in one SVM job. By default, as many as make a job last minutes. Changes no score."""
     bootstraps_per_job: int | None = Field(None, ge=1)
