@@ -12,8 +12,9 @@ from genefunc.learners.svm.diffusion import diffusion_features
 from genefunc.learners.svm.dual import DualSolver
 from genefunc.learners.svm.lanes import WIDTH, table
 from genefunc.learners.svm.median import empty_tiles, fill_tiles, median_of_rounds, median_of_tiles
+from genefunc.learners.svm.newton import NewtonSolver
 from genefunc.learners.svm.problem import Costs, sum_costs
-from genefunc.learners.svm.rows import Layout, lay_out
+from genefunc.learners.svm.rows import NARROW, Layout, lay_out
 
 __all__ = ["Bagger", "RoundOutputs", "Scores", "diffusion_features", "median_of_rounds"]
 
@@ -54,7 +55,11 @@ class _Workspace:
         self.costs = Costs.empty(n_rows)
         self.weights, self.outputs = table(n_weights), table(len(rows.dense))
         self.tiles, self.scratch = empty_tiles(len(layout.row_of_gene), rounds), table(WIDTH)
-        self.solver = DualSolver(rows, n_rows, n_weights)
+        self.solver: NewtonSolver | DualSolver
+        if n_weights <= NARROW + 1:
+            self.solver = NewtonSolver(rows, n_rows, sampled=n_rows > 0.9 * n_training)
+        else:
+            self.solver = DualSolver(rows, n_rows)
 
 
 class Bagger:
@@ -196,7 +201,7 @@ class Bagger:
     def _fit(
         self, labels: np.ndarray, rounds: range, space: _Workspace, weights: np.ndarray | None
     ) -> bool:
-        """Leave the outputs of `rounds` in the workspace's tiles, and their weights in `weights`."""
+        """Leave the outputs of `rounds` in the workspace's tiles, their weights in `weights`."""
         labels, layout = labels[self._training], self._layout
         n_negatives, n_positives = (np.count_nonzero(labels == label) for label in (0, 1))
         fittable = n_negatives > 0 and n_positives > 0

@@ -38,6 +38,13 @@ def below(bits: np.uint64, limit: int) -> np.int64:
     return np.int64((bits >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
 
 
+@inlined
+def shuffle(items: np.ndarray, key: int) -> None:
+    for at in range(1, len(items)):
+        other = np.uint64(below(random_bits(key, at), at + 1))
+        items[at], items[other] = items[other], items[at]
+
+
 @kernel
 def _fill_poisson(keys: np.ndarray, first_round: int, counts: np.ndarray) -> None:
     for gene in range(len(keys)):

@@ -25,6 +25,7 @@ step = njit(error_model="numpy", **_INTERNAL)
 inlined = njit(error_model="numpy", forceinline=True, **_INTERNAL)
 
 _CACHE_LINE = 64
+FLOATS_PER_LINE = _CACHE_LINE // 4
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
@@ -196,3 +197,15 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 @inlined
 def clip(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
     return smaller(larger(value, low), high)
+
+
+@inlined
+def prefetch_lanes(array: np.ndarray, row: int) -> None:
+    for lane in range(0, WIDTH, FLOATS_PER_LINE):
+        prefetch(array, row * WIDTH + lane)
+
+
+@inlined
+def clear(array: np.ndarray) -> None:
+    for row in range(len(array)):
+        store(array, row, spread(0))

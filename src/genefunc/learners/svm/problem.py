@@ -23,6 +23,7 @@ from genefunc.learners.svm.lanes import (
     spread,
     store,
     table,
+    where_less,
 )
 
 
@@ -87,3 +88,14 @@ def best_coefficient(old: Lanes, f: Lanes, reach: Lanes, negative: Lanes, positi
     """
     both = clip(positive - negative, old - (1 + f) * reach, old + (1 - f) * reach)
     return clip(both, 0 - negative, positive)
+
+
+@inlined
+def on_margin(coefficient: Lanes, f: Lanes, negative: Lanes, positive: Lanes) -> Lanes:
+    """The output, but exactly -1 or 1 where the coefficient is free, as it is at the optimum.
+
+    With few distinct rows most genes tie there, and the solver's last digits should not rank them.
+    """
+    both = positive - negative
+    f = where_less(0 - negative, coefficient, where_less(coefficient, both, 1, f), f)
+    return where_less(both, coefficient, where_less(coefficient, positive, -1, f), f)

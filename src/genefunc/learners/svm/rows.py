@@ -7,17 +7,19 @@ from scipy import sparse
 
 from genefunc.learners.svm.bootstrap import random_bits
 from genefunc.learners.svm.lanes import (
+    FLOATS_PER_LINE,
     Lanes,
     inlined,
     kernel,
     load,
     multiply_add,
+    prefetch,
     spread,
     store,
 )
 
 # Up to this many columns all are kept dense, and Newton's method is the solver.
-NARROW = 64
+NARROW = 63
 _DENSE_SHARE = 0.5
 
 
@@ -125,6 +127,16 @@ def add_row(rows: Rows, row: int, amount: Lanes, weights: np.ndarray) -> None:
     for at in range(np.uint64(rows.starts[row]), np.uint64(rows.starts[row + np.uint64(1)])):
         column = columns[at]
         store(weights, column, multiply_add(values[at], amount, load(weights, column)))
+
+
+@inlined
+def prefetch_row(rows: Rows, row: int) -> None:
+    n_dense = rows.dense.shape[1]
+    for column in range(0, n_dense, FLOATS_PER_LINE):
+        prefetch(rows.dense, row * n_dense + column)
+    for at in range(rows.starts[row], rows.starts[row + 1], FLOATS_PER_LINE):
+        prefetch(rows.columns, at)
+        prefetch(rows.values, at)
 
 
 @kernel

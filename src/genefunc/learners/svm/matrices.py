@@ -1,0 +1,84 @@
+"""Small dense linear algebra, with a separate matrix or vector in each lane."""
+
+import numpy as np
+
+from genefunc.learners.svm.lanes import (
+    Lanes,
+    inlined,
+    kernel,
+    larger,
+    load,
+    multiply_add,
+    spread,
+    sqrt,
+    step,
+    store,
+)
+
+# Rounding in float32 could otherwise make a pivot negative.
+_RIDGE = 1e-5
+
+
+@kernel
+def add_product(
+    matrix: np.ndarray, across: int, along: int, factors: np.ndarray, out: np.ndarray
+) -> None:
+    """Add to `out[i]` the sum over k of `matrix[i * across + k * along] * factors[k]`.
+
+    Three rows at a time fill the registers of AVX2, and share each load of a factor.
+    """
+    for i in range(0, len(out), 3):
+        j, k = min(i + 1, len(out) - 1), min(i + 2, len(out) - 1)
+        a, b, c = load(out, i), load(out, j), load(out, k)
+        for term in range(len(factors)):
+            factor, at = load(factors, term), term * along
+            a = multiply_add(matrix[np.uint64(at + i * across)], factor, a)
+            b = multiply_add(matrix[np.uint64(at + j * across)], factor, b)
+            c = multiply_add(matrix[np.uint64(at + k * across)], factor, c)
+        store(out, i, a)
+        store(out, j, b)
+        store(out, k, c)
+
+
+@inlined
+def dot(a: np.ndarray, b: np.ndarray, size: int) -> Lanes:
+    even = odd = spread(0)
+    for k in range(0, size - 1, 2):
+        even = multiply_add(load(a, k), load(b, k), even)
+        odd = multiply_add(load(a, k + 1), load(b, k + 1), odd)
+    if size & 1:
+        even = multiply_add(load(a, size - 1), load(b, size - 1), even)
+    return even + odd
+
+
+@inlined
+def add_multiple(amount: Lanes, vector: np.ndarray, out: np.ndarray, size: int) -> None:
+    for k in range(size):
+        store(out, k, multiply_add(amount, load(vector, k), load(out, k)))
+
+
+@step
+def solve_lower(factor: np.ndarray, vector: np.ndarray, size: int) -> None:
+    """Replace the first `size` entries of `vector`, x, by those of inverse(L) x."""
+    for i in range(size):
+        row = factor[i]
+        store(vector, i, (load(vector, i) - dot(row, vector, i)) * load(row, i))
+
+
+@step
+def solve_upper(factor: np.ndarray, vector: np.ndarray) -> None:
+    """Replace `vector`, x, by inverse(L') x."""
+    for i in range(len(vector) - 1, -1, -1):
+        solved = load(vector, i) * load(factor[i], i)
+        store(vector, i, solved)
+        add_multiple(0 - solved, factor[i], vector, i)
+
+
+@step
+def factorise(matrix: np.ndarray) -> None:
+    """Replace the lower triangle of A by L, where L L' = I + A. The diagonal holds reciprocals."""
+    for i in range(len(matrix)):
+        row = matrix[i]
+        solve_lower(matrix, row, i)
+        diagonal = load(row, i)
+        store(row, i, 1 / sqrt(larger(diagonal - dot(row, row, i), 0) + diagonal * _RIDGE + 1))

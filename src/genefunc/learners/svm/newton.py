@@ -1,0 +1,194 @@
+"""A proximal Newton method, the solver for narrow data.
+
+Thousands of light rows add up to a loss that is nearly smooth: it is rounded a little and modelled
+as a quadratic. The few heavy rows (a small term's positives, and rows that many genes share) keep
+their corners, and each step solves for them by coordinate descent in the quadratic's own metric.
+The first steps see only a sample of the light rows. The rounding narrows until the duality gap
+that it leaves is a small share of the objective.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genefunc.learners.svm import lanes, smoothed
+from genefunc.learners.svm.bootstrap import shuffle
+from genefunc.learners.svm.lanes import WIDTH, kernel, load, spread, store, table
+from genefunc.learners.svm.matrices import (
+    add_multiple,
+    add_product,
+    dot,
+    factorise,
+    solve_lower,
+    solve_upper,
+)
+from genefunc.learners.svm.problem import Costs, best_coefficient, hinge_loss, on_margin, row_costs
+from genefunc.learners.svm.rows import Rows
+
+MAX_STEPS = 200
+# As shares of the objective: what a step may still promise, and what rounding may cost.
+TOLERANCE, GAP = 5e-4, 5e-4
+_SAMPLE_TOLERANCE = 1e-2
+_FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.25, 1e-4
+_SAMPLE_GROWTH, _SAMPLE_PER_WEIGHT, _HESSIAN_PER_WEIGHT = 4, 30, 16
+_MOST_HEAVY, _HEAVY_TIMES_MEAN = 1024, 4
+_SWEEPS, _SWEEP_TOLERANCE = 12, 0.01
+_ROUNDOFF, _TINY = 1e-6, 1e-30
+
+
+class _Heavy(NamedTuple):
+    """For each heavy row: its features, and in each lane its costs and dual coefficient."""
+
+    features: np.ndarray
+    negative: np.ndarray
+    positive: np.ndarray
+    coefficients: np.ndarray
+    outputs: np.ndarray
+    reach: np.ndarray
+    order: np.ndarray
+    whitened: np.ndarray
+
+
+@kernel
+def _sum_lanes(costs: Costs, out: np.ndarray) -> None:
+    for row in range(len(out)):
+        negative, positive = row_costs(costs, row)
+        out[row] = lanes.total(negative + positive)
+
+
+@kernel
+def _direction(
+    heavy: _Heavy, weights: np.ndarray, hessian: np.ndarray, step: np.ndarray, report: np.ndarray
+) -> None:
+    """Replace `step`, which holds minus the gradient g, by the s that minimises
+
+        g's + s'(I + hessian)s / 2 + the heavy rows' loss at weights + s.
+
+    `report` gets s'(I + hessian)s, the last sweep's gain and the heavy rows' loss at `weights`.
+    """
+    features, negative, positive, coefficients, outputs, reach, order, whitened = heavy
+    size, loss, gain = len(step), spread(0), spread(0)
+    factorise(hessian)
+    solve_lower(hessian, step, size)
+    for k in range(len(features)):
+        row = whitened[k]
+        for i in range(size):
+            store(row, i, spread(features[k, i]))
+        f = dot(row, weights, size)
+        store(outputs, k, f)
+        loss = loss + hinge_loss(f, load(negative, k), load(positive, k))
+        solve_lower(hessian, row, size)
+        store(reach, k, 1 / dot(row, row, size))
+        add_multiple(load(coefficients, k), row, step, size)
+
+    for sweep in range(_SWEEPS):
+        shuffle(order, sweep)
+        gain = spread(0)
+        for k in order:
+            f, old = load(outputs, k) + dot(whitened[k], step, size), load(coefficients, k)
+            new = best_coefficient(old, f, load(reach, k), load(negative, k), load(positive, k))
+            store(coefficients, k, new)
+            add_multiple(new - old, whitened[k], step, size)
+            gain = gain + (new - old) * (new - old) / load(reach, k)
+        if not lanes.less_bits(_SWEEP_TOLERANCE * (dot(step, step, size) + TOLERANCE * loss), gain):
+            break
+    store(report, 0, dot(step, step, size))
+    store(report, 1, gain)
+    store(report, 2, loss)
+    solve_upper(hessian, step)
+
+
+@kernel
+def _settle(heavy: _Heavy, rows: np.ndarray, outputs: np.ndarray) -> None:
+    for k, row in enumerate(rows):
+        negative, positive = load(heavy.negative, k), load(heavy.positive, k)
+        f = on_margin(load(heavy.coefficients, k), load(outputs, row), negative, positive)
+        store(outputs, row, f)
+
+
+class NewtonSolver:
+    """Solves one problem after another on the first `n_rows` of `rows`, which are all dense.
+
+    `sampled` says that the first rows are a fair sample, as they are unless many were merged.
+    """
+
+    def __init__(self, rows: Rows, n_rows: int, sampled: bool) -> None:
+        self._dense, size = rows.dense, rows.dense.shape[1]
+        # Whole vectors are read from the start of each row, and so past the end of the last.
+        self._flat = np.pad(rows.dense.ravel(), (0, WIDTH))
+        self._samples = [n_rows]
+        while sampled and self._samples[0] >= _SAMPLE_GROWTH * _SAMPLE_PER_WEIGHT * size:
+            self._samples.insert(0, self._samples[0] // _SAMPLE_GROWTH)
+        most_picked = _HESSIAN_PER_WEIGHT * size if sampled else n_rows + 1
+        self._scratch = smoothed.Scratch.empty(n_rows, size, most_picked)
+        self._changes, self._hessian = table(n_rows), table(size, size)
+        self._gradient, self._step, self._whitened = table(size), table(size), table(0, size)
+        self._report, self._line, self._lengths = table(5), table(3), table(1)
+
+    def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
+        """Fill `weights` and all rows' `outputs`, and return whether they converged."""
+        heavy_rows, heavy = self._take_heavy(costs)
+        weights.fill(0)
+        width, converged = _FIRST_WIDTH, False
+        for n_rows in self._samples:
+            self._multiply(weights, outputs[:n_rows])
+            for _ in range(MAX_STEPS):
+                promise, gap = self._improve(costs, heavy, weights, outputs[:n_rows], width)
+                if n_rows < self._samples[-1]:
+                    if width > _SAMPLE_WIDTH:
+                        width /= 2
+                    elif promise < _SAMPLE_TOLERANCE:
+                        break
+                elif gap > GAP and width > _LEAST_WIDTH:
+                    if promise < 10 * gap:
+                        width *= max(0.5, 0.9 * (GAP / gap) ** 0.5)
+                elif converged := promise < TOLERANCE:
+                    break
+        self._multiply(weights, outputs)
+        if converged:
+            _settle(heavy, heavy_rows, outputs)
+        return bool(converged)
+
+    def _multiply(self, weights: np.ndarray, out: np.ndarray) -> None:
+        out.fill(0)
+        add_product(self._flat, len(weights), 1, weights, out)
+
+    def _take_heavy(self, costs: Costs) -> tuple[np.ndarray, _Heavy]:
+        """Move the heavy rows out of `costs`."""
+        masses = np.empty(len(costs.slots), np.float32)
+        _sum_lanes(costs, masses)
+        share = max(1 / _MOST_HEAVY, _HEAVY_TIMES_MEAN / len(masses))
+        rows = np.flatnonzero(masses > share * masses.sum())
+        if len(rows) > len(self._whitened):
+            self._whitened = table(2 * len(rows), len(self._step))
+        negative, positive, coefficients, outputs, reach = table(5, len(rows))
+        negative[:], positive[:] = costs.negative[rows], costs.positive[costs.slots[rows]]
+        costs.negative[rows] = costs.slots[rows] = 0
+        lanewise = negative, positive, coefficients, outputs, reach
+        return rows, _Heavy(self._dense[rows], *lanewise, np.arange(len(rows)), self._whitened)
+
+    def _improve(
+        self, costs: Costs, heavy: _Heavy, weights: np.ndarray, outputs: np.ndarray, width: float
+    ) -> tuple[float, float]:
+        """Take a step. Return its promise and the rounding's gap, as shares of the objective."""
+        gradient, step, report, line = self._gradient, self._step, self._report, self._line
+        scale, changes = self._samples[-1] / len(outputs), self._changes[: len(outputs)]
+        smoothed.gradient(self._flat, costs, outputs, width, self._scratch, gradient, report[3:])
+        smoothed.hessian(self._flat, costs, outputs, width, scale, self._scratch, self._hessian)
+        step[:] = -scale * gradient - weights
+        _direction(heavy, weights, self._hessian, step, report)
+        curvature, gain, heavy_loss, loss, gap = report
+        objective = heavy_loss + scale * loss + (weights * weights).sum(axis=0) / 2
+
+        # The objective falls until the slope has risen by the curvature that the model expected.
+        line[0] = scale
+        line[1] = -scale * (gradient * step).sum(axis=0)
+        line[2] = (step * step).sum(axis=0)
+        line /= curvature + _ROUNDOFF * objective + _TINY
+        self._multiply(step, changes)
+        smoothed.advance(costs, outputs, changes, width, line, self._lengths)
+        weights += self._lengths * step
+
+        used = objective > 0
+        promises = (curvature + _SWEEPS * gain)[used] / objective[used]
+        return np.sqrt(np.mean(promises**2)), scale * np.mean(gap[used] / objective[used])

@@ -1,0 +1,181 @@
+"""Passes over dense rows for a hinge whose corner is rounded.
+
+Within `width` of the margin, a row's pull on the weights rises linearly from nothing to its full
+cost. Only the rows in that zone have curvature.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genefunc.learners.svm import lanes
+from genefunc.learners.svm.lanes import (
+    WIDTH,
+    Lanes,
+    clip,
+    inlined,
+    kernel,
+    larger,
+    load,
+    multiply_add,
+    spread,
+    store,
+    table,
+    where_less,
+)
+from genefunc.learners.svm.matrices import add_product
+from genefunc.learners.svm.problem import Costs, row_costs
+
+_BLOCK = 96
+_SEARCH_TRIALS, _SEARCH_SLACK = 16, 0.3
+
+
+class Scratch(NamedTuple):
+    """`zone` has a bit for each lane in which a row has curvature; `picked` lists them by lane."""
+
+    zone: np.ndarray
+    picked: np.ndarray
+    n_picked: np.ndarray
+    block: np.ndarray
+    gathered: np.ndarray
+    chunk: np.ndarray
+
+    @classmethod
+    def empty(cls, n_rows: int, n_weights: int, most_picked: int) -> "Scratch":
+        return cls(
+            np.empty(n_rows, np.uint32),
+            np.empty((WIDTH, most_picked), np.uint32),
+            np.empty(WIDTH, np.int64),
+            table(_BLOCK),
+            table(_BLOCK * -(-n_weights // WIDTH)).ravel(),
+            table(n_weights),
+        )
+
+
+@inlined
+def _share(excess: Lanes, width: float) -> Lanes:
+    """The part of its cost that a row pulls with, when `excess` on the margin's wrong side."""
+    return clip(multiply_add(excess, 0.5 / width, 0.5), 0, 1)
+
+
+@kernel
+def gradient(
+    flat: np.ndarray,
+    costs: Costs,
+    outputs: np.ndarray,
+    width: float,
+    scratch: Scratch,
+    out: np.ndarray,
+    loss_and_gap: np.ndarray,
+) -> None:
+    """The rounded loss's gradient; the true loss, and the duality gap that rounding leaves."""
+    loss = dual = spread(0)
+    lanes.clear(out)
+    for first in range(0, len(outputs), _BLOCK):
+        size = min(_BLOCK, len(outputs) - first)
+        for k in range(size):
+            row = np.uint64(first + k)
+            f, (negative, positive) = load(outputs, row), row_costs(costs, row)
+            share = _share(1 + f, width)
+            pull = negative * share
+            loss = multiply_add(negative, larger(1 + f, 0), loss)
+            dual, inside = multiply_add(pull, 1 + f, dual), pull * (1 - share)
+            if costs.slots[row]:
+                share = _share(1 - f, width)
+                push = positive * share
+                loss = multiply_add(positive, larger(1 - f, 0), loss)
+                dual, inside = multiply_add(push, 1 - f, dual), inside + push * (1 - share)
+                pull = pull - push
+            store(scratch.block, k, pull)
+            scratch.zone[row] = lanes.less_bits(0, inside)
+        add_product(flat[first * len(out) :], np.int64(1), len(out), scratch.block[:size], out)
+    store(loss_and_gap, 0, loss)
+    store(loss_and_gap, 1, loss - dual)
+
+
+@kernel
+def hessian(
+    flat: np.ndarray,
+    costs: Costs,
+    outputs: np.ndarray,
+    width: float,
+    scale: float,
+    scratch: Scratch,
+    out: np.ndarray,
+) -> None:
+    """The lower triangle of each lane's Hessian times `scale`, after `gradient`.
+
+    Lanes have different zones, so here a vector runs along a row. A lane with more rows in its
+    zone than `picked` can hold takes the first ones as a sample.
+    """
+    zone, picked, n_picked, block, gathered, chunk = scratch
+    size, wanted = len(out), (1 << WIDTH) - 1
+    for lane in range(WIDTH):
+        n_picked[lane] = 0
+    for index in range(len(outputs)):
+        bits = zone[index] & wanted
+        while bits:
+            lane = lanes.lowest_bit(bits)
+            bits &= bits - 1
+            picked[lane, n_picked[lane]] = index
+            n_picked[lane] += 1
+            wanted ^= (n_picked[lane] == picked.shape[1]) << lane
+
+    for lane in range(WIDTH):
+        count = n_picked[lane]
+        seen = picked[lane, count - 1] + 1 if count == picked.shape[1] else len(outputs)
+        factor = np.float32(scale * len(outputs) / seen / (2 * width))
+        for left in range(0, size, WIDTH):
+            part, n_chunks = chunk[: size - left], (size - left + WIDTH - 1) // WIDTH
+            lanes.clear(part)
+            for first in range(0, count, _BLOCK):
+                n = min(_BLOCK, count - first)
+                for k in range(n):
+                    row = np.int64(picked[lane, first + k])
+                    f = outputs[row, lane]
+                    cost = costs.negative[row, lane] * np.float32(abs(1 + f) <= width)
+                    cost += costs.positive[costs.slots[row], lane] * np.float32(abs(1 - f) <= width)
+                    store(block, k, cost * lanes.load_at(flat, row * size + left))
+                    for at in range(n_chunks):
+                        values = lanes.load_at(flat, row * size + left + at * WIDTH)
+                        store(gathered, k * n_chunks + at, values)
+                add_product(gathered, np.int64(1), n_chunks * WIDTH, block[:n], part)
+            for i in range(size - left):
+                for j in range(min(i + 1, WIDTH)):
+                    out[left + i, np.uint64(left + j), lane] = part[i, j] * factor
+
+
+@kernel
+def advance(
+    costs: Costs,
+    outputs: np.ndarray,
+    changes: np.ndarray,
+    width: float,
+    line: np.ndarray,
+    lengths: np.ndarray,
+) -> None:
+    """Move the outputs by up to their `changes`, as far as the objective keeps falling.
+
+    At length t, that is while `line[0] * (slope of the loss) + line[1] + t * line[2]` is under 1.
+    """
+    low, at_low, high, at_high, t = spread(0), spread(0), spread(1), spread(1), spread(1)
+    for _ in range(_SEARCH_TRIALS):
+        slope = spread(0)
+        for row in range(len(outputs)):
+            change, (negative, positive) = load(changes, row), row_costs(costs, row)
+            f = multiply_add(t, change, load(outputs, row))
+            pull = negative * _share(1 + f, width)
+            if costs.slots[row]:
+                pull = pull - positive * _share(1 - f, width)
+            slope = multiply_add(pull, change, slope)
+        ratio = load(line, 0) * slope + load(line, 1) + t * load(line, 2)
+        miss = where_less(t, 1, lanes.magnitude(ratio - 1), ratio - 1)
+        if not lanes.less_bits(_SEARCH_SLACK, miss):
+            break
+        low, at_low = where_less(ratio, 1, t, low), where_less(ratio, 1, ratio, at_low)
+        high, at_high = where_less(ratio, 1, high, t), where_less(ratio, 1, at_high, ratio)
+        between = clip((1 - at_low) / (at_high - at_low), 0.2, 0.8)
+        t = where_less(_SEARCH_SLACK, miss, multiply_add(between, high - low, low), t)
+    store(lengths, 0, t)
+    for row in range(len(outputs)):
+        store(outputs, row, multiply_add(t, load(changes, row), load(outputs, row)))
