@@ -86,3 +86,12 @@ def test_subsets_of_the_test_genes():
     assert states["experimental"] == {"a": [1, -1, 0], "c": [0, 1, 1]}
     assert set(states["least_studied"]) == {"b"}
     assert set(states["no_paralog"]) == set("bcd")
+
+
+def test_training_genes_are_judged_on_cross_fitted_scores_where_there_are_any(tmp_path):
+    results = run_study(write_study(tmp_path, methods=["propagation", "logistic"], evaluation={}))
+    metrics = results.metrics().query("set == 'training'").set_index(["method", "term"])
+    assert metrics.loc["logistic", "optimistic"].all()
+    honest = metrics.loc["propagation", term(10)]
+    in_sample = roc_auc_score(results.labels()[term(10)], results.scores()[term(10)])
+    assert not honest["optimistic"] and 0.5 < honest["auc"] < in_sample

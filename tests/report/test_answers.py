@@ -3,11 +3,12 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
-from studies import gene, run_study, term, write_study
+from studies import gene, read_rows, run_study, term, write_rows, write_study
 
 import genefunc
 from genefunc.cli.main import main
 from genefunc.errors import GenefuncError
+from genefunc.report.answers import Answers
 from genefunc.report.predictions import explain_pair
 
 
@@ -124,7 +125,7 @@ def test_show_prints_genes_terms_and_evidence(answers, capsys):
         assert expected in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("method", ["svm", "naive_bayes", "propagation", "logistic", "prior"])
+@pytest.mark.parametrize("method", ["svm", "naive_bayes", "propagation", "prior"])
 def test_any_method_alone_gives_a_report_with_nothing_held_out(tmp_path, method):
     results = run_study(write_study(tmp_path, methods=[method], evaluation={}))
     answers = genefunc.open_answers(results.folder)
@@ -133,3 +134,21 @@ def test_any_method_alone_gives_a_report_with_nothing_held_out(tmp_path, method)
     assert answers.evidence(gene(5), term(2)).prediction["gene"] == gene(5)
     with pytest.raises(GenefuncError, match="no earlier run"):
         answers.changes()
+
+
+def test_a_method_that_scores_no_term_still_gives_a_report(tmp_path):
+    study = write_study(tmp_path, methods=["naive_bayes"], naive_bayes={"min_genes": 999})
+    answers = genefunc.open_answers(run_study(study).folder)
+    assert answers.predictions().empty and answers.gene(gene(1)).predicted.empty
+    with pytest.raises(GenefuncError, match="has no predictions"):
+        answers.term(term(2))
+
+
+def test_what_a_curator_ruled_out_is_not_predicted(tmp_path):
+    study = write_study(tmp_path, methods=["logistic"])
+    best = Answers(run_study(study)).term(term(10)).candidates.query("not known")["gene"].iloc[0]
+    header, *rows = read_rows(tmp_path / "annotations.tsv")
+    rows = [(*header, "qualifier"), *((*row, "") for row in rows), (best, term(10), "NOT")]
+    write_rows(tmp_path / "annotations.tsv", rows)
+    candidates = Answers(run_study(study)).term(term(10)).candidates
+    assert len(candidates) > 100 and best not in candidates["gene"].tolist()

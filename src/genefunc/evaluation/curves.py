@@ -8,7 +8,7 @@ MAX_POINTS = 50
 
 def precision_recall(scores: np.ndarray, states: np.ndarray) -> np.ndarray:
     """Rows of recall and precision, at each positive's score from the highest down."""
-    scores = np.where(np.isnan(scores), -np.inf, scores)
+    scores = np.fmax(scores, -np.inf)
     positives, negatives = np.sort(scores[states == 1]), np.sort(scores[states == 0])
     thresholds = np.unique(positives)[::-1]
     right = len(positives) - np.searchsorted(positives, thresholds)
@@ -20,8 +20,9 @@ def curves(terms: pd.Index, scores: np.ndarray, states: np.ndarray, name: str) -
     """The points of each term's curve on the named set, from arrays that are terms by genes."""
     points = []
     for curve in map(precision_recall, scores, states):
-        thinned = np.linspace(0, len(curve) - 1, min(len(curve), MAX_POINTS))
-        points.append(curve[thinned.round().astype(int)])
+        if len(curve) > MAX_POINTS:
+            curve = curve[np.linspace(0, len(curve) - 1, MAX_POINTS).round().astype(int)]
+        points.append(curve)
     joined = np.concatenate([np.zeros((0, 2)), *points], dtype=np.float32)
     table = pd.DataFrame(joined, columns=["recall", "precision"])
     return table.assign(term=terms.repeat([len(curve) for curve in points]), set=name)

@@ -193,11 +193,11 @@ class Answers:
 
     def _modelled(self, query: str) -> tuple[str, int]:
         term = identify(self.catalogue, query, "term")
-        if term["id"] not in self.results.read("training", "terms")["term"].array:
+        if term["id"] not in self.results.table().columns:
             raise GenefuncError(
                 f"{term['id']} ({term['name']}) has no predictions: with "
                 f"{self.terms.at[term['id'], 'term_genes']:,} known genes, it is a root or lies "
-                "outside the study's `terms` settings."
+                f"outside the limits of the study's `terms` or of {self.results.default_method}."
             )
         return term["id"], self.terms.index.get_loc(term["id"])
 

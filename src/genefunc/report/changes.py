@@ -14,7 +14,7 @@ _PAIR = ["gene", "term"]
 def changes(
     before: Labels, now: Labels, earlier_top: pd.DataFrame, predictions: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
-    """Compare annotations, and tables of new predictions with `gene`, `term` and `rank`.
+    """Compare annotations, and ranked tables of new predictions with `gene`, `term` and `rank`.
 
     Returns
     -------
@@ -36,8 +36,9 @@ def changes(
         by_chance=_gain_rates(before, now).reindex(earlier["term"], fill_value=0).to_numpy(),
     )
     counts = judged.groupby("ranks", observed=True)[["predictions", "confirmed", "by_chance"]].sum()
-    top = predictions[predictions["rank"] <= TOP].merge(earlier, "left", on=_PAIR)
-    risers = top[~(top["earlier_rank"] <= TOP)].sort_values("probability", ascending=False)
+    top = predictions[predictions["rank"] <= TOP].groupby("term").head(TOP)
+    top = top.merge(earlier, "left", on=_PAIR)
+    risers = top[~(top["earlier_rank"] <= TOP)]
     return {
         "annotations": pd.concat(
             [

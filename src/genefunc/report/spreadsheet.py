@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 MAX_ROWS = 1_000_000
 """Excel shows 1,048,576 rows and drops the rest."""
 
 
-def as_text(names: pd.Series) -> pd.Series:
+def as_text(names: pd.Series) -> np.ndarray:
     """On one line, with an apostrophe before whatever a spreadsheet would take for a formula."""
-    one_line = names.astype(str).str.replace(r"[\t\r\n]+", " ", regex=True)
-    return one_line.mask(one_line.str.match(r"\s*[=+\-@]"), "'" + one_line)
+    places, distinct = pd.factorize(names.fillna(""))
+    one_line = pd.Series(distinct, dtype=str).str.replace(r"[\t\r\n]+", " ", regex=True)
+    safe = one_line.mask(one_line.str.match(r"\s*[=+\-@]"), "'" + one_line)
+    return safe.to_numpy(object)[places]
 
 
 def write_tsv(path: Path, table: pd.DataFrame) -> None:
