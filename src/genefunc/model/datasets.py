@@ -25,12 +25,16 @@ class Dataset:
         The columns' names, in an order that does not depend on the order of the file's rows.
     values
         float32. Dense for a matrix, with NaN for missing until preprocessed; otherwise sparse.
+    series
+        For a matrix that is a time course, until preprocessed: the series that each column is of.
+        The rest of a column's name is its time.
     """
 
     kind: Kind
     genes: pd.Index
     features: pd.Index
     values: np.ndarray | sparse.csr_array
+    series: list[str] | None = None
 
     def aligned(self, genes: pd.Index) -> sparse.csr_array:
         """The values with one row for each of `genes`, empty where a gene is not covered."""

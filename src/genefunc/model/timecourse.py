@@ -28,13 +28,13 @@ class Courses:
 
     @classmethod
     def of(cls, datasets: Mapping[str, Dataset]) -> "Courses":
-        """Join datasets of the kind `timecourse`."""
+        """Join datasets that have `series`."""
         ordered = sorted(datasets.items())
         tables = [pd.DataFrame(dataset.values, dataset.genes) for _, dataset in ordered]
         table = pd.concat(tables, axis=1).sort_index()
         series, times = [], []
         for name, dataset in ordered:
-            for own, _, time in (feature.rpartition("\t") for feature in dataset.features):
+            for own, feature in zip(dataset.series or (), dataset.features, strict=True):
                 series.append(": ".join(filter(None, [name * (len(datasets) > 1), own])))
-                times.append(time)
+                times.append(feature.removeprefix(own).strip())
         return cls(table.index, series, times, table.to_numpy(np.float32))

@@ -7,6 +7,7 @@ from genefunc.model.inputs import Inputs
 from genefunc.planning import baselines, paper
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import plan_evaluation
+from genefunc.planning.network import plan_network
 from genefunc.planning.record import plan_record
 from genefunc.planning.report import plan_report
 from genefunc.planning.rules import plan_rules
@@ -34,6 +35,8 @@ PLANNERS: dict[Method, Callable[[PlanBuilder], list[str]]] = {
 def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
     """All but the publishing job. `out` is read for the last run's results, and not written to."""
     builder = PlanBuilder(inputs, study)
+    if study.network:
+        plan_network(builder, study.network)
     for method in study.methods_to_run():
         builder.tables[method] = PLANNERS[method](builder)
     plan_record(builder, study, out)

@@ -13,7 +13,7 @@ SECONDS_PER_SEARCH_AND_GENE = 2.5e-9
 def time_courses(builder: PlanBuilder) -> dict[str, str]:
     """The stored time courses, by name."""
     named = sorted(builder.inputs.datasets.items())
-    return {name: builder.raw_datasets[name] for name, data in named if data.kind == "timecourse"}
+    return {name: builder.raw_datasets[name] for name, data in named if data.series}
 
 
 def rule_settings(builder: PlanBuilder) -> dict[str, Any]:

@@ -20,6 +20,7 @@ from genefunc.readers.measurements import pivoted, prepared
 from genefunc.readers.names import Names
 from genefunc.readers.pairs import read_gmt, read_interproscan, read_pairs
 from genefunc.readers.table import Table
+from genefunc.readers.timecourse import as_profiles, with_series
 from genefunc.study.schema import DataFile, DatasetFile
 
 _TITLES = {
@@ -49,14 +50,15 @@ class Part:
 
 def read_part(file: DataFile, dataset: DatasetFile, log: FileLog, names: Names) -> Part:
     table = open_table(file, log, names)
-    layout = data_format(table, file, dataset.kind, names)
+    kind = "matrix" if dataset.kind == "timecourse" else dataset.kind
+    layout = data_format(table, file, kind, names)
     plain = {
         "dense": "a row per gene",
         "pairs": "an edge a row" if dataset.kind == "network" else "pairs",
     }
     log.source.format = _TITLES.get(layout) or f"{table.description}, {plain[layout]}"
     content: Pairs | Edges | Grid
-    if dataset.kind == "matrix":
+    if kind == "matrix":
         content = _measurements(table, dataset, layout, names)
     elif dataset.kind == "sets":
         content = _memberships(table, file, layout, names)
@@ -72,6 +74,9 @@ def _measurements(table: Table, file: DatasetFile, layout: str, names: Names) ->
         grid = pivoted(read_pairs(table, file, names, measured=True), table.log)
     else:
         grid = read_dense(table, file, names)
+    if file.kind == "timecourse":
+        in_logs = file.model_copy(update={"transform": "none"})
+        return prepared(as_profiles(grid, file, table.log), in_logs, table.log, None)
     # Expression Atlas leaves a cell blank where a gene is not expressed.
     is_atlas = any("Expression Atlas" in line for line in table.comments)
     return prepared(grid, file, table.log, 0 if is_atlas and file.fill is None else file.fill)
@@ -115,7 +120,7 @@ def assemble(file: DatasetFile, parts: Sequence[Part], ids: pd.Index, log: FileL
         features = pd.Index(grid.features, dtype=str)
         dataset = Dataset("matrix", ids[grid.genes[order]], features, grid.values[order])
         log.source.summary = f"{counted(len(order), 'gene')} by {counted(len(features), 'column')}"
-        return dataset
+        return with_series(dataset) if file.kind == "timecourse" else dataset
     if file.kind == "sets":
         dataset = _sets([content for content in contents if isinstance(content, Pairs)], ids)
     else:

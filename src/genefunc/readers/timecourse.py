@@ -1,8 +1,11 @@
 """From a file's numbers to profiles: log2 values in time order, one column for each time."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from genefunc.model.datasets import Dataset
 from genefunc.readers.entries import Grid
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.measurements import LARGEST_LOGARITHM
@@ -38,7 +41,7 @@ def as_profiles(grid: Grid, file: DatasetFile, log: FileLog) -> Grid:
             {time.position: pd.DataFrame(logs[:, js]).mean(axis=1) for time, js in series.items()}
         )
         blocks.append(_interpolated(table.to_numpy(), table.columns.to_numpy()))
-        filled += table.isna().sum(axis=None).sum() - np.isnan(blocks[-1]).sum()
+        filled += table.isna().to_numpy().sum() - np.isnan(blocks[-1]).sum()
         features += [f"{t.series}\t{t}" if len(all_series) > 1 else str(t) for t in series]
     if len(used) > len(features):
         log.note(f"Averaged replicates: {len(used)} columns give {len(features)} time points.")
@@ -48,6 +51,14 @@ def as_profiles(grid: Grid, file: DatasetFile, log: FileLog) -> Grid:
             f"{LONGEST_GAP} points. No template spans a gap that is left."
         )
     return Grid(grid.genes, features, np.hstack(blocks).astype(np.float32))
+
+
+def with_series(matrix: Dataset) -> Dataset:
+    """The time course, once its profiles have been assembled like any matrix."""
+    series = [feature.rpartition("\t")[0] for feature in matrix.features]
+    return replace(
+        matrix, features=matrix.features.str.replace("\t", " ").str.strip(), series=series
+    )
 
 
 def _series(grid: Grid, file: DatasetFile, log: FileLog) -> list[Series]:
@@ -77,9 +88,9 @@ def _series(grid: Grid, file: DatasetFile, log: FileLog) -> list[Series]:
             f"{FEWEST_POINTS} times in the series ({examples([names[j] for j in unused], 8)}); "
             "`times` gives each column's time."
         )
-    for first, *_, last in kept:
+    for first, *between, last in kept:
         title = f"The series {examples([first.series])}" if len(kept) > 1 else "The time course"
-        log.note(f"{title} has {len(_) + 2} points, from {first} to {last}.")
+        log.note(f"{title} has {len(between) + 2} points, from {first} to {last}.")
     return kept
 
 

@@ -20,6 +20,7 @@ from genefunc.study.files import (
     Text,
     Url,
 )
+from genefunc.study.network import NetworkSettings
 from genefunc.study.settings import Section, Settings
 
 Codes = Annotated[list[Annotated[str, AfterValidator(str.upper)]], AS_WORDS]
@@ -146,24 +147,34 @@ class DataFile(TableFile):
 
 
 class DatasetFile(DataFile):
-    kind: Annotated[Literal["sets", "matrix", "network"], ANY_CASE]
-    """`sets` for what a gene has or lacks, `matrix` for measurements, `network` for edges."""
+    kind: Annotated[Literal["sets", "matrix", "network", "timecourse"], ANY_CASE]
+    """`sets` for what a gene has or lacks, `matrix` for measurements, `network` for edges,
+    `timecourse` for expression over time."""
     transform: Annotated[Literal["auto", "none", "log", "log_cpm"], ANY_CASE] = "auto"
     """For a matrix. `auto` takes log2(1 + x) of values such as TPM, and scales raw counts to a
     million per column first."""
     fill: float | None = Field(None, allow_inf_nan=False)
     """For a matrix: the value of missing cells, such as 0. By default, their column's mean."""
+    times: Annotated[list[Text], AS_LIST] = Field([])
+    """For a time course: each column's time, such as `30 min` or `heat 2 h`. Equal times are
+    replicates. By default they are read from the header."""
+    scale: Annotated[
+        Literal["auto", "log2", "log10", "ln", "ratio", "amount", "count"], ANY_CASE
+    ] = "auto"
+    """What a time course's values are. `amount` stands for TPM, FPKM or intensities."""
     plus: Annotated[list[DataFile], AS_LIST] = Field([])
     """Further files whose sets or edges join this dataset."""
 
     @model_validator(mode="after")
     def _options_fit_kind(self) -> Self:
+        unmeasured = ["plus", "group", "type", "directed", "channels", "at_least", "at_most"]
         unfit = {
             "sets": ["transform", "fill", "type", "directed", "channels"],
-            "matrix": ["plus", "group", "type", "directed", "channels", "at_least", "at_most"],
+            "matrix": unmeasured,
+            "timecourse": ["transform", "fill", *unmeasured],
             "network": ["transform", "fill", "group"],
         }[self.kind]
-        for key in unfit:
+        for key in unfit + ["times", "scale"] * (self.kind != "timecourse"):
             if getattr(self, key) != DatasetFile.model_fields[key].default:
                 raise ValueError(f"{key} does not apply to a dataset of kind {self.kind}")
         return self
@@ -174,6 +185,18 @@ def _dataset_name(name: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}", name):
         raise ValueError("a dataset's name takes up to 64 letters, digits, _ and -")
     return name
+
+
+class PathwayFile(DatasetFile):
+    kind: Literal["sets"] = "sets"
+    """Pathways are read as a dataset of sets is."""
+
+
+class Network(NetworkSettings):
+    pathways: PathwayFile
+    """The gold standard: GMT, or a table of genes and pathways."""
+    extra_datasets: dict[Annotated[Text, AfterValidator(_dataset_name)], DatasetFile] = Field({})
+    """Datasets for the network alone, such as papers that mention each gene."""
 
 
 class Evaluation(Section):
@@ -211,6 +234,16 @@ class Study(Settings):
     """The evidence, by name."""
     evaluation: Evaluation = Evaluation()
     """What to judge the predictions on. By default no gene is held out."""
+    network: Network | None = None
+    """Also learn which pairs of genes work in one pathway."""
+
+    @model_validator(mode="after")
+    def _network_names_datasets(self) -> Self:
+        if self.network:
+            kinds = {name: file.kind for name, file in self.datasets.items()}
+            extra = {name: file.kind for name, file in self.network.extra_datasets.items()}
+            self.network.check_names(kinds, extra)
+        return self
 
     @model_validator(mode="after")
     def _mappings_lead_somewhere(self) -> Self:
