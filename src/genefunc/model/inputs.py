@@ -40,6 +40,15 @@ class Source:
 
 
 @dataclass(frozen=True)
+class NetworkInputs:
+    """What a functional network learns from. `datasets` give the features of gene pairs."""
+
+    pathways: Dataset
+    datasets: dict[str, Dataset]
+    compartments: Dataset | None
+
+
+@dataclass(frozen=True)
 class Inputs:
     """Everything that a study's files say.
 
@@ -67,6 +76,7 @@ class Inputs:
     datasets: dict[str, Dataset]
     sources: list[Source]
     dropped: pd.DataFrame
+    network: NetworkInputs | None = None
 
     @property
     def training_labels(self) -> Labels:

@@ -37,7 +37,7 @@ class BinnedNaiveBayes(GapClassifier):
 
 
 class BoostedTrees(GapClassifier):
-    """scikit-learn's `HistGradientBoostingClassifier`, with predictions fast enough for a genome."""
+    """scikit-learn's `HistGradientBoostingClassifier`, with faster predictions."""
 
     def __init__(self, trees: int = 150, random_state: int | None = None) -> None:
         self.trees, self.random_state = trees, random_state

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from genefunc.model.datasets import Dataset
 from genefunc.planning.builder import PlanBuilder, deal, shard_count
 from genefunc.planning.preprocess import plan_datasets, stored_values
 
@@ -27,19 +28,24 @@ def plan_dataset_svms(builder: PlanBuilder, terms: Sequence[str]) -> dict[str, l
         values = stored_values(dataset)
         if dataset.kind == "network":
             values = DIFFUSED_VALUES_PER_GENE * len(dataset.genes)
-            features = builder.add(
-                "diffusion",
-                "diffusion:diffuse",
-                f"Diffusion kernel of {name}",
-                {"dataset": builder.raw_datasets[name]},
-                label=name,
-                seconds=3e-4 * len(dataset.genes) + 2e-6 * stored_values(dataset),
-                memory_mb=300 + 1e-4 * (values + stored_values(dataset)),
-                disk_mb=8e-6 * values,
-            )
+            features = plan_diffusion(builder, name, dataset, builder.raw_datasets[name])
         most = MOST_PER_DATASET_JOBS // len(builder.inputs.datasets)
         shards[name] = _plan(builder, name, features, (len(dataset.genes), values), terms, most)
     return shards
+
+
+def plan_diffusion(builder: PlanBuilder, name: str, network: Dataset, folder: str) -> str:
+    values = DIFFUSED_VALUES_PER_GENE * len(network.genes)
+    return builder.add(
+        "diffusion",
+        "diffusion:diffuse",
+        f"Diffusion kernel of {name}",
+        {"dataset": folder},
+        label=name,
+        seconds=3e-4 * len(network.genes) + 2e-6 * stored_values(network),
+        memory_mb=300 + 1e-4 * (values + stored_values(network)),
+        disk_mb=8e-6 * values,
+    )
 
 
 def _plan(

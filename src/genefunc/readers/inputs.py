@@ -3,11 +3,12 @@
 import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from genefunc.errors import InputError, InputErrors
+from genefunc.errors import GenefuncError, InputError, InputErrors
 from genefunc.model.datasets import Dataset
 from genefunc.model.inputs import Inputs
 from genefunc.model.labels import Labels
@@ -18,6 +19,7 @@ from genefunc.readers.labels import read_labels
 from genefunc.readers.log import FileLog, counted
 from genefunc.readers.mappings import read_mapping, read_orthologs, with_mapping
 from genefunc.readers.names import Names, OpenNames
+from genefunc.readers.network import read_network
 from genefunc.readers.obo import read_ontology
 from genefunc.readers.selection import choose_terms, hashed_test_genes, read_test_genes
 from genefunc.readers.vocabulary import Vocabulary
@@ -47,12 +49,17 @@ def read_inputs(study: Study) -> Inputs:
         logs = {name: reading.log(file) for name, file in study.datasets.items()}
         reading.errors += cautions.strangers(datasets, labels.genes[labels.annotated], logs)
         cautions.warn_of_twin_ids(genes.index, reading.log(study.annotations))
+    network = None
     if labels and vocabulary and genes is not None:
         held_out = labels.annotations["gene"].isin(genes.index[is_test])
         training = labels.where(~held_out) if held_out.any() else labels
         with reading.attempt():
             terms = choose_terms(study.terms, training, vocabulary, reading.log(study.annotations))
         _caution(study, datasets, training, vocabulary, reading)
+        if study.network:
+            more = partial(_dataset, names=names, reading=reading)
+            with reading.attempt():
+                network = read_network(study, datasets, training, vocabulary, more, reading.log)
     if reading.errors:
         raise InputErrors({str(error): error for error in reading.errors}.values())
 
@@ -62,9 +69,8 @@ def read_inputs(study: Study) -> Inputs:
             study.datasets[name]
         ).source.summary += f", {len(dataset.genes) / len(genes):.0%} of the study's"
     sources = [log.source for log in reading.logs.values()]
-    return Inputs(
-        genes.assign(is_test=is_test), labels, later, terms, datasets, sources, reading.dropped()
-    )
+    genes = genes.assign(is_test=is_test)
+    return Inputs(genes, labels, later, terms, datasets, sources, reading.dropped(), network)
 
 
 class _Reading:
@@ -72,7 +78,7 @@ class _Reading:
 
     def __init__(self, study: Study) -> None:
         self.logs = {id(file): FileLog(role, file) for role, file in study.files().items()}
-        self.errors: list[InputError] = []
+        self.errors: list[GenefuncError] = []
 
     def log(self, file: File) -> FileLog:
         return self.logs[id(file)]
@@ -106,6 +112,8 @@ class _Reading:
             yield
         except InputError as error:
             self.errors.append(error)
+        except InputErrors as several:
+            self.errors += several.errors
 
     def dropped(self) -> pd.DataFrame:
         columns = {"role": str, "item": str, "reason": str, "rows": int}

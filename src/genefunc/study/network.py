@@ -1,5 +1,6 @@
 """The keys that say how to learn a functional network."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -30,7 +31,7 @@ class NetworkSettings(Section):
     compartments: Text | None = None
     """For `negatives: compartments`: the dataset whose sets are places in the cell. By default,
     the main compartments of the annotations."""
-    pairs: int = Field(100_000, ge=100, le=5_000_000)
+    pairs: int = Field(50_000, ge=100, le=5_000_000)
     """The most positives to train on. There are as many negatives."""
     sample_size: int = Field(500, ge=20, le=5000)
     """Pairs that each RVM sees."""
@@ -55,6 +56,18 @@ class NetworkSettings(Section):
         if self.as_dataset and self.negatives == "compartments" and not self.compartments:
             raise ValueError(f"name a dataset as `compartments`: {why}")
         return self
+
+    def check_names(self, own: Mapping[str, str], extra: Mapping[str, str]) -> None:
+        """`own` and `extra` give the kinds of the study's datasets and of the network's."""
+        kinds = {**own, **extra}
+        if unknown := [name for name in self.datasets or [] if name not in kinds]:
+            raise ValueError(f"network.datasets names {unknown[0]}, but there are {', '.join(own)}")
+        if twice := sorted((own.keys() & extra.keys()) | (kinds.keys() & {self.as_dataset or ""})):
+            raise ValueError(f"network gives the name {twice[0]}, which a dataset has already")
+        if self.compartments and kinds.get(self.compartments) != "sets":
+            raise ValueError("network.compartments should name a dataset of kind sets")
+        if self.datasets == [] and not extra and not self.uses_go:
+            raise ValueError("the network has no dataset to learn from")
 
     @property
     def uses_go(self) -> bool:

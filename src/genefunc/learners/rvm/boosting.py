@@ -73,7 +73,7 @@ class BoostedRVM(GapClassifier):
         n_models: int | None = None,
         sample_size: int = 500,
         rounds: int = 20,
-        gamma: float = 0.5,
+        gamma: float = 2.0,
         random_state: int | None = None,
     ) -> None:
         self.kernel, self.impute, self.gamma = kernel, impute, gamma
@@ -126,7 +126,7 @@ class BoostedRVM(GapClassifier):
     def _boost(
         self, kernel: Kernel, codes: np.ndarray, y: np.ndarray, rng: np.random.RandomState
     ) -> _Committee:
-        """Freund and Schapire's AdaBoost, by resampling. A machine no better than chance is dropped."""
+        """AdaBoost by resampling. A machine that is no better than chance is dropped."""
         emphasis = np.full(len(y), 1 / len(y))
         centres, weights, biases, says = [codes[:, :0]], [np.zeros((0, 0))], [], []
         for _ in range(self.rounds):
