@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from genefunc.export.net import bayes_net as bayes_net
+    from genefunc.learners.rules.classifier import RuleClassifier as RuleClassifier
     from genefunc.report.answers import open_answers as open_answers
     from genefunc.results import open_results as open_results
 
@@ -12,6 +13,7 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that the command line and each job start quickly.
 _HOMES = {
+    "RuleClassifier": "genefunc.learners.rules.classifier",
     "bayes_net": "genefunc.export.net",
     "open_answers": "genefunc.report.answers",
     "open_results": "genefunc.results",

@@ -14,6 +14,7 @@ def plan_report(builder: PlanBuilder) -> None:
     given = {"methods": list(builder.tables)}
     shared = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
     models = chosen_parts(builder, *shared, "graphs", "dataset_weights", "dataset_svms")
+    models |= chosen_parts(builder, "time_courses", "rule_settings")
     builder.parts["predictions"] = builder.add(
         "predictions",
         "predictions:list_predictions",
@@ -24,7 +25,7 @@ def plan_report(builder: PlanBuilder) -> None:
         memory_mb=200 + 0.1 * terms + 2e-3 * genes * len(builder.raw_datasets),
         disk_mb=0.01 * terms,
     )
-    shown = chosen_parts(builder, *shared, "predictions", "study", "previous")
+    shown = chosen_parts(builder, *shared, "predictions", "study", "previous", "time_courses")
     builder.parts["report"] = builder.add(
         "report",
         "report:write_report",

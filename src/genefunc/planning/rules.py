@@ -1,6 +1,8 @@
 """The jobs of the method `rules`."""
 
-from typing import Any
+import json
+
+import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.planning.builder import PlanBuilder, deal, shard_count
@@ -16,14 +18,13 @@ def time_courses(builder: PlanBuilder) -> dict[str, str]:
     return {name: builder.raw_datasets[name] for name, data in named if data.series}
 
 
-def rule_settings(builder: PlanBuilder) -> dict[str, Any]:
-    return builder.settings.rules.model_dump() | {"seed": builder.settings.seed}
-
-
 def plan_rules(builder: PlanBuilder) -> list[str]:
     """A cross-fitted table: no gene's score has seen a label of that gene."""
     if not (courses := time_courses(builder)):
         raise GenefuncError("The method `rules` needs a dataset of `kind: timecourse`.")
+    settings = builder.settings.rules.model_dump() | {"seed": builder.settings.seed}
+    as_table = {"rules": pd.DataFrame({"json": [json.dumps(settings)]})}
+    builder.parts.update(time_courses=courses, rule_settings=builder.snapshot("rules", as_table))
     shapes = [builder.inputs.datasets[name].values.shape for name in courses]
     genes, cells = max(n for n, _ in shapes), sum(n * points**2 / 2 for n, points in shapes)
     sizes = builder.training.labels.sizes[builder.inputs.terms]
@@ -37,7 +38,7 @@ def plan_rules(builder: PlanBuilder) -> list[str]:
             "rules:vote",
             f"Rules from time courses, part {number} of {len(hands)}",
             {"training": builder.training_folder, "courses": courses},
-            {"terms": hand, "rules": rule_settings(builder)},
+            {"terms": hand, "rules": settings},
             seconds=seconds[hand].sum(),
             memory_mb=200 + 5e-6 * cells + 2.5e-7 * searches * genes * sizes.max(),
             disk_mb=builder.table_mb(len(hand)),

@@ -9,6 +9,7 @@ import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.report.candidates import PER_TERM
+from genefunc.report.rules import named_rules
 from genefunc.report.search import catalogue, identify, search
 from genefunc.results import Results, open_results
 from genefunc.store.tables import read_table
@@ -48,6 +49,7 @@ class Evidence:
     datasets: pd.DataFrame
     neighbours: pd.DataFrame
     features: pd.DataFrame
+    rules: pd.DataFrame
 
 
 def open_answers(folder: str | PathLike[str]) -> "Answers":
@@ -106,14 +108,17 @@ class Answers:
         pair = listed[(listed["term"] == position) & (listed["gene"] == row) & ~listed["known"]]
         if len(pair):
             path, wanted = self.results.part("predictions"), pair.index[0]
-            kinds = ("drivers", "neighbours", "traits", "svms")
+            kinds = ["drivers", "neighbours", "traits", "svms"]
+            kinds += ["fired"] * ("time_courses" in self.results.parts)
             tables = {kind: read_table(path / f"{kind}.parquet") for kind in kinds}
             found = {kind: table[table["pair"] == wanted] for kind, table in tables.items()}
         else:
             from genefunc.report.predictions import explain_pair
 
             pair, found = explain_pair(self.results, row, term)
-        return Evidence(self.named(pair).iloc[0], *self._named_evidence(term, found))
+        datasets, neighbours, features = self._named_evidence(term, found)
+        rules = named_rules(self.results, position, found)
+        return Evidence(self.named(pair).iloc[0], datasets, neighbours, features, rules)
 
     def predictions(self) -> pd.DataFrame:
         """Each term's top 50 new genes and each gene's best new terms, the most probable first."""

@@ -23,7 +23,6 @@ COLOURS = {
     "hier_map": "#999933",
     "rules": "#882255",
     "naive_bayes": "#7b52ab",
-    "rules": "#b8a000",
     "degree": "#555555",
     "prior": "#aaaaaa",
 }

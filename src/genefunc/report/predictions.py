@@ -13,6 +13,7 @@ from genefunc.report import models
 from genefunc.report.answers import TOPS
 from genefunc.report.candidates import Candidates
 from genefunc.report.evidence import Explainer, as_tables, percentiles
+from genefunc.report.rules import rule_tables
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
 
@@ -34,6 +35,7 @@ def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     return {
         "listed": _completed(results, listed, evidence["drivers"]),
         **evidence,
+        **rule_tables(results, new),
         "features": features.assign(feature=features["feature"].mask(symbol != "", symbol)),
         "weights": long_weights.rename_axis(["term", "dataset"]).reset_index(name="weight"),
         "expected": _expected_precision(results, new),
@@ -50,7 +52,7 @@ def explain_pair(
     pair = _candidates(results).pair(gene, term)
     explainer = Explainer(_datasets(results), models.neighbour_graphs(results), results.genes.index)
     evidence = _explain(results, explainer, models.dataset_weights(results), pair)
-    return _completed(results, pair, evidence["drivers"]), evidence
+    return _completed(results, pair, evidence["drivers"]), evidence | rule_tables(results, pair)
 
 
 def _candidates(results: Results) -> Candidates:

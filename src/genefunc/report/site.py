@@ -38,6 +38,9 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
     write_packed(data / "features.js", {"features": features})
     if "previous" in results.parts:
         write_packed(data / "changes.js", answers.changes())
+    if "time_courses" in results.parts:
+        drawn = ("conditions", "times", "profiles")
+        write_packed(data / "courses.js", {n: results.read("predictions", n) for n in drawn})
     write_in_pieces(data / "genes", _by_gene(answers), len(answers.genes), GENES_PER_FILE)
     write_in_pieces(data / "terms", _by_term(answers, metrics), len(answers.terms), TERMS_PER_FILE)
 
@@ -122,7 +125,10 @@ def _by_term(answers: Answers, metrics: pd.DataFrame) -> dict[str, tuple[np.ndar
     tables["nets"]["member"] = answers.terms.index.get_indexer(tables["nets"]["member"])
     tables["listed"] = listed.drop(columns=["gain", "score"]).reset_index(names="pair")
     owned = {name: (table["term"].to_numpy(), table) for name, table in tables.items()}
-    for name in COLUMNS:
+    if has_rules := "time_courses" in results.parts:
+        rules = results.read("predictions", "rules")
+        owned["rules"] = rules["term"].to_numpy(), rules
+    for name in [*COLUMNS, *["fired"] * has_rules]:
         table = results.read("predictions", name)
         owned[name] = listed["term"].to_numpy()[table["pair"]], table
     return owned

@@ -65,6 +65,10 @@ def _evidence(evidence: Evidence, rows: int) -> list[str]:
         _table("Datasets, by their share of the gene's support", evidence.datasets, rows),
         _table("Annotated neighbours", evidence.neighbours, rows),
         _table("What it shares with the term's genes", evidence.features, rows),
+        *(
+            f"Rule: {rule}\n  matches {known:,} known genes and {others:,} others"
+            for rule, known, others in evidence.rules.itertuples(index=False)
+        ),
     ]
 
 

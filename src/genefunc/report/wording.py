@@ -5,6 +5,7 @@ from genefunc.evaluation.methods import CALIBRATED
 GUAN = "Guan et al., 2008"
 MOSTAFAVI = "Mostafavi et al., 2008"
 BARUTCUOGLU = "Barutcuoglu et al., 2006"
+LAEGREID = "Lægreid et al., 2003"
 JIANG = "Jiang et al., 2016"
 
 REFERENCES = {
@@ -14,6 +15,7 @@ REFERENCES = {
     "Genome Biology 9(Suppl 1):S3. doi:10.1186/gb-2008-9-s1-s3",
     JIANG: "An expanded evaluation of protein function prediction methods shows an improvement in "
     "accuracy. Genome Biology 17:184. doi:10.1186/s13059-016-1037-6",
+    LAEGREID: "Predicting Gene Ontology biological process from temporal gene expression patterns.",
     MOSTAFAVI: "GeneMANIA: a real-time multiple association network integration algorithm for "
     "predicting gene function. Genome Biology 9(Suppl 1):S4. doi:10.1186/gb-2008-9-s1-s4",
 }
@@ -28,7 +30,7 @@ METHODS = {
     "hier_mb": f"SVM scores corrected by a Bayes net over a term's Markov blanket ({GUAN})",
     "hier_net": f"SVM scores corrected by one Bayes net over a whole aspect ({BARUTCUOGLU})",
     "hier_map": f"the most probable labelling under one Bayes net per aspect ({BARUTCUOGLU})",
-    "rules": "votes of rules on the shapes of time courses",
+    "rules": f"votes of rules on the shapes of time courses ({LAEGREID})",
     "svm": f"a bagged linear SVM on all datasets side by side ({BARUTCUOGLU}; {GUAN})",
     "naive_bayes": f"a naive Bayes combination of per-dataset SVMs ({GUAN})",
     "degree": "a gene's number of network links, the same for every term",

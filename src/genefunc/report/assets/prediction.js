@@ -66,5 +66,6 @@ async function predictionView(geneId, termId) {
     section("What it shares with the term's genes",
       table(`${name}-features`, own("traits").map((row) => ({ ...row, ...features[row.feature] })), traitColumns(term),
         "None of its features is typical of the term's genes.")),
+    await rulesSection(data, pair, gene, name),
   ];
 }
