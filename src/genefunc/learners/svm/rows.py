@@ -83,7 +83,7 @@ def lay_out(matrix: sparse.csr_array, n_training: int) -> Layout:
     n_dense = len(used) if len(used) <= NARROW else int((filled > _DENSE_SHARE * n_rows).sum())
     dense = np.ones((len(kept), n_dense + 1), np.float32)
     dense[:, :-1] = matrix[:, used[:n_dense]].toarray()
-    rest = matrix[:, used[n_dense:]]
+    rest = matrix[:, used[n_dense:]].sorted_indices()
     rows = Rows(
         dense,
         rest.indptr.astype(np.int64),
