@@ -16,7 +16,7 @@ BATCH = 512
 EPOCHS = 6
 STEPS = (300, 8000)
 RATE = 0.006
-DECAY = 0.1
+DECAY = 0.4
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,15 @@ class Examples:
     ----------
     offsets
         What the sampling added to each pair's log-odds.
+    guesses
+        Log-odds, which a combiner learns to correct.
     """
 
     inputs: np.ndarray
     labels: np.ndarray
     offsets: np.ndarray
-    weights: np.ndarray
-    genes: np.ndarray
+    guesses: np.ndarray
+    folds: np.ndarray
 
     @classmethod
     def joined(cls, parts: list["Examples"]) -> "Examples":
@@ -48,7 +50,7 @@ class Combiner:
     layers: list[np.ndarray]
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
-        """The log-odds of each column of `inputs`."""
+        """The correction for each column of `inputs`."""
         return self._activations(inputs)[-1][0]
 
     def _activations(self, inputs: np.ndarray) -> list[np.ndarray]:
@@ -60,11 +62,11 @@ class Combiner:
         return values
 
     def gradients(
-        self, inputs: np.ndarray, labels: np.ndarray, offsets: np.ndarray, weights: np.ndarray
+        self, inputs: np.ndarray, labels: np.ndarray, offsets: np.ndarray
     ) -> list[np.ndarray]:
-        """Of the mean weighted logistic loss, by layer."""
+        """Of the mean logistic loss, by layer."""
         *values, output = self._activations(inputs)
-        error = (expit(output + offsets) - labels) * weights / len(labels)
+        error = (expit(output + offsets) - labels) / len(labels)
         gradients = []
         for layer, value in zip(self.layers[::-1], values[::-1], strict=True):
             gradients.append(np.column_stack([error @ value.T, error.sum(axis=1)]))
@@ -75,6 +77,8 @@ class Combiner:
 
 def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generator) -> Combiner:
     """Fit to the given rows by AdamW, with a rate that falls to zero."""
+    if not len(rows):
+        return Combiner([np.zeros((1, examples.inputs.shape[1] + 1), np.float32)])
     sample = examples.inputs[rows[:: 1 + len(rows) // 50_000]].astype(np.float64)
     centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0)
     # An input that never varied has taught nothing, and must have no say if it varies later.
@@ -87,12 +91,11 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
     layers[-1][:] = 0
     combiner = Combiner(layers)
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    starts = examples.offsets + examples.guesses
     steps = int(np.clip(EPOCHS * len(rows) / BATCH, *STEPS))
     for step, batch in zip(range(1, steps + 1), _batches(rows, random), strict=False):
         inputs = (examples.inputs[batch] - centre) * scale
-        gradients = combiner.gradients(
-            inputs.T, examples.labels[batch], examples.offsets[batch], examples.weights[batch]
-        )
+        gradients = combiner.gradients(inputs.T, examples.labels[batch], starts[batch])
         rate = RATE * min(step / 50, 1) * (1 - step / steps)
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
             mean += 0.1 * (gradient - mean)

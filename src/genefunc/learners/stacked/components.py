@@ -1,0 +1,179 @@
+"""The component scores of a gene, computed as if it had no annotation.
+
+Each is a vote of reference genes, Σ weight · label. A gene's own label is left out by giving it no
+weight, and by taking it out of every count.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from genefunc.learners.products import compact, multiply, unit_rows
+from genefunc.learners.stacked.kernels import Cosines, Ridge, kernel, smooth_weights
+from genefunc.learners.stacked.terms import Terms, highest, lowest
+from genefunc.learners.stacked.views import View
+
+GENES_PER_BLOCK = 256
+
+
+def squashed(values: np.ndarray) -> np.ndarray:
+    """Linear near zero and logarithmic far from it. NumPy's arcsinh is several times slower."""
+    return np.copysign(np.log(1 + np.abs(values)), values)
+
+
+@dataclass(frozen=True)
+class Components:
+    """What is known of a block of genes. Each array broadcasts to terms by genes.
+
+    Attributes
+    ----------
+    others
+        How many annotated genes there are besides one of the block.
+    sizes, parent_sizes
+        How many of those have the term, and its smallest parent.
+    centroids
+        For each view, the standardised similarity to the term's genes.
+    """
+
+    others: int
+    sizes: np.ndarray
+    parent_sizes: np.ndarray
+    ridge: np.ndarray
+    smooth: np.ndarray
+    parent: np.ndarray
+    child: np.ndarray
+    root: np.ndarray
+    profile: np.ndarray
+    variance: np.ndarray
+    total: np.ndarray
+    centroids: list[np.ndarray]
+    aspects: list[np.ndarray]
+
+    def at(self, index: Any) -> "Components":
+        """Some terms' rows, or some pairs."""
+
+        def pick(values: Any) -> Any:
+            if isinstance(values, list):
+                return [pick(item) for item in values]
+            return np.broadcast_to(values, self.ridge.shape)[index]
+
+        arrays = {name: pick(values) for name, values in vars(self).items() if name != "others"}
+        return replace(self, **arrays)
+
+    @property
+    def prior(self) -> np.ndarray:
+        return (self.sizes + 0.5) / (self.others + 1)
+
+    @property
+    def guess(self) -> np.ndarray:
+        """The log-odds that the combiner corrects. With few examples, little else is left."""
+        prior = self.prior
+        return np.log(prior / (1 - prior)) + squashed(self.ridge / prior) - np.float32(np.log(2))
+
+    def inputs(self) -> dict[str, list[np.ndarray]]:
+        """The combiner's inputs, by the component that they come from."""
+        prior = self.prior
+        spread = 1 / np.sqrt(np.maximum(self.sizes, 1))
+        return {
+            "term": [np.log(prior), *self.aspects],
+            "gene": [np.log(self.variance), self.total, self.root],
+            "ridge": [self.ridge, squashed(300 * self.ridge), squashed(self.ridge / prior)],
+            "smooth": [squashed(self.smooth / prior)],
+            "hierarchy": [
+                np.log(self.parent_sizes + 1),
+                squashed(100 * self.parent),
+                squashed(100 * self.child),
+            ],
+            "profile": [np.log(self.profile / prior + 0.03)],
+            "centroids": [squashed(centroid * spread) for centroid in self.centroids],
+        }
+
+
+class Panel:
+    """Annotated genes that vote on the others, with a ridge for each set of kernel weights."""
+
+    def __init__(
+        self,
+        views: Sequence[View],
+        terms: Terms,
+        reference: np.ndarray,
+        weights: Sequence[np.ndarray],
+        each: Callable[..., Any] = map,
+    ) -> None:
+        self.terms, self.reference = terms, reference
+        self.cosines = Cosines(views, reference)
+        self.covered = np.array([view.covered for view in views], np.float32)
+        labels = terms.labels[reference]
+        self.members, self.profiles = compact(labels.T.tocsr()), compact(unit_rows(labels))
+
+        weights = [*weights, smooth_weights(len(views))]
+        grams = [np.zeros((len(reference),) * 2, np.float32) for _ in weights]
+
+        def fill(start: int) -> None:
+            columns = slice(start, start + GENES_PER_BLOCK)
+            cosines = Cosines(views, reference[start:])(reference[columns])
+            for gram, mixture in zip(grams, weights, strict=True):
+                gram[start:, columns] = kernel(cosines, mixture)
+
+        list(each(fill, range(0, len(reference), GENES_PER_BLOCK)))
+        *self.ridges, self.smooth = each(Ridge, grams, weights)
+
+    def components(self, genes: np.ndarray, ridge: int) -> Components:
+        """For genes that are either all in the reference or all outside it."""
+        terms, cosines, covered = self.terms, self.cosines(genes), self.covered[:, genes]
+        inside = bool(terms.annotated[genes[0]])
+        places = np.searchsorted(self.reference, genes)
+        voters = np.ones(cosines.shape[1:], np.float32)
+        if inside:
+            voters[places, np.arange(len(genes))] = 0
+        (votes, variance), (smooth_votes, _) = (
+            model.leaving_out(places) if inside else model.of_new(cosines, covered)
+            for model in (self.ridges[ridge], self.smooth)
+        )
+        scores = multiply(self.members, votes)
+        others = int(terms.annotated.sum()) - inside
+        sizes = terms.sizes[:, None]
+        if inside:
+            sizes = sizes - terms.labels[genes].T.toarray(order="C")
+        centroids = [
+            multiply(self.members, _standardised(plane, voters * known[self.reference, None]))
+            for plane, known in zip(cosines, self.covered, strict=True)
+        ]
+        return Components(
+            others=others,
+            sizes=sizes,
+            parent_sizes=lowest(terms.parents, sizes, others),
+            ridge=scores,
+            smooth=multiply(self.members, smooth_votes),
+            parent=lowest(terms.parents, scores, 1),
+            child=highest(terms.children, scores, 0),
+            root=multiply(terms.roots, scores),
+            profile=self._profile_votes(scores, sizes, others, voters),
+            variance=variance,
+            total=scores.sum(axis=0) / 100,
+            centroids=centroids,
+            aspects=[aspect[:, None] for aspect in terms.aspects],
+        )
+
+    def _profile_votes(
+        self, scores: np.ndarray, sizes: np.ndarray, others: int, voters: np.ndarray
+    ) -> np.ndarray:
+        """A second round: genes vote as far as their annotations match the predicted ones.
+
+        So a term with three genes borrows from the large terms that those genes also have.
+        """
+        surprise = np.maximum(scores - sizes / max(others, 1), 0) / np.sqrt(np.maximum(sizes, 1))
+        surprise[self.terms.is_root] = 0
+        votes = np.square(multiply(self.profiles, surprise)) * voters
+        return multiply(self.members, votes / (votes.sum(axis=0) + 1e-9))
+
+
+def _standardised(cosines: np.ndarray, voters: np.ndarray) -> np.ndarray:
+    """z-scores of each column among its voters, and zero for the rest. Overwrites `cosines`."""
+    count = np.maximum(voters.sum(axis=0), 1)
+    cosines -= np.einsum("ij,ij->j", cosines, voters) / count
+    cosines *= voters
+    cosines *= 1 / np.sqrt(np.einsum("ij,ij->j", cosines, cosines) / count + 1e-6)
+    return cosines

@@ -1,0 +1,47 @@
+"""Cross-fitted combiners and their calibration."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from genefunc.learners.stacked.calibration import Calibration, fit_calibration
+from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
+
+FOLDS = 4
+
+
+@dataclass(frozen=True)
+class Judge:
+    """For each fold of genes, a combiner that saw no example from it."""
+
+    combiners: list[Combiner]
+    calibration: Calibration
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        layers = {
+            f"fold{fold}_layer{depth}": layer
+            for fold, combiner in enumerate(self.combiners)
+            for depth, layer in enumerate(combiner.layers)
+        }
+        return {**layers, "calibration": self.calibration.parameters[None]}
+
+
+def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
+    """Each example's log-odds before calibration, from the combiner that did not see its gene."""
+    log_odds = examples.guesses.copy()
+    for fold, combiner in enumerate(combiners):
+        held = examples.folds == fold
+        log_odds[held] += combiner(examples.inputs[held].T)
+    return log_odds
+
+
+def fit_judge(examples: Examples, seed: int, each: Callable[..., Any] = map) -> Judge:
+    def fit(fold: int) -> Combiner:
+        rows = np.flatnonzero(examples.folds != fold)
+        return fit_combiner(examples, rows, np.random.default_rng([seed, fold]))
+
+    combiners = list(each(fit, range(FOLDS)))
+    log_odds = out_of_fold(combiners, examples)
+    return Judge(combiners, fit_calibration(log_odds, examples.labels, examples.offsets))

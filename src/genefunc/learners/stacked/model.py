@@ -1,0 +1,189 @@
+"""Fit the stacked model, and score genes with it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from genefunc.learners.folds import gene_folds
+from genefunc.learners.products import compact
+from genefunc.learners.stacked.combiner import Combiner, Examples
+from genefunc.learners.stacked.components import GENES_PER_BLOCK, Components, Panel
+from genefunc.learners.stacked.judge import FOLDS, fit_judge, out_of_fold
+from genefunc.learners.stacked.kernels import learn_weights
+from genefunc.learners.stacked.known import Companions, back_test, gain_inputs
+from genefunc.learners.stacked.regions import regions
+from genefunc.learners.stacked.sampling import Sampler
+from genefunc.learners.stacked.terms import Terms, highest, lowest
+from genefunc.learners.stacked.views import View
+from genefunc.model.labels import Labels
+
+MOST_EXAMPLE_GENES = 8000
+TERMS_PER_CHUNK = 32
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Calibrated log-odds of a block of genes, terms by genes.
+
+    Attributes
+    ----------
+    as_new
+        As if the gene had no annotation.
+    informed
+        Using the gene's annotations, apart from those to the term and its descendants.
+    """
+
+    genes: np.ndarray
+    as_new: np.ndarray
+    informed: np.ndarray
+
+
+class Stacked:
+    """Leave-one-out components under combiners that all terms share.
+
+    Parameters
+    ----------
+    each
+        A `map` that may use threads. It changes no result.
+    without
+        Components to leave out, for ablations: keys of `Components.inputs`.
+    """
+
+    def __init__(
+        self, seed: int = 0, each: Callable[..., Any] = map, without: Sequence[str] = ()
+    ) -> None:
+        self.seed, self.each, self.without = seed, each, without
+
+    def fit(self, views: Sequence[View], labels: Labels, modelled: pd.Index) -> "Stacked":
+        self.views_, self.terms_ = views, Terms(labels)
+        terms, random = self.terms_, np.random.default_rng(self.seed)
+        self.modelled_ = labels.ontology.ids.get_indexer(modelled)
+        self.above_ = compact(terms.ancestors[self.modelled_][:, self.modelled_])
+        self.below_ = compact(self.above_.T.tocsr())
+        self.folds_ = gene_folds(labels.genes, FOLDS, self.seed)
+        self.regions_ = regions(views, terms.annotated)
+        self._panel: tuple[int, Panel] | None = None
+
+        shuffled = random.permutation(len(labels.genes))
+        annotated = shuffled[terms.annotated[shuffled]]
+        # Even the kernel weights that score a gene come from genes of other folds.
+        halves = [annotated[self.folds_[annotated] % 2 != half] for half in (0, 1)]
+        self.weights_ = list(
+            self.each(lambda genes: learn_weights(views, genes, terms.labels[genes]), halves)
+        )
+        self.companions_ = Companions(terms, self.modelled_)
+        self._fit_judges(annotated[:MOST_EXAMPLE_GENES], *back_test(labels, random))
+        return self
+
+    def _fit_judges(self, genes: np.ndarray, earlier: Any, gained: Any) -> None:
+        terms, modelled = self.terms_, self.modelled_
+        sampler = Sampler(terms, genes)
+
+        def sample(block: np.ndarray, components: Components) -> tuple[Examples, Examples, Any]:
+            random = np.random.default_rng([self.seed, block[0]])
+
+            def examples(pairs: Any, labels: np.ndarray, offsets: np.ndarray) -> Examples:
+                picked = components.at(pairs)
+                inputs = np.ascontiguousarray(self._inputs(picked).T)
+                return Examples(inputs, labels, offsets, picked.guess, self.folds_[block[pairs[1]]])
+
+            has = terms.labels[block].T.toarray(order="C")
+            pairs, offsets = sampler.draw(components, has, ~terms.is_root[:, None], random)
+            first = examples(pairs, has[pairs], offsets)
+
+            had, gains = (terms.propagated(d[block]).T.toarray("C") for d in (earlier, gained))
+            place = np.full(len(terms), -1)
+            place[modelled] = np.arange(len(modelled))
+            is_open = (had == 0) & (place >= 0)[:, None] & (gains > had).any(axis=0)
+            pairs, offsets = sampler.draw(components, gains, is_open, random)
+            known = self.companions_.inputs(block, earlier[block])
+            known = [values[place[pairs[0]], pairs[1]] for values in known]
+            second = examples(pairs, gains[pairs], offsets)
+            return first, second, gain_inputs(components.at(pairs), known)
+
+        first, second, known = zip(*self._over_blocks(sample, genes), strict=True)
+        self.as_new_ = fit_judge(Examples.joined(first), self.seed, self.each)
+        gains = Examples.joined(second)
+        guesses = self.as_new_.calibration(out_of_fold(self.as_new_.combiners, gains))
+        inputs = np.column_stack([guesses, np.hstack(known).T])
+        self.gain_ = fit_judge(replace(gains, inputs=inputs, guesses=guesses), self.seed, self.each)
+
+    def predict(self, genes: np.ndarray) -> Iterator[Scores]:
+        """Score the given rows of the views, in blocks and in no particular order."""
+        return self._over_blocks(self._score, genes)
+
+    def _score(self, genes: np.ndarray, components: Components) -> Scores:
+        terms, modelled, fold = self.terms_, self.modelled_, self.folds_[genes[0]]
+        # Left-out sizes are one less for just the positives, which would rank these lower. A
+        # count that is the same for all genes cannot reorder them.
+        sizes = terms.sizes[:, None]
+        components = replace(
+            components,
+            others=int(terms.annotated.sum()),
+            sizes=sizes,
+            parent_sizes=lowest(terms.parents, sizes, terms.annotated.sum()),
+        )
+        known = None
+        if terms.annotated[genes[0]]:
+            known = self.companions_.inputs(genes, terms.direct[genes])
+        as_new, gain = np.empty((2, len(modelled), len(genes)), np.float32)
+        for start in range(0, len(modelled), TERMS_PER_CHUNK):
+            rows = slice(start, start + TERMS_PER_CHUNK)
+            chunk = components.at(modelled[rows])
+            as_new[rows] = _corrected(
+                self.as_new_.combiners[fold], chunk.guess, self._inputs(chunk)
+            )
+            if known is not None:
+                guess = self.as_new_.calibration(as_new[rows])
+                inputs = np.vstack([guess[None], gain_inputs(chunk, [k[rows] for k in known])])
+                gain[rows] = _corrected(self.gain_.combiners[fold], guess, inputs)
+
+        # Capping by ancestors and lifting by descendants both obey the ontology; so does their mean.
+        as_new = (lowest(self.above_, as_new) + highest(self.below_, as_new)) / 2
+        as_new = self.as_new_.calibration(as_new)
+        if known is None:
+            return Scores(genes, as_new, as_new)
+        # No lifting here: a child's score has seen annotations that give its parent away.
+        informed = np.where(known[0] > 0, self.gain_.calibration(gain), as_new)
+        return Scores(genes, as_new, lowest(self.above_, informed))
+
+    def _inputs(self, components: Components) -> np.ndarray:
+        groups = components.inputs()
+        return np.array(
+            [row for name in groups if name not in self.without for row in groups[name]]
+        )
+
+    def _over_blocks(
+        self, work: Callable[[np.ndarray, Components], Any], genes: np.ndarray
+    ) -> Iterator[Any]:
+        """Call `work` on blocks whose genes share a region, a fold, and being annotated or not."""
+        annotated = self.terms_.annotated
+        for number, region in enumerate(self.regions_):
+            chosen = np.intersect1d(region, genes)
+            if not len(chosen):
+                continue
+            if self._panel is None or self._panel[0] != number:
+                self._panel = None  # frees its gigabytes first
+                reference = region[annotated[region]]
+                panel = Panel(self.views_, self.terms_, reference, self.weights_, self.each)
+                self._panel = number, panel
+                del panel
+            kinds = 2 * self.folds_[chosen] + annotated[chosen]
+            groups = [chosen[kinds == kind] for kind in np.unique(kinds)]
+            blocks = [g[at : at + GENES_PER_BLOCK] for g in groups for at in _starts(g)]
+            yield from self.each(lambda block: work(block, self._components(block)), blocks)
+
+    def _components(self, genes: np.ndarray) -> Components:
+        assert self._panel is not None
+        return self._panel[1].components(genes, self.folds_[genes[0]] % 2)
+
+
+def _starts(genes: np.ndarray) -> range:
+    return range(0, len(genes), GENES_PER_BLOCK)
+
+
+def _corrected(combiner: Combiner, guess: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    return guess + combiner(inputs.reshape(len(inputs), -1)).reshape(guess.shape)
