@@ -44,7 +44,8 @@ def prepared(grid: Grid, file: DatasetFile, log: FileLog, fill: float | None) ->
         )
     values, features = values[np.ix_(rows, columns)], features[columns]
     if absent := np.isnan(values).sum():
-        taken = "their column's mean; `fill` changes this" if fill is None else f"{fill:g}"
+        advice = "; `fill` changes this" if file.kind == "matrix" else ", except in rules"
+        taken = f"their column's mean{advice}" if fill is None else f"{fill:g}"
         log.note(
             f"{counted(absent, 'missing value')} ({absent / values.size:.1%}) will count as "
             f"{taken}."

@@ -1,0 +1,1 @@
+"""Lægreid et al. (2003): rules from the fibroblast serum response."""

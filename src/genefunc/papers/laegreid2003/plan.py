@@ -1,0 +1,33 @@
+"""The cross-validations of the fibroblast data, and the figures."""
+
+from pathlib import Path
+
+from genefunc.papers.catalogue import Paper
+from genefunc.papers.laegreid2003.supplement import read_supplement
+from genefunc.planning.jobs import JobList
+
+
+def plan_paper(paper: Paper, out: Path) -> JobList:
+    jobs = JobList()
+    data = jobs.snapshot("fibroblast", read_supplement(paper.data / "fibroblast"))
+    validations = [
+        jobs.add(
+            "experiment",
+            "laegreid2003:validate",
+            f"Cross-validate the {learner}",
+            {"data": data},
+            {"learner": learner},
+            label=learner,
+            seconds=20,
+        )
+        for learner in ("rules", "forest")
+    ]
+    jobs.parts["figures"] = jobs.add(
+        "figures",
+        "laegreid2003:draw",
+        "Draw the figures of Lægreid et al. (2003)",
+        {"data": data, "validations": validations},
+        {"published": paper.published},
+        seconds=8,
+    )
+    return jobs

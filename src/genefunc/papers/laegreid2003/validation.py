@@ -1,0 +1,49 @@
+"""Ten-fold cross-validation, with folds by gene or by row, on real or shuffled profiles."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import KFold
+
+from genefunc.learners.rules.classifier import RuleClassifier
+
+FOLDS = 10
+REPEATS, CONTROL_REPEATS = 5, 2
+TREES = 100
+
+
+def cross_validate(profiles: np.ndarray, labels: np.ndarray, learner: str) -> pd.DataFrame:
+    """A row for each split, kind of profiles, repeat and process, from the folds' pooled scores."""
+    return pd.concat(_repeats(profiles, labels, learner), ignore_index=True)
+
+
+def _repeats(profiles: np.ndarray, labels: np.ndarray, learner: str) -> Iterator[pd.DataFrame]:
+    genes = np.arange(len(labels))
+    # The paper's table has a row for each annotation of a gene.
+    splits = {"gene": genes, "row": genes.repeat(labels.sum(axis=1))}
+    for (split, rows), kind in product(splits.items(), ["real", "shuffled"]):
+        for repeat in range(REPEATS if (split, kind) == ("gene", "real") else CONTROL_REPEATS):
+            order = genes if kind == "real" else np.random.default_rng(repeat).permutation(genes)
+            X, y = profiles[order][rows], labels[rows]
+            scores, called = np.zeros(y.shape), np.full(y.shape, np.nan)
+            for train, test in KFold(FOLDS, shuffle=True, random_state=repeat).split(rows):
+                if learner == "rules":
+                    model = RuleClassifier(random_state=repeat).fit(X[train], y[train])
+                    scores[test], called[test] = model.vote_shares(X[test]), model.predict(X[test])
+                else:
+                    # On 0 and 1 its splits are those of a classifier, and it runs faster.
+                    forest = RandomForestRegressor(TREES, max_features="sqrt", random_state=repeat)
+                    scores[test] = forest.fit(X[train], y[train]).predict(X[test])
+            measured = {
+                "auc": roc_auc_score(y, scores, average=None),
+                "sensitivity": (called * y).sum(axis=0) / y.sum(axis=0),
+                "specificity": ((1 - called) * ~y).sum(axis=0) / (~y).sum(axis=0),
+                "correct": (called * y).sum(axis=0),
+                "called": called.sum(axis=0),
+            }
+            table = pd.DataFrame(measured).reset_index(names="process")
+            yield table.assign(learner=learner, split=split, profiles=kind, repeat=repeat)

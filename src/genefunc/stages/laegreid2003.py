@@ -1,0 +1,32 @@
+"""The reproduction of Lægreid et al. (2003)."""
+
+import pandas as pd
+
+from genefunc.store.tables import read_matrix, read_table, write_table
+from genefunc.store.task import Task
+
+
+def validate(task: Task, learner: str) -> None:
+    from genefunc.papers.laegreid2003.validation import cross_validate
+
+    profiles, labels = (
+        read_matrix(task.path("data") / f"{n}.parquet") for n in ("profiles", "labels")
+    )
+    known = labels.any(axis=1)
+    write_table(
+        task.folder / "folds.parquet", cross_validate(profiles[known], labels[known], learner)
+    )
+
+
+def draw(task: Task, published: list[dict[str, str]]) -> None:
+    from genefunc.papers.laegreid2003.figures import FIGURES
+    from genefunc.papers.laegreid2003.tables import Fibroblasts
+    from genefunc.papers.output import save_figure, save_table, write_comparison
+
+    folds = pd.concat(read_table(path / "folds.parquet") for path in task.paths("validations"))
+    data = Fibroblasts(task.path("data"), folds)
+    for figure in FIGURES:
+        save_figure(task.folder, figure.__name__, *figure(data))
+    save_table(task.folder, "known_genes", data.classifications(data.known))
+    save_table(task.folder, "unknown_genes", data.classifications(~data.known))
+    write_comparison(task.folder, published, data.quantities())
