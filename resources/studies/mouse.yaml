@@ -40,4 +40,4 @@ datasets:
   embryo: {kind: matrix, path: expr_embryo_E-ERAD-401.tpms.tsv.gz}
 evaluation:
   test_share: 0.2
-  later_annotations: {path: goa_mouse_2014-10.gaf.gz, until: 2006-10-31}
+  later_annotations: {path: goa_mouse_2014-10.gaf.gz, until: 2006-10-13}

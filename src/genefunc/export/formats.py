@@ -31,10 +31,10 @@ def _pairs(selection: Selection, matrix: sparse.csr_array) -> pd.DataFrame:
     entries = matrix.tocsr().sorted_indices().tocoo()
     terms = selection.ontology.terms
     columns = {
-        "gene": as_text(selection.gene_names.to_series()).array[entries.row],
-        "symbol": as_text(selection.results.genes["symbol"]).array[entries.row],
-        "term": as_text(terms.index.to_series()).array[entries.col],
-        "name": as_text(terms["name"]).array[entries.col],
+        "gene": as_text(selection.gene_names.to_series())[entries.row],
+        "symbol": as_text(selection.results.genes["symbol"])[entries.row],
+        "term": as_text(terms.index.to_series())[entries.col],
+        "name": as_text(terms["name"])[entries.col],
         "aspect": terms["aspect"].array[entries.col],
     }
     return pd.DataFrame(columns | {"precision": entries.data.astype(np.float32)})
