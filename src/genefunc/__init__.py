@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from genefunc.bayes.estimator import HierarchicalCorrector as HierarchicalCorrector
     from genefunc.export.net import bayes_net as bayes_net
     from genefunc.learners.rules.classifier import RuleClassifier as RuleClassifier
     from genefunc.report.answers import open_answers as open_answers
@@ -13,6 +14,7 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that the command line and each job start quickly.
 _HOMES = {
+    "HierarchicalCorrector": "genefunc.bayes.estimator",
     "RuleClassifier": "genefunc.learners.rules.classifier",
     "bayes_net": "genefunc.export.net",
     "open_answers": "genefunc.report.answers",

@@ -8,7 +8,18 @@ from importlib import import_module
 from genefunc import __version__
 from genefunc.errors import GenefuncError
 
-COMMANDS = ["init", "check", "run", "update", "show", "export", "net", "reproduce", "prune"]
+COMMANDS = [
+    "init",
+    "check",
+    "run",
+    "update",
+    "show",
+    "export",
+    "correct",
+    "net",
+    "reproduce",
+    "prune",
+]
 """Modules of this package with HELP, add_arguments and run. They import the rest within `run`."""
 
 

@@ -29,14 +29,15 @@ class Negatives:
         """Marks the genes that are no negatives of the ontology's term number `column`."""
         if self.policy == "all":
             return np.zeros(len(self.labels.genes), bool)
-        doubted = ~self._annotated[self._aspects[column]]
+        doubted = ~self.annotated[self._aspects[column]]
         if self.policy == "specific":
             above = self.labels.ontology.ancestors[[column]].indices
             doubted[self._most_specific[:, above[self._informative[above]]].indices] = True
         return doubted
 
     @cached_property
-    def _annotated(self) -> dict[str, np.ndarray]:
+    def annotated(self) -> dict[str, np.ndarray]:
+        """For each aspect, marks the genes that have a term below its root."""
         return {
             aspect: self.labels.direct @ (self._informative & (self._aspects == aspect))
             for aspect in set(self._aspects)

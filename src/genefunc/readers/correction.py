@@ -1,0 +1,133 @@
+"""Read the files of `genefunc correct`."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from genefunc.errors import InputError
+from genefunc.model.inputs import Source
+from genefunc.model.labels import Labels
+from genefunc.model.negatives import Negatives
+from genefunc.model.ontology import Ontology
+from genefunc.readers.columns import gene_column, open_table
+from genefunc.readers.labels import read_labels
+from genefunc.readers.log import FileLog, counted, examples
+from genefunc.readers.names import Names, Rank
+from genefunc.readers.obo import read_ontology
+from genefunc.readers.scores import Scores, read_scores
+from genefunc.study.files import File, TableFile
+from genefunc.study.schema import AnnotationFile, OntologyFile
+
+FEW_GENES = 100
+
+
+@dataclass(frozen=True)
+class Correction:
+    """`labels` are int8, like the scores genes by terms, with -1 where nothing is known."""
+
+    scores: Scores
+    ontology: Ontology
+    labels: np.ndarray
+    sources: list[Source]
+
+
+def read_correction(
+    scores: Path, ontology: Path, labels: Path, held_out: Path | None, evidence: str | None
+) -> Correction:
+    """Without a list of held-out genes, a gene is held out in each aspect in which it has a term."""
+    obo, table = OntologyFile(path=ontology), TableFile(path=scores)
+    annotations = AnnotationFile.model_validate({"path": labels, "evidence": evidence})
+    logs = [_log("ontology", obo), _log("scores", table), _log("labels", annotations)]
+    vocabulary = read_ontology(obo, logs[0])
+    found = read_scores(table, logs[1], vocabulary)
+    names = _names(found.genes.sort_values())
+    known = read_labels(annotations, logs[2], names, vocabulary)
+
+    aspects = vocabulary.ontology.terms["aspect"][found.terms].to_numpy()
+    judged = Negatives(known, "annotated").annotated
+    if held_out:
+        logs.append(_log("held-out genes", listing := TableFile(path=held_out)))
+        judged = dict.fromkeys(judged, _listed(listing, logs[-1], names))
+    judged = {aspect: genes for aspect, genes in judged.items() if genes.any()}
+    states = _states(known, found, aspects, judged)
+    if not ((states == 1).any() and (states == 0).any()):
+        raise logs[2].error("needs both a gene that has a scored term and a gene that lacks one")
+    if not (kept := np.isin(aspects, list(judged))).all():
+        logs[1].warn(
+            f"Left out {counted((~kept).sum(), 'term')} of {examples(sorted(set(aspects[~kept])))}, "
+            "in which no held-out gene has a label."
+        )
+        found = replace(found, terms=found.terms[kept], values=found.values[:, kept])
+        states = states[:, kept]
+    _caution(found, states, logs[1], logs[2])
+    return Correction(found, vocabulary.ontology, states, [log.source for log in logs])
+
+
+def _log(role: str, file: File) -> FileLog:
+    if not Path(file.path).is_file():
+        raise InputError(file.location, f"no such file, given for the {role}")
+    return FileLog(role, file)
+
+
+def _names(ids: pd.Index) -> Names:
+    entries = pd.DataFrame({"name": ids, "gene": np.arange(len(ids)), "rank": Rank.ID.value})
+    return Names(ids, entries, unknown="the gene has no scores")
+
+
+def _listed(file: TableFile, log: FileLog, names: Names) -> np.ndarray:
+    table = open_table(file, log, names)
+    (genes,) = names.resolve([table.read({"gene": gene_column(table, names, None)})["gene"]], log)
+    marked = np.isin(np.arange(len(names.ids)), genes)
+    log.source.summary = counted(marked.sum(), "gene")
+    return marked
+
+
+def _states(
+    known: Labels, scores: Scores, aspects: np.ndarray, judged: dict[str, np.ndarray]
+) -> np.ndarray:
+    rows = known.genes.get_indexer(scores.genes)
+    states = known.columns(scores.terms).tocsr()[rows].toarray().view(np.int8)
+    for aspect in set(aspects):
+        unknown = ~judged[aspect][rows] if aspect in judged else np.ones(len(rows), bool)
+        np.copyto(states, -1, where=unknown[:, None] & (aspects == aspect))
+    return states
+
+
+def _caution(scores: Scores, states: np.ndarray, log: FileLog, labels_log: FileLog) -> None:
+    values, genes = scores.values, np.count_nonzero((states >= 0).any(axis=1))
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    missing = np.isnan(values).sum(axis=0)
+    if missing.any():
+        log.note(
+            f"{counted(missing.sum(), 'pair')} have no score. They get the chance that such pairs "
+            "have among the held-out genes."
+        )
+    if (constant := (low == high) & (missing == 0)).all():
+        log.warn("No term's scores vary, so every gene gets the same probabilities.")
+    elif constant.any():
+        log.note(
+            f"The scores of {counted(constant.sum(), 'term')} never vary "
+            f"({examples(scores.terms[constant])}); only related terms can rank their genes."
+        )
+    if unseen := np.count_nonzero(~(states == 1).any(axis=0)):
+        labels_log.note(
+            f"No held-out gene has {unseen:,} of the terms; these borrow from the rest."
+        )
+    if genes < FEW_GENES:
+        labels_log.warn(f"With only {counted(genes, 'held-out gene')}, calibration is rough.")
+    if _falls_with_the_label(values, states):
+        raise log.error(
+            "genes that have a term mostly score lower than those that lack it. Higher must mean "
+            "likelier: negate p-values, E-values, ranks and distances"
+        )
+
+
+def _falls_with_the_label(values: np.ndarray, states: np.ndarray) -> bool:
+    """A sign test on random pairs of a positive and a negative of the same term."""
+    genes, terms = np.nonzero(states == 1)
+    others = np.random.default_rng(0).choice(genes, len(genes))
+    gaps = (values[genes, terms] - values[others, terms])[states[others, terms] == 0]
+    above, below = np.count_nonzero(gaps > 0), np.count_nonzero(gaps < 0)
+    return below > 1.5 * above and below - above > 5 * np.sqrt(above + below)
