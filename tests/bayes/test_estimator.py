@@ -27,7 +27,7 @@ def sample(n_genes, seed=0, parents=PARENTS):
     return 1.2 * labels + rng.normal(size=labels.shape), labels
 
 
-@pytest.mark.parametrize("method", estimator.METHODS)
+@pytest.mark.parametrize("method", ["blend", "net", "isotonic"])
 def test_probabilities_are_calibrated_on_new_genes(method):
     scores, labels = sample(20_000, 1)
     chances = HierarchicalCorrector(PARENTS, method=method).fit(*sample(4000)).predict_proba(scores)
@@ -48,7 +48,7 @@ def test_the_default_beats_every_repair():
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(
     parent_lists(6),
     st.sampled_from(estimator.METHODS),

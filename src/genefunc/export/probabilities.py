@@ -59,7 +59,7 @@ def _separator(suffixes: list[str]) -> str:
 
 
 def _cells(names: pd.Index, separator: str) -> pa.Array:
-    texts = as_text(names.to_series())
+    texts = pd.Series(as_text(names.to_series()), dtype=str)
     quoted = '"' + texts.str.replace('"', '""') + '"'
     return pa.array(texts.mask(texts.str.contains(f'["{separator}]'), quoted).tolist(), pa.string())
 

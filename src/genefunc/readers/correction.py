@@ -36,7 +36,7 @@ class Correction:
 def read_correction(
     scores: Path, ontology: Path, labels: Path, held_out: Path | None, evidence: str | None
 ) -> Correction:
-    """Without a list of held-out genes, a gene is held out in each aspect in which it has a term."""
+    """Unless they are listed, genes are held out in the aspects in which they have a term."""
     obo, table = OntologyFile(path=ontology), TableFile(path=scores)
     annotations = AnnotationFile.model_validate({"path": labels, "evidence": evidence})
     logs = [_log("ontology", obo), _log("scores", table), _log("labels", annotations)]
@@ -55,8 +55,9 @@ def read_correction(
     if not ((states == 1).any() and (states == 0).any()):
         raise logs[2].error("needs both a gene that has a scored term and a gene that lacks one")
     if not (kept := np.isin(aspects, list(judged))).all():
+        lacking = examples(sorted(set(aspects[~kept])))
         logs[1].warn(
-            f"Left out {counted((~kept).sum(), 'term')} of {examples(sorted(set(aspects[~kept])))}, "
+            f"Left out {counted((~kept).sum(), 'term')} of {lacking}, "
             "in which no held-out gene has a label."
         )
         found = replace(found, terms=found.terms[kept], values=found.values[:, kept])

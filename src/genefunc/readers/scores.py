@@ -71,7 +71,8 @@ def _matrix(table: Table, names: OpenNames, vocabulary: Vocabulary) -> Read:
     if not any(map(vocabulary.is_named_in, table.names)):
         raise table.log.error(
             "has no term of the ontology, in a column or in its header: it starts with "
-            f"{examples(table.names, 4)} where the ontology has {examples(vocabulary.ontology.ids[:2])}"
+            f"{examples(table.names, 4)} where the ontology has "
+            f"{examples(vocabulary.ontology.ids[:2])}"
         )
     others = [j for j in table.usable if not vocabulary.is_named_in(table.names[j])]
     if not others:
