@@ -16,7 +16,7 @@ from scipy import sparse
 from genefunc.learners.svm.lanes import WIDTH, table
 from genefunc.learners.svm.rows import Rows, predict
 
-DIFFUSION_WIDTH = 8.0
+DIFFUSION_WIDTH = 10.0
 KEPT_PER_GENE = 64
 _MAX_WIDTH = 20
 _SERIES_ERROR = 5e-4
