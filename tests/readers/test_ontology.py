@@ -59,7 +59,10 @@ def test_chains_and_both_spellings_of_a_merge_give_the_same_labels(tmp_path):
         stanza(NEW, f"is_a: {ROOT}") + obsolete(MERGED, f"replaced_by: {NEW}"),
     ]
     rows = gaf_row(A, OLDER), gaf_row(A, MERGED), gaf_row(A, NEW)
-    first, second = (labelled(tmp_path, chain + s, *rows).labels.annotations for s in spellings)
+    both = [labelled(tmp_path, chain + spelling, *rows).labels for spelling in spellings]
+    former = {labels.ontology.terms["former_ids"][NEW] for labels in both}
+    assert former == {f"{OLD}|{OLDER}|{MERGED}"}
+    first, second = (labels.annotations for labels in both)
     assert first.equals(second)
     assert first["term"][first["gene"] == A].tolist() == [NEW]
 

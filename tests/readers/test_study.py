@@ -18,7 +18,7 @@ def loaded(folder, content):
     [
         ("method: [svm]", "line 5: unknown key 'method'; did you mean 'methods'"),
         ("min_genes: 4", "line 5: .*it belongs under terms"),
-        ("  e: {kind: graph, path: e}", "line 5: datasets.e.kind: should be 'sets', 'matrix' or"),
+        ("  e: {kind: graph, path: e}", "line 5: datasets.e.kind: should be 'sets', 'matrix'"),
         ("  e: {kind: sets}", "the key datasets.e.path is missing"),
         ("  e: {kind: sets, path: e, fill: 0}", "fill does not apply to a dataset of kind sets"),
         ("  ../e: {kind: sets, path: e}", "a dataset's name takes"),

@@ -16,7 +16,8 @@ class Ontology:
     Attributes
     ----------
     terms
-        Indexed by sorted term ID, with the columns `name`, `aspect` and `do_not_annotate`.
+        Indexed by sorted term ID, with the columns `name`, `aspect`, `do_not_annotate` and
+        `former_ids` (the merged and replaced IDs, joined by `|`).
     parents
         Boolean, terms by terms: a row marks that term's parents.
     """

@@ -57,6 +57,10 @@ def read_ontology(file: OntologyFile, log: FileLog) -> Vocabulary:
     )
     terms["do_not_annotate"] = terms.index.isin({*stanzas.not_for_annotation, PROTEIN_BINDING})
     current = _successors(stanzas, aspects, file.follow_replaced_by)
+    former: dict[str, list[str]] = {}
+    for old in sorted(current):
+        former.setdefault(current[old], []).append(old)
+    terms["former_ids"] = ["|".join(former.get(term, ())) for term in live]
     ontology = Ontology.from_edges(terms, _edges(stanzas, aspects, log))
     _refuse_cycles(ontology, log)
 
