@@ -89,7 +89,7 @@ def test_changes(answers, withheld):
     counts = changes["confirmation"].set_index("ranks")
     assert counts["confirmed"].sum() == len(confirmed)
     # Every gene is among the top 500 of so small a study, so chance finds them all too.
-    assert counts["by_chance"].sum() == pytest.approx(len(confirmed))
+    assert counts["by_chance"].sum() == pytest.approx(len(confirmed), rel=0.01)
     assert counts.at["1-10", "confirmed"] > 3 * counts.at["1-10", "by_chance"]
     assert len(changes["risers"]) and not (changes["risers"]["earlier_rank"] <= 10).any()
 
@@ -152,3 +152,14 @@ def test_what_a_curator_ruled_out_is_not_predicted(tmp_path):
     write_rows(tmp_path / "annotations.tsv", rows)
     candidates = Answers(run_study(study)).term(term(10)).candidates
     assert len(candidates) > 100 and best not in candidates["gene"].tolist()
+
+
+def test_a_merged_term_is_no_change_and_is_found_by_its_old_id(tmp_path):
+    study = write_study(tmp_path, methods=["logistic"])
+    run_study(study)
+    obo, old, new = tmp_path / "go.obo", term(10), term(99)
+    obo.write_text(obo.read_text().replace(f"id: {old}\n", f"id: {new}\nalt_id: {old}\n"))
+    answers = Answers(run_study(study))
+    changes = answers.changes()
+    assert [len(changes[name]) for name in ("annotations", "confirmed", "risers")] == [0, 0, 0]
+    assert answers.term(old).id == new

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from genefunc.model.labels import Labels
 
@@ -16,6 +17,8 @@ def changes(
 ) -> dict[str, pd.DataFrame]:
     """Compare annotations, and ranked tables of new predictions with `gene`, `term` and `rank`.
 
+    A term that has been merged into another goes by its new ID, and the merge is no change.
+
     Returns
     -------
     annotations
@@ -27,50 +30,63 @@ def changes(
     risers
         The pairs that have entered a term's top ten, with their `earlier_rank` if they had one.
     """
-    earlier = earlier_top[[*_PAIR, "rank"]].rename(columns={"rank": "earlier_rank"})
-    is_confirmed = _holds(now, earlier)
-    judged = earlier.assign(
-        ranks=pd.cut(earlier["earlier_rank"], RANK_BOUNDS, labels=RANK_CLASSES),
-        predictions=1,
-        confirmed=is_confirmed.astype(int),
-        by_chance=_gain_rates(before, now).reindex(earlier["term"], fill_value=0).to_numpy(),
+    former = now.ontology.terms["former_ids"].str.split("|").explode()
+    current = dict(zip(former, former.index, strict=True))
+    gained = _gained(before, now, current)
+
+    genes, gene_ids = pd.factorize(earlier_top["gene"])
+    terms, term_ids = pd.factorize(earlier_top["term"])
+    term_ids = term_ids.map(lambda term: current.get(term, term))
+    rows, columns = (
+        now.genes.get_indexer(gene_ids)[genes],
+        now.ontology.ids.get_indexer(term_ids)[terms],
     )
-    counts = judged.groupby("ranks", observed=True)[["predictions", "confirmed", "by_chance"]].sum()
+    ranks, remains = earlier_top["rank"].to_numpy(), (rows >= 0) & (columns >= 0)
+    keys = np.where(remains, rows.astype(np.int64) * len(now.ontology.ids) + columns, -1)
+    is_confirmed = np.isin(keys, np.ravel_multi_index(gained.nonzero(), gained.shape))
+    lacking = len(now.genes) - now.sizes.to_numpy() + gained.sum(axis=0)
+    chance = np.where(remains, (gained.sum(axis=0) / lacking.clip(1))[columns], 0)
+    judged = pd.DataFrame({"predictions": 1, "confirmed": is_confirmed, "by_chance": chance})
+    counts = judged.groupby(pd.cut(ranks, RANK_BOUNDS, labels=RANK_CLASSES), observed=True).sum()
+    confirmed = {
+        "gene": gene_ids.take(genes[is_confirmed]),
+        "term": term_ids.take(terms[is_confirmed]),
+        "earlier_rank": ranks[is_confirmed],
+    }
+
     top = predictions[predictions["rank"] <= TOP].groupby("term").head(TOP)
-    top = top.merge(earlier, "left", on=_PAIR)
-    risers = top[~(top["earlier_rank"] <= TOP)]
+    places = now.genes.get_indexer(top["gene"]), now.ontology.ids.get_indexer(top["term"])
+    top_keys = np.ravel_multi_index(places, gained.shape)
+    again = np.isin(keys, top_keys)
+    earlier = pd.Series(ranks[again]).groupby(keys[again]).min().reindex(top_keys).to_numpy()
+    risers = top.assign(earlier_rank=earlier)[~(earlier <= TOP)]
+
+    old, new = _direct(before, current), _direct(now, current)
+    moved = {"gained": _only_in(new, old), "lost": _only_in(old, new)}
     return {
-        "annotations": pd.concat(
-            [
-                _only_in(now, before).assign(change="gained"),
-                _only_in(before, now).assign(change="lost"),
-            ]
-        ),
-        "confirmed": earlier[is_confirmed].sort_values(["earlier_rank", "term", "gene"]),
-        "confirmation": counts.reset_index().astype({"ranks": str}),
+        "annotations": pd.concat(rows.assign(change=change) for change, rows in moved.items()),
+        "confirmed": pd.DataFrame(confirmed).sort_values(["earlier_rank", "term", "gene"]),
+        "confirmation": counts.reset_index(names="ranks").astype({"ranks": str}),
         "risers": risers[[*_PAIR, "rank", "earlier_rank", "probability"]],
     }
 
 
-def _only_in(labels: Labels, others: Labels) -> pd.DataFrame:
-    pairs = labels.annotations.drop_duplicates(_PAIR)[[*_PAIR, "evidence"]]
-    both = pairs.merge(others.annotations[_PAIR].drop_duplicates(), "left", indicator=True)
-    alone = both[both.pop("_merge") == "left_only"]
+def _direct(labels: Labels, current: dict[str, str]) -> pd.DataFrame:
+    rows = labels.annotations[[*_PAIR, "evidence"]]
     # A lost term may have left the ontology, so its name has to come along.
-    return alone.assign(name=labels.ontology.terms["name"].loc[alone["term"]].to_numpy())
+    names = labels.ontology.terms["name"].loc[rows["term"]].to_numpy()
+    terms = rows["term"].map(current).fillna(rows["term"]).astype(str)
+    return rows.assign(term=terms, name=names).drop_duplicates(_PAIR)
 
 
-def _holds(labels: Labels, pairs: pd.DataFrame) -> np.ndarray:
-    width = len(labels.ontology.ids)
-    genes = labels.genes.get_indexer(pairs["gene"]).astype(np.int64)
-    terms = labels.ontology.ids.get_indexer(pairs["term"])
-    rows, columns = labels.matrix.nonzero()
-    held = np.isin(genes * width + terms, rows.astype(np.int64) * width + columns)
-    return held & (genes >= 0) & (terms >= 0)
+def _only_in(pairs: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    both = pairs.merge(others[_PAIR], "left", indicator=True)
+    alone = both.pop("_merge") == "left_only"
+    return both[alone]
 
 
-def _gain_rates(before: Labels, now: Labels) -> pd.Series:
-    """For each term, the share of the genes that lacked it and have it now."""
-    terms, genes = before.ontology.ids, before.genes.intersection(now.genes)
-    had, has = (one.columns(terms)[one.genes.get_indexer(genes)] for one in (before, now))
-    return pd.Series((has > had).sum(axis=0) / (len(genes) - had.sum(axis=0)).clip(1), terms)
+def _gained(before: Labels, now: Labels, current: dict[str, str]) -> sparse.csr_array:
+    """Boolean, genes by terms as they are now: what the earlier annotations do not imply."""
+    rows = _direct(before, current)
+    rows = rows[(now.genes.get_indexer(rows["gene"]) >= 0) & rows["term"].isin(now.ontology.ids)]
+    return sparse.csr_array(now.matrix > Labels(now.genes, now.ontology, rows).matrix)

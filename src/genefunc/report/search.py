@@ -12,7 +12,7 @@ _LISTED = 8
 def catalogue(genes: pd.DataFrame, terms: pd.DataFrame) -> pd.DataFrame:
     """Everything that can be found, with `kind`, `id`, `name` and `synonyms`."""
     of_genes = {"id": genes.index, "name": genes["symbol"], "synonyms": genes["synonyms"]}
-    of_terms = {"id": terms.index, "name": terms["name"], "synonyms": ""}
+    of_terms = {"id": terms.index, "name": terms["name"], "synonyms": terms["former_ids"]}
     parts = {"gene": pd.DataFrame(of_genes), "term": pd.DataFrame(of_terms)}
     return pd.concat(parts, names=["kind"]).reset_index("kind").reset_index(drop=True)
 

@@ -89,7 +89,7 @@ def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
 def _index(answers: Answers, metrics: pd.DataFrame, main_set: str) -> dict[str, pd.DataFrame]:
     results = answers.results
     own = metrics[(metrics["method"] == results.default_method) & (metrics["set"] == main_set)]
-    terms = answers.terms[["name", "aspect", "specificity"]].assign(
+    terms = answers.terms[["name", "aspect", "former_ids", "specificity"]].assign(
         known=answers.terms["term_genes"],
         size=results.terms["size"].reindex(answers.terms.index, fill_value=0),
         modelled=answers.terms.index.isin(results.table().terms),

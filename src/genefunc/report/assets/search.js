@@ -12,7 +12,7 @@ function search(query) {
   };
   searchable ??= [
     ...study.genes.map((gene) => entry("gene", gene, gene.synonyms)),
-    ...study.terms.map((term) => entry("term", term, "")),
+    ...study.terms.map((term) => entry("term", term, term.former_ids)),
   ];
   const whole = query.trim().toLowerCase();
   if (!whole) return [];
