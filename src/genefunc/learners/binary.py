@@ -23,7 +23,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         return expit(np.column_stack([-log_odds, log_odds]))
 
     def _encode(self, y: np.ndarray) -> np.ndarray:
-        check_classification_targets(y)
+        if y.dtype.kind not in "biu":  # The check can take a quarter of a small fit.
+            check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) == 1:
             raise ValueError("y holds only one class, and two are needed")

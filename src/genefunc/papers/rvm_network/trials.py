@@ -23,7 +23,7 @@ Scorer = Callable[[np.ndarray], np.ndarray]
 
 @dataclass(frozen=True)
 class Trial:
-    """One of `ARMS`. Each measurement is a row that says how it `split`, and what it was tested on."""
+    """One of `ARMS`. A measurement is a row that names its `split`, `test` and `against`."""
 
     name: str
     samples: Samples
