@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+import warnings
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +25,9 @@ from genefunc.store.folders import read_manifest
 from genefunc.store.plan import STORE, Plan
 
 NEARLY_FULL_MB = 100
+
+# Snakemake's default resources leave this behind for each job whose input is yet to be made.
+warnings.filterwarnings("ignore", "coroutine 'InputFiles", RuntimeWarning)
 
 
 class Run:
@@ -55,13 +59,16 @@ class Run:
             [] if self.workflow.modifier.skip_configfile else self.workflow.overwrite_configfiles
         )
         plan_into = configured_planner(config, Path(files[0]) if files else None)
-        output = self.workflow.output_settings
+        output, is_main = self.workflow.output_settings, self.workflow.modifier.is_main_snakefile()
+        if is_main:
+            # Conda refuses a pin file if it knows no channel, although each pin names its own.
+            os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
         if write := not (output.dryrun or only_looks(sys.argv)):
             self._lock = take(self.out)
             os.environ[lock.RUN_VARIABLE] = lock.THIS_RUN
             terminal = [h for h in logger.handlers if h.name == "DefaultStreamHandler"]
             wants_detail = output.verbose or output.printshellcmds
-            if terminal and self.workflow.modifier.is_main_snakefile() and not wants_detail:
+            if terminal and is_main and not wants_detail:
                 self._console = Console(terminal[0])
         plan, self.notes = plan_into(self.out, write)
         return plan
@@ -85,6 +92,7 @@ class Run:
         ]
         logger.info("\n".join(lines))
         if self.workflow.non_local_exec:
+            _refuse_if_unquotable(Path.cwd(), self.out, PACKAGE)
             # Snakemake and the jobs cache things, and a node's home may be read-only or absent.
             os.environ["XDG_CACHE_HOME"] = str(self.out.absolute() / machine.CACHE)
         elif "mem_mb" not in limits:
@@ -155,3 +163,10 @@ class Run:
 
     def _paths(self, folders: list[str]) -> list[str]:
         return [str(self._named / folder) for folder in folders if folder in self._made]
+
+
+def _refuse_if_unquotable(*paths: Path) -> None:
+    """Snakemake quotes a path for a node's shell with `repr`, which is not always right."""
+    for path in map(str, paths):
+        if "\\" in repr(path) or ("'" in path and {"$", "`"} & set(path)):
+            sys.exit(f"error: Snakemake cannot pass {path} to a cluster job. Rename the folder.")

@@ -1,0 +1,88 @@
+"""The parts of the launcher that need no Snakemake process."""
+
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from genefunc.launch import machine
+from genefunc.launch.bundle import PROFILES
+from genefunc.launch.command import snakemake_command
+from genefunc.launch.demands import Demands
+from genefunc.store.plan import Job, Plan
+
+
+def command_line(*options):
+    return " ".join(snakemake_command({"study": Path("/s.yaml")}, Path("/out"), options))
+
+
+def test_site_options_join_the_users_default_resources():
+    line = command_line(
+        *("--profile", "slurm", "--account", "007", "--qos=long", "--partition", "a-b"),
+        *("--default-resources", "constraint=avx2"),
+    )
+    assert f"--profile {PROFILES / 'slurm'}" in line
+    assert "constraint=avx2 slurm_account='007' slurm_partition='a-b' qos='long'" in line
+    assert "--cores" not in line
+
+
+def test_paths_start_at_the_current_folder():
+    assert f"--report {Path.cwd() / 'r.html'}" in command_line("--report", "r.html")
+
+
+@pytest.mark.parametrize("option", [["-c4"], ["--cores=4"], ["-j", "4"]])
+def test_all_cores_are_used_unless_the_user_chooses(option):
+    assert "--cores all" in command_line()
+    assert "--cores all" not in command_line(*option)
+
+
+def demands(is_cluster):
+    def job(name, seconds, *needs):
+        inputs = {need: f"store/svm/{need}" for need in needs}
+        return Job("svm", name, "", "", "", inputs, {}, seconds, 10 * seconds, 0)
+
+    jobs = [job("short", 60), job("long", 900), job("after", 3000, "short")]
+    cores = SimpleNamespace(cores=64)
+    workflow = SimpleNamespace(
+        remote_exec=False, non_local_exec=is_cluster, resource_settings=cores
+    )
+    return Demands(Plan("", {job.name: job for job in jobs}, []), workflow)
+
+
+SHORT, LONG = SimpleNamespace(job="short"), SimpleNamespace(job="long")
+
+
+def test_memory_and_time_grow_with_the_job_and_the_attempt():
+    for demand in (demands(True).memory_mb, demands(True).minutes):
+        assert demand(SHORT, 1) < demand(LONG, 1) == demand(LONG, 2) / 2
+
+
+def test_cluster_jobs_get_threads_only_if_they_still_last_minutes():
+    assert [demands(True).threads(job) for job in (SHORT, LONG)] == [1, 3]
+    assert [demands(False).threads(job) for job in (SHORT, LONG)] == [1, 15]
+
+
+def test_the_longest_chain_starts_first():
+    assert demands(False).priority(SHORT) > demands(False).priority(LONG)
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [
+        ("0::/job/step", "job/memory.max"),
+        ("4:memory:/job/step", "memory/job/memory.limit_in_bytes"),
+    ],
+)
+def test_memory_is_limited_by_any_enclosing_control_group(tmp_path, line, file):
+    for name, text in {"proc/self/cgroup": line, f"sys/fs/cgroup/{file}": "5000000"}.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(text + "\n")
+    assert machine.usable_memory_mb(tmp_path) == 5
+
+
+def test_caches_go_with_the_results_if_the_home_is_read_only(tmp_path, monkeypatch):
+    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+    assert tmp_path / "home" in machine.cache_variables(tmp_path / "out")["NUMBA_CACHE_DIR"].parents
+    monkeypatch.setattr(machine, "has_user_cache", lambda: False)
+    assert tmp_path / "out" in machine.cache_variables(tmp_path / "out")["NUMBA_CACHE_DIR"].parents

@@ -1,0 +1,71 @@
+"""`genefunc update` and `genefunc prune`."""
+
+import os
+import shutil
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+from studies import assert_same_scores, edit_study, read_rows, run_jobs, run_study, write_rows
+
+from genefunc import open_results
+from genefunc.cli.main import main
+from genefunc.store.folders import UNFINISHED
+
+
+@pytest.fixture
+def study(small, tmp_path):
+    return shutil.copytree(small.parent, tmp_path / "data") / small.name
+
+
+def drop_an_annotation(study):
+    header, _, *rows = read_rows(study.with_name("annotations.tsv"))
+    write_rows(study.with_name("annotations.tsv"), [header, *rows])
+
+
+def test_run_keeps_the_pinned_release_and_update_takes_the_new(study, tmp_path, monkeypatch):
+    out, runs = tmp_path / "out", []
+    monkeypatch.setattr(os, "execv", lambda *_: runs.append(run_jobs(study, out)))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    handler = partial(SimpleHTTPRequestHandler, directory=study.parent)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        edit_study(study, annotations=f"http://127.0.0.1:{server.server_port}/annotations.tsv")
+        before = len(run_study(study, out).annotations.annotations)
+        drop_an_annotation(study)
+        for command in (["run"], ["update", "--dry-run"], ["update"], ["update"]):
+            main([command[0], str(study), "--out", str(out), *command[1:]])
+        study.with_name("annotations.tsv").unlink()
+        assert main(["update", str(study), "--out", str(out)]) == 1
+        server.shutdown()
+    assert [bool(jobs) for jobs in runs] == [False, False, True, False]
+    assert len(open_results(out).annotations.annotations) == before - 1
+
+
+def test_prune_deletes_only_what_the_workflow_wrote_and_no_longer_needs(
+    study, small_results, tmp_path
+):
+    out = shutil.copytree(small_results.folder, tmp_path / "out")
+    old = next(out.glob("store/svm/*"))
+    mine = [old / "notes.txt", out / "store/svm/notes.txt", out / "report/notes.txt"]
+    for file in [*mine, unfinished := out / f"store/svm/{UNFINISHED}1"]:
+        file.write_text("text")
+    edit_study(study, seed=1)
+    run_study(study, out)
+    kept = shutil.copytree(out, tmp_path / "kept")
+
+    assert main(["prune", str(out), "--dry-run"]) == 0
+    assert len(list(out.rglob("*"))) == len(list(kept.rglob("*")))
+    assert main(["prune", str(out)]) == 0
+    assert [path.name for path in old.iterdir()] == ["notes.txt"]
+    assert not unfinished.exists()
+    assert run_jobs(study, out) == []
+    assert all(file.exists() for file in mine)
+    assert_same_scores(open_results(out), open_results(kept))
+
+
+def test_prune_refuses_other_folders(tmp_path, capsys):
+    assert main(["prune", str(tmp_path)]) == 1
+    assert "not a results folder" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
