@@ -75,6 +75,12 @@ class Results:
         """By term, the `method` that `ensemble` took, and each candidate's out-of-bag AUC."""
         return read_table(self.table("ensemble").shards[0] / "choices.parquet").set_index("term")
 
+    def network(self) -> pd.DataFrame:
+        """The learned network's edges, the most probable first."""
+        if "network" not in self.parts:
+            raise GenefuncError("This study learned no network: it has no `network` section.")
+        return self.read("network", "edges")
+
     @cached_property
     def genes(self) -> pd.DataFrame:
         """By gene ID: `symbol`, `synonyms` and `is_test`."""

@@ -15,13 +15,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data", type=Path, required=True, metavar="FOLDER", help="where the input files lie"
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: results/PAPER")
+    parser.add_argument(
+        "--rivals", type=Path, metavar="FOLDER", help="guan2008: other tools' scores, a file each"
+    )
     parser.set_defaults(snakemake_options=[])
 
 
 def run(args: argparse.Namespace) -> NoReturn:
     from genefunc.launch.command import become_snakemake
 
-    paper = Paper(args.paper, args.data.absolute())
+    paper = Paper(args.paper, args.data.absolute(), args.rivals)
     paper.files()
     out = args.out or Path("results", paper.name)
-    become_snakemake({"paper": paper.name, "data": paper.data}, out, args.snakemake_options)
+    rivals = {"rivals": paper.rivals} if paper.rivals else {}
+    become_snakemake(
+        {"paper": paper.name, "data": paper.data, **rivals}, out, args.snakemake_options
+    )

@@ -21,7 +21,8 @@ def configured_planner(
     config: Mapping[str, Any], config_file: Path | None
 ) -> Callable[[Path, bool], Prepared]:
     if "paper" in config:
-        return partial(prepare_paper, Paper(config["paper"], _path(config["data"])))
+        rivals = _path(config["rivals"]) if "rivals" in config else None
+        return partial(prepare_paper, Paper(config["paper"], _path(config["data"]), rivals))
     return partial(prepare, configured_study(config, config_file))
 
 

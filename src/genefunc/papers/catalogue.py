@@ -20,14 +20,17 @@ def paper_names() -> list[str]:
 
 @dataclass(frozen=True)
 class Paper:
-    """A paper, and the user's folder of its input files."""
+    """A paper, the user's folder of its input files, and one of other tools' scores to compare."""
 
     name: str
     data: Path
+    rivals: Path | None = None
 
     def __post_init__(self) -> None:
         if self.name not in paper_names():
             raise GenefuncError(f"No paper is called {self.name}. Try {', '.join(paper_names())}.")
+        if self.rivals and self.name != "guan2008":
+            raise GenefuncError("Only guan2008 compares other tools' scores.")
 
     def files(self) -> list[Path]:
         """All that the reproduction reads. Names each missing input with its public source."""
@@ -39,7 +42,15 @@ class Paper:
         ]
         if missing:
             raise GenefuncError("\n".join([f"{self.data} lacks these inputs:", *missing]))
-        return [*(self.data / row["file"] for row in sources), *sorted(self.folder.iterdir())]
+        own = [*sorted(self.folder.iterdir()), *sorted((RESOURCES / "studies").iterdir())]
+        return [*(self.data / row["file"] for row in sources), *own, *self.scores]
+
+    @property
+    def scores(self) -> list[Path]:
+        files = sorted(self.rivals.glob("[!.]*")) if self.rivals else []
+        if self.rivals and not files:
+            raise GenefuncError(f"{self.rivals} is not a folder with files of scores.")
+        return files
 
     @property
     def folder(self) -> Path:

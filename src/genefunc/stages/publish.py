@@ -16,7 +16,7 @@ from genefunc.store.task import Task
 from genefunc.store.versions import versions
 
 TOP = 500
-PUBLISHED_PARTS = ["predictions", "report", "figures"]
+PUBLISHED_PARTS = ["predictions", "report", "figures", "network"]
 RECORD = "provenance.yaml"
 
 

@@ -1,0 +1,72 @@
+"""The mouse study, a small yeast study, and the figures from both."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from genefunc.bayes.subgraphs import Neighbourhoods
+from genefunc.launch.bundle import RESOURCES
+from genefunc.papers.catalogue import Paper
+from genefunc.papers.guan2008 import BASELINES, MITOCHONDRION
+from genefunc.planning.builder import PlanBuilder
+from genefunc.planning.evaluation import plan_evaluation
+from genefunc.planning.jobs import JobList
+from genefunc.planning.outside import plan_outside_scores
+from genefunc.planning.paper import plan_ensemble
+from genefunc.planning.plan import make_plan
+from genefunc.readers.inputs import read_inputs
+from genefunc.study.schema import Study
+
+STUDIES = RESOURCES / "studies"
+
+
+def plan_paper(paper: Paper, out: Path) -> JobList:
+    study = paper.study(STUDIES / "mouse.yaml", "mouse", methods=["ensemble", *BASELINES])
+    mouse = make_plan(read_inputs(study), study, out)
+    parts = ["training", "labels", "evaluation", "dataset_svms"]
+    inputs = {
+        "mouse": {"tables": mouse.tables, "parts": {name: mouse.parts[name] for name in parts}},
+        "yeast": mouse.include(_yeast(paper)),
+        "outside": _outside_evaluation(mouse, study, paper),
+    }
+    mouse.parts["figures"] = mouse.add(
+        "figures",
+        "guan2008:draw",
+        "Draw the figures of Guan et al. (2008)",
+        inputs,
+        {"published": paper.published},
+        seconds=10,
+        memory_mb=400,
+    )
+    return mouse
+
+
+def _yeast(paper: Paper) -> JobList:
+    """The ensemble for mitochondrion organization, with only the terms of its own two subgraphs."""
+    study = paper.study(
+        STUDIES / "yeast.yaml",
+        "yeast",
+        annotations={"path": "sgd_2011-12-24.gaf.gz", "until": "2007-12-31"},
+        terms={"min_genes": 5, "aspects": ["biological_process"]},
+        evaluation={"test_genes": str(paper.folder / "yeast_withheld.txt")},
+    )
+    inputs = read_inputs(study)
+    labels = inputs.training_labels
+    ontology = labels.ontology.among(inputs.terms)
+    around = Neighbourhoods(ontology, labels.sizes, study.hierarchy.max_terms)
+    near = {*around.markov_blanket(MITOCHONDRION).terms, *around.descendants(MITOCHONDRION).terms}
+    yeast = PlanBuilder(replace(inputs, terms=pd.Index(sorted(near), name="term")), study)
+    yeast.tables["ensemble"] = plan_ensemble(yeast)
+    yeast.parts["training"] = yeast.training_folder
+    return yeast
+
+
+def _outside_evaluation(mouse: PlanBuilder, study: Study, paper: Paper) -> str | None:
+    if not paper.scores:
+        return None
+    tables = plan_outside_scores(mouse, study, paper.scores)
+    outside = replace(mouse, tables=tables, parts=dict(mouse.parts))
+    plan_evaluation(outside)
+    mouse.parts["rivals"] = tables
+    return outside.parts["evaluation"]
