@@ -12,6 +12,8 @@ LOCAL_SECONDS_PER_THREAD = 8
 MOST_CLUSTER_THREADS = 8
 CLUSTER_SECONDS_PER_THREAD = 300
 MEMORY_MARGIN = 1.5
+CLUSTER_EXTRA_MB = 400
+"""On a node, two Snakemake processes count towards the job, and so does compiling."""
 TIME_MARGIN = 5
 EXTRA_MINUTES = 10
 
@@ -24,7 +26,7 @@ class Demands:
 
     def threads(self, wildcards: Any) -> int:
         job = self._job(wildcards)
-        if self.workflow.remote_exec or self.workflow.non_local_exec:
+        if self._is_cluster:
             # Of the job alone, since the node must come to the same number as the submitter.
             return min(math.ceil(job.seconds / CLUSTER_SECONDS_PER_THREAD), MOST_CLUSTER_THREADS)
         cores = self.workflow.resource_settings.cores or MOST_LOCAL_THREADS
@@ -32,7 +34,8 @@ class Demands:
         return max(1, min(share, int(job.seconds / LOCAL_SECONDS_PER_THREAD), MOST_LOCAL_THREADS))
 
     def memory_mb(self, wildcards: Any, attempt: int) -> int:
-        return math.ceil(self._job(wildcards).memory_mb * MEMORY_MARGIN) * 2 ** (attempt - 1)
+        own = math.ceil(self._job(wildcards).memory_mb * MEMORY_MARGIN)
+        return (own + CLUSTER_EXTRA_MB * self._is_cluster) * 2 ** (attempt - 1)
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
         minutes = EXTRA_MINUTES + TIME_MARGIN * self._job(wildcards).seconds / 60
@@ -41,6 +44,10 @@ class Demands:
     def priority(self, wildcards: Any) -> int:
         """The longest chain of work starts first, so that no core idles at the end."""
         return round(self._seconds_to_end[self._job(wildcards).output])
+
+    @property
+    def _is_cluster(self) -> bool:
+        return self.workflow.remote_exec or self.workflow.non_local_exec
 
     @cached_property
     def _seconds_to_end(self) -> dict[str, float]:
