@@ -47,4 +47,5 @@ def test_every_published_quantity_is_measured(tmp_path, monkeypatch):
     assert table.loc["m3_biocarta_recall", "published"] == 0.857
     assert ours["kegg_pairs"] == 16 * 105 - 15
     assert ours["nci_pairs"] == 6 * 105 - 5 - 1
-    assert min(ours["nci_auc"], ours["m3_nci_auc"]) > 0.85 > 0.65 > ours["publications_nci_auc"]
+    # About half of the pairs share a paper, which is all that M3's one feature of papers shows.
+    assert ours["nci_auc"] > 0.9 > ours["m3_nci_auc"] > 0.7 > ours["publications_nci_auc"]
