@@ -5,6 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from genefunc.bayes.estimator import HierarchicalCorrector as HierarchicalCorrector
+    from genefunc.enzyme.build import build_enzyme_model as build_enzyme_model
+    from genefunc.enzyme.model import open_enzyme_model as open_enzyme_model
+    from genefunc.enzyme.proteins import classify_proteins as classify_proteins
     from genefunc.export.net import bayes_net as bayes_net
     from genefunc.learners.rules.classifier import RuleClassifier as RuleClassifier
     from genefunc.report.answers import open_answers as open_answers
@@ -17,6 +20,9 @@ _HOMES = {
     "HierarchicalCorrector": "genefunc.bayes.estimator",
     "RuleClassifier": "genefunc.learners.rules.classifier",
     "bayes_net": "genefunc.export.net",
+    "build_enzyme_model": "genefunc.enzyme.build",
+    "classify_proteins": "genefunc.enzyme.proteins",
+    "open_enzyme_model": "genefunc.enzyme.model",
     "open_answers": "genefunc.report.answers",
     "open_results": "genefunc.results",
 }

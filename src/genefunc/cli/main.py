@@ -17,6 +17,7 @@ COMMANDS = [
     "export",
     "correct",
     "net",
+    "enzyme",
     "reproduce",
     "prune",
 ]

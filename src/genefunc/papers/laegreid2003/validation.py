@@ -12,8 +12,8 @@ from sklearn.model_selection import KFold
 from genefunc.learners.rules.classifier import RuleClassifier
 
 FOLDS = 10
-REPEATS, CONTROL_REPEATS = 5, 2
-TREES = 100
+REPEATS = {"gene": 5, "row": 2}
+FOREST = {"n_estimators": 150, "max_features": "sqrt", "min_samples_leaf": 3}
 
 
 def cross_validate(profiles: np.ndarray, labels: np.ndarray, learner: str) -> pd.DataFrame:
@@ -26,7 +26,7 @@ def _repeats(profiles: np.ndarray, labels: np.ndarray, learner: str) -> Iterator
     # The paper's table has a row for each annotation of a gene.
     splits = {"gene": genes, "row": genes.repeat(labels.sum(axis=1))}
     for (split, rows), kind in product(splits.items(), ["real", "shuffled"]):
-        for repeat in range(REPEATS if (split, kind) == ("gene", "real") else CONTROL_REPEATS):
+        for repeat in range(REPEATS[split]):
             order = genes if kind == "real" else np.random.default_rng(repeat).permutation(genes)
             X, y = profiles[order][rows], labels[rows]
             scores, called = np.zeros(y.shape), np.full(y.shape, np.nan)
@@ -36,7 +36,7 @@ def _repeats(profiles: np.ndarray, labels: np.ndarray, learner: str) -> Iterator
                     scores[test], called[test] = model.vote_shares(X[test]), model.predict(X[test])
                 else:
                     # On 0 and 1 its splits are those of a classifier, and it runs faster.
-                    forest = RandomForestRegressor(TREES, max_features="sqrt", random_state=repeat)
+                    forest = RandomForestRegressor(**FOREST, random_state=repeat)
                     scores[test] = forest.fit(X[train], y[train]).predict(X[test])
             measured = {
                 "auc": roc_auc_score(y, scores, average=None),

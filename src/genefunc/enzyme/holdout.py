@@ -1,0 +1,71 @@
+"""Posteriors for enzymes that the counts have not seen, and the smoothing that makes them best."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import softmax
+
+from genefunc.enzyme.counts import Counts, Smoothing, ec_class
+
+SCORED_LEVEL = 3
+"""The deepest level that can be judged: below it a class has one enzyme, the one held out."""
+PIECES = 10
+"""The most features that a held-out enzyme shows, as a user would have no more."""
+STRENGTHS = [0.1, 0.3, 1, 3, 10, 30, 100, 300]
+STRENGTHS_ABOVE = [1, 10, 100, 1000]
+INNER_FOLDS, HELD_OUT = 10, 1000
+DEFAULT = Smoothing(1, 10)
+
+
+class Holdout:
+    """Some enzymes, each showing the features that it has and that the others know of."""
+
+    def __init__(self, counts: Counts, held: np.ndarray) -> None:
+        self.counts = counts.among(~held)
+        known = np.flatnonzero(np.diff(self.counts.has.indptr))
+        shown = counts.has[held][:, known].tocoo()
+        order = np.random.default_rng(0).permutation(shown.nnz)
+        kept = order[pd.Series(order).groupby(shown.row[order]).cumcount() < PIECES]
+        used, columns = np.unique(shown.col[kept], return_inverse=True)
+        self.features = known[used]
+        shape = int(held.sum()), len(used)
+        self.evidence = sparse.csr_array((np.ones(len(kept)), (shown.row[kept], columns)), shape)
+        self.tally = self.counts.tally(self.features)
+        level = min(counts.level, SCORED_LEVEL)
+        of_hypothesis, self.classes = pd.factorize(ec_class(self.counts.hypotheses, level))
+        self.truth = self.classes.get_indexer(ec_class(counts.enzymes[held], level))
+        self._sum = sparse.eye_array(len(self.classes), format="csr")[of_hypothesis]
+
+    def summed(self, posteriors: np.ndarray) -> np.ndarray:
+        """From enzymes by hypotheses to enzymes by `classes`."""
+        return posteriors @ self._sum
+
+    def posteriors(self, chances: np.ndarray) -> np.ndarray:
+        logs = self.evidence @ np.log(chances).T + np.log(self.counts.prior)
+        return self.summed(softmax(logs, axis=1))
+
+    def smoothed(self, smoothing: Smoothing) -> np.ndarray:
+        return self.posteriors(self.counts.chances(self.tally, smoothing))
+
+    def loss(self, smoothing: Smoothing) -> float:
+        """Minus the log probability of the true classes, where those are among the hypotheses."""
+        rows = np.flatnonzero(self.truth >= 0)
+        return -np.log(self.smoothed(smoothing)[rows, self.truth[rows]] + 1e-12).sum()
+
+
+def folds(enzymes: int, count: int, seed: int = 0) -> list[np.ndarray]:
+    places = np.random.default_rng(seed).permutation(enzymes) % count
+    return [places == fold for fold in range(count)]
+
+
+def choose_smoothing(counts: Counts) -> Smoothing:
+    """By cross-validation within the given enzymes."""
+    n = len(counts.enzymes)
+    if n < 3 * INNER_FOLDS:
+        return DEFAULT
+    used = folds(n, INNER_FOLDS)[: -(-HELD_OUT * INNER_FOLDS // n)]
+    holdouts = [Holdout(counts, held) for held in used]
+    candidates = [Smoothing(*pair) for pair in product(STRENGTHS, STRENGTHS_ABOVE)]
+    return min(candidates, key=lambda smoothing: sum(h.loss(smoothing) for h in holdouts))

@@ -1,0 +1,74 @@
+"""Written evidence, applied to one protein or to a table of many."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from genefunc.enzyme.belief import Belief
+from genefunc.enzyme.model import EnzymeModel, UnknownNameError
+from genefunc.errors import GenefuncError, InputError, InputErrors
+
+if TYPE_CHECKING:
+    from genefunc.readers.observations import Piece
+
+MOST_ERRORS = 20
+
+
+def apply_piece(belief: Belief, piece: "Piece", folder: Path = Path()) -> Belief:
+    """`folder` is where the names of files start."""
+    from genefunc.readers.observations import LIKELIHOOD, read_likelihoods
+
+    if piece.factor.lower().removesuffix("s") != LIKELIHOOD:
+        return belief.observe(*piece)
+    if not piece.present or piece.reliability != 1:
+        raise GenefuncError("Likelihoods are neither absent nor of a reliability.")
+    likelihoods = read_likelihoods(path := folder / piece.name)
+    try:
+        return belief.weigh(likelihoods, path.name)
+    except GenefuncError as error:
+        raise InputError(path, str(error)) from None
+
+
+def classify_proteins(
+    model: EnzymeModel, table: str | Path, top: int = 3, skip_unknown: bool = False
+) -> pd.DataFrame:
+    """The `top` hypotheses of each protein in a file of evidence, each with its EC class.
+
+    With `skip_unknown`, a ligand that the model lacks is listed under `unknown`, not refused.
+    """
+    from genefunc.readers.observations import read_observations
+
+    beliefs, unknown = dict[str, Belief](), defaultdict[str, list[str]](list)
+    prior, errors = model.belief(), list[GenefuncError]()
+    for line, protein, piece in read_observations(table, model.factor):
+        belief = beliefs.setdefault(protein, prior)
+        try:
+            beliefs[protein] = apply_piece(belief, piece, Path(table).parent) if piece else belief
+        except GenefuncError as error:
+            if skip_unknown and isinstance(error, UnknownNameError):
+                unknown[protein].append(str(error))
+            elif len(errors := [*errors, InputError(table, str(error), line)]) == MOST_ERRORS:
+                break
+    if errors:
+        raise InputErrors(errors)
+
+    levels = model.counts.levels
+    classes = levels[min(3, len(levels) - 1)]
+    class_of = levels[-1].parents if len(levels) == 5 else np.arange(len(classes.ids))
+    rows = []
+    for protein in list(beliefs):
+        belief = beliefs.pop(protein)
+        posterior = belief.probabilities
+        summed = np.bincount(class_of, posterior)
+        shared = belief.entropy, len(belief.steps) - 1, " ".join(unknown[protein])
+        for rank, h in enumerate(np.argsort(-posterior, kind="stable")[:top], 1):
+            rows.append((protein, rank, h, posterior[h], class_of[h], summed[class_of[h]], *shared))
+    columns = "protein rank ec probability ec_class class_probability entropy pieces unknown"
+    found = pd.DataFrame(rows, columns=columns.split())
+    named = model.hypotheses.iloc[found["ec"]]
+    found.insert(3, "name", named["name"].array)
+    found.insert(4, "go", named["go"].array)
+    return found.assign(ec=named.index, ec_class=classes.ids[found["ec_class"]])

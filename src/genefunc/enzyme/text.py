@@ -1,0 +1,34 @@
+"""A belief as plain text, for a terminal."""
+
+import pandas as pd
+
+from genefunc.enzyme.belief import Belief
+from genefunc.report.text import printable, text_table
+
+SUMMED_ROWS, SUGGESTIONS = 12, 3
+
+
+def describe_step(belief: Belief, top: int) -> str:
+    title = "Prior" if belief.earlier is None else f"After {belief.label}"
+    title += f": entropy {belief.entropy:.2f} bits"
+    table = belief.posterior(top).reset_index()
+    if (belief.probabilities >= 0.999 * belief.probabilities.max()).sum() > top:
+        return printable(f"{title}; no hypothesis stands out.\n")
+    return printable(text_table(title, _shown(table, "ec"), top)) + "\n"
+
+
+def describe_conclusion(belief: Belief, factor: str | None) -> str:
+    summed = belief.summed(0.2).reset_index()
+    # The GO terms of an EC number already stand beside it.
+    summed = summed[~summed["id"].isin(summed["go"].str.split().explode())]
+    blocks = [
+        text_table("Summed up the ontology", _shown(summed, "id")[-SUMMED_ROWS:], SUMMED_ROWS),
+        text_table("Observe next", belief.suggest(SUGGESTIONS, factor), SUGGESTIONS),
+    ]
+    return printable("\n\n".join(blocks))
+
+
+def _shown(table: pd.DataFrame, key: str) -> pd.DataFrame:
+    interval = table["low"].map("{:.2f}".format) + " to " + table["high"].map("{:.2f}".format)
+    first = table["go"].str.replace(r" .*", " ...", regex=True)
+    return table.assign(go=first, interval=interval)[[key, "probability", "interval", "go", "name"]]

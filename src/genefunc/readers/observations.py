@@ -1,0 +1,123 @@
+"""Evidence about proteins as people write it: in a word, a table, or a file of likelihoods."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from genefunc.errors import GenefuncError, InputError
+from genefunc.readers.numbers import YES_NO
+from genefunc.readers.plain import Place, open_plain
+from genefunc.readers.table import Table
+
+LIKELIHOOD = "likelihood"
+_PIECE = re.compile(r"\s*([^=!]+?)\s*(!?=)\s*(\S.*?)\s*(?:@\s*(\d*[.,]?\d+)\s*(%?))?\s*")
+_PRESENCE = {**YES_NO, "present": 1, "absent": 0, "1": 1, "0": 0, "1.0": 1, "0.0": 0, "": 1}
+
+
+class Piece(NamedTuple):
+    """With the factor `likelihood`, the name is that of a file."""
+
+    factor: str
+    name: str
+    present: bool = True
+    reliability: float = 1.0
+
+
+def parse_piece(text: str) -> Piece:
+    """`substrate=ATP`, `metal!=zinc` or `cofactor=FAD@0.8`."""
+    if not (match := _PIECE.fullmatch(text)):
+        raise GenefuncError(
+            f"{text!r} is no evidence. Write substrate=ATP, metal!=zinc for what is absent, "
+            "cofactor=FAD@0.8 with a reliability, or likelihood=FILE."
+        )
+    reliability = float((match[4] or "1").replace(",", ".")) / (100 if match[5] else 1)
+    return Piece(match[1], match[3], match[2] == "=", reliability)
+
+
+def read_likelihoods(path: Place) -> dict[str, float]:
+    """A term and its likelihood on each row."""
+    table = open_plain(path)
+    if len(table.usable) < 2:
+        raise table.log.error("needs two columns: a term or EC number, and its likelihood")
+    if not {"ec", "term", "go", "id", "hypothesis"}.isdisjoint(c.lower() for c in table.top_row()):
+        table.take_header()
+    elif re.match(r"(?i)(ec\W*|go:)?\d|other$", table.top_row()[0]):
+        table = open_plain(path, header=False)
+    term, value = table.usable[0], table.find(LIKELIHOOD, "likelihood ratio") or table.usable[-1]
+    rows = table.read({"term": term, "value": value})
+    values = table.numbers(rows["value"], value)
+    faulty = np.isnan(values) | rows["term"].duplicated().to_numpy()
+    for line in rows.index[faulty][:1]:
+        raise table.log.error("lacks a likelihood, or repeats a term", line)
+    return dict(zip(rows["term"], values.tolist(), strict=True))
+
+
+def read_observations(
+    path: Place, is_factor: Callable[[str], object]
+) -> Iterator[tuple[int, str, Piece | None]]:
+    """The line and protein of each piece, or of a row that has none.
+
+    The table has a row for each piece, or a column for each factor with lists in its cells.
+    """
+    table = open_plain(path, header=True)
+    protein = table.find("protein", "gene", "id", "accession", "query")
+    protein = table.usable[0] if protein is None else protein
+    is_long = table.find("factor") is not None
+    for line, name, piece in _long(table, protein) if is_long else _wide(table, protein, is_factor):
+        if not name:
+            raise table.log.error("names no protein", line)
+        yield line, name, piece
+
+
+def _long(table: Table, protein: int) -> Iterator[tuple[int, str, Piece | None]]:
+    headers = {
+        "factor": ["factor"],
+        "name": ["value", "ligand", "name"],
+        "present": ["present", "presence"],
+        "reliability": ["reliability"],
+    }
+    columns = {key: j for key, names in headers.items() if (j := table.find(*names)) is not None}
+    _refuse_others(
+        table, [protein, *columns.values()], "protein, factor, value, present, reliability"
+    )
+    if "name" not in columns:
+        raise table.log.error("has a column `factor`, so it needs one called `value`")
+    rows = table.read({"protein": protein, **columns})
+    reliability = pd.Series(1.0, rows.index)
+    if "reliability" in rows:
+        reliability[:] = np.nan_to_num(
+            table.numbers(rows["reliability"], columns["reliability"]), nan=1
+        )
+    for line, row in zip(rows.index, rows.astype(str).to_dict("records"), strict=True):
+        if (present := _PRESENCE.get(row.get("present", "").lower())) is None:
+            raise InputError(table.log.path, f"{row['present']!r:.40} is not yes or no", line)
+        yield (
+            line,
+            row["protein"],
+            Piece(row["factor"], row["name"], bool(present), reliability[line]),
+        )
+
+
+def _wide(
+    table: Table, protein: int, is_factor: Callable[[str], object]
+) -> Iterator[tuple[int, str, Piece | None]]:
+    names = {j: table.names[j] for j in table.usable if j != protein}
+    factors = {j: n for j, n in names.items() if is_factor(n) or n.lower() == LIKELIHOOD}
+    _refuse_others(table, [protein, *factors], "the protein, and the model's factors")
+    rows = table.read({str(j): j for j in [protein, *factors]}).astype(str)
+    for line, name, *cells in rows.itertuples():
+        yield line, name, None
+        for factor, cell in zip(factors.values(), cells, strict=True):
+            for item in map(str.strip, re.split(r"[;|]", cell)):
+                if item.lower() not in ("", "-", "n/a", "nan") and item != "NA":
+                    sign = "!=" if item.startswith("!") else "="
+                    yield line, name, parse_piece(f"{factor}{sign}{item.removeprefix('!')}")
+
+
+def _refuse_others(table: Table, used: list[int], expected: str) -> None:
+    """A column that was passed over could be evidence."""
+    for j in sorted(set(table.usable) - set(used))[:1]:
+        raise table.log.error(f"{table.label(j)} is not understood; the columns are {expected}")
