@@ -67,7 +67,7 @@ class Bagger:
 
     Each round minimises (|w|^2 + b^2) / 2 plus C times the hinge loss of a stratified bootstrap,
     in which a positive costs negatives / positives. A term's result is the same to the bit whatever
-    the threads, the other terms, the split of rounds or the order of the genes.
+    the threads, the other terms, the split of rounds or the order of the linear features' rows.
 
     Parameters
     ----------

@@ -74,10 +74,11 @@ def _features(rows: np.ndarray, steady: np.ndarray, kept: int) -> sparse.csr_arr
     local = np.empty((len(rows), len(steady) + 1), np.float32)
     np.subtract(rows, np.outer(shares, steady), out=local[:, :-1])
     local[:, -1] = shares
-    cut = np.partition(local, -kept - 1)[:, -kept - 1] if kept < local.shape[1] else 0
-    # Entries that tie at the cut all go, so that no gene is favoured for its place.
-    floor = np.maximum(cut, _SERIES_ERROR * local.max(axis=1)) * np.float32(1.0001)
-    row, column = np.divmod(np.flatnonzero(local > floor[:, None]), local.shape[1])
+    # Where entries tie, as in a large clique, all rows keep the same columns and so stay alike.
+    sizes = np.abs(local) * np.linspace(1.01, 1, local.shape[1], dtype=np.float32)
+    cut = np.partition(sizes, -kept - 1)[:, -kept - 1] if kept < local.shape[1] else 0
+    floor = np.maximum(cut, _SERIES_ERROR * sizes.max(axis=1))
+    row, column = np.divmod(np.flatnonzero(sizes > floor[:, None]), local.shape[1])
     values = local[row, column]
     lengths = np.sqrt(np.bincount(row, values * values, len(rows)), dtype=np.float32)
     return sparse.csr_array((values / lengths[row], (row, column)), shape=local.shape)

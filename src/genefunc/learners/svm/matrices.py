@@ -25,19 +25,17 @@ def add_product(
 ) -> None:
     """Add to `out[i]` the sum over k of `matrix[i * across + k * along] * factors[k]`.
 
-    Three rows at a time fill the registers of AVX2, and share each load of a factor.
+    Two rows at a time share each load of a factor; three would not fit the registers of AVX2.
     """
-    for i in range(0, len(out), 3):
-        j, k = min(i + 1, len(out) - 1), min(i + 2, len(out) - 1)
-        a, b, c = load(out, i), load(out, j), load(out, k)
-        for term in range(len(factors)):
-            factor, at = load(factors, term), term * along
-            a = multiply_add(matrix[np.uint64(at + i * across)], factor, a)
-            b = multiply_add(matrix[np.uint64(at + j * across)], factor, b)
-            c = multiply_add(matrix[np.uint64(at + k * across)], factor, c)
+    for i in range(0, len(out), 2):
+        j = min(i + 1, len(out) - 1)
+        a, b = load(out, i), load(out, j)
+        for k in range(len(factors)):
+            factor = load(factors, k)
+            a = multiply_add(matrix[np.uint64(i * across + k * along)], factor, a)
+            b = multiply_add(matrix[np.uint64(j * across + k * along)], factor, b)
         store(out, i, a)
         store(out, j, b)
-        store(out, k, c)
 
 
 @inlined

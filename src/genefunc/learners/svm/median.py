@@ -33,18 +33,19 @@ def _network(size: int) -> np.ndarray:
 
 @kernel
 def _medians(tiles: np.ndarray, network: np.ndarray, medians: np.ndarray) -> None:
+    # Adding 0 keeps LLVM from making a masked store of a minimum, which is slow on AMD processors.
     rounds = tiles.shape[1]
     for tile in range(len(tiles)):
         first, present = tile * rounds, spread(0)
         for at in range(first, first + rounds):
             values = load(tiles, at)
             present = present + where_less(values, np.inf, 1, 0)
-            store(tiles, at, smaller(values, np.inf))
+            store(tiles, at, smaller(values, np.inf) + 0)
         for pair in range(len(network)):
             i, j = first + network[pair, 0], first + network[pair, 1]
             a, b = load(tiles, i), load(tiles, j)
-            store(tiles, i, smaller(a, b))
-            store(tiles, j, larger(a, b))
+            store(tiles, i, smaller(a, b) + 0)
+            store(tiles, j, larger(a, b) + 0)
         low = high = spread(np.nan)
         for rank in range(rounds // 2 + 1):
             values = load(tiles, first + rank)

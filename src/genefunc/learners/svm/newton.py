@@ -7,6 +7,7 @@ The first steps see only a sample of the light rows. The rounding narrows until 
 that it leaves is a small share of the objective.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from genefunc.learners.svm.rows import Rows
 
 MAX_STEPS = 200
 # As shares of the objective: what a step may still promise, and what rounding may cost.
-TOLERANCE, GAP = 5e-4, 5e-4
+TOLERANCE, GAP = 5e-4, 2e-4
 _SAMPLE_TOLERANCE = 1e-2
 _FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.25, 1e-4
 _SAMPLE_GROWTH, _SAMPLE_PER_WEIGHT, _HESSIAN_PER_WEIGHT = 4, 30, 16
@@ -191,4 +192,5 @@ class NewtonSolver:
 
         used = objective > 0
         promises = (curvature + _SWEEPS * gain)[used] / objective[used]
-        return np.sqrt(np.mean(promises**2)), scale * np.mean(gap[used] / objective[used])
+        gaps = scale * gap[used] / objective[used]
+        return math.sqrt(promises @ promises / len(promises)), float(gaps.sum() / len(gaps))

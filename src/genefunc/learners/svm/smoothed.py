@@ -132,9 +132,11 @@ def hessian(
                 n = min(_BLOCK, count - first)
                 for k in range(n):
                     row = np.int64(picked[lane, first + k])
-                    f = outputs[row, lane]
-                    cost = costs.negative[row, lane] * np.float32(abs(1 + f) <= width)
-                    cost += costs.positive[costs.slots[row], lane] * np.float32(abs(1 - f) <= width)
+                    cost, slot = costs.negative[row, lane], costs.slots[row]
+                    if slot:
+                        cost = cost if abs(1 + outputs[row, lane]) <= width else np.float32(0)
+                        if abs(1 - outputs[row, lane]) <= width:
+                            cost += costs.positive[slot, lane]
                     store(block, k, cost * lanes.load_at(flat, row * size + left))
                     for at in range(n_chunks):
                         values = lanes.load_at(flat, row * size + left + at * WIDTH)
