@@ -163,3 +163,9 @@ def test_a_merged_term_is_no_change_and_is_found_by_its_old_id(tmp_path):
     changes = answers.changes()
     assert [len(changes[name]) for name in ("annotations", "confirmed", "risers")] == [0, 0, 0]
     assert answers.term(old).id == new
+
+
+def test_the_probability_is_explained_for_the_default_method(tmp_path, answers):
+    results = run_study(write_study(tmp_path, methods=["logistic", "degree"]))
+    pages = [(one.folder / "report/index.html").read_text() for one in (results, answers.results)]
+    assert ["It is not calibrated" in page for page in pages] == [True, False]

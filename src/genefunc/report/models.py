@@ -24,6 +24,16 @@ def dataset_weights(results: Results) -> pd.DataFrame:
     return weights.pivot(index="term", columns="dataset", values="weight").sort_index(axis=1)
 
 
+def kernel_shares(results: Results) -> pd.Series:
+    """Each dataset's share of the weight in the kernel that `stacked` learned, if it was run."""
+    names = sorted(results.parts["datasets"])
+    if "stacked" not in results.tables:
+        return pd.Series(float("nan"), names)
+    weights = read_table(results.folder / results.tables["stacked"][0] / "kernel_weights.parquet")
+    totals = weights.groupby("dataset")["weight"].sum().reindex(names, fill_value=0)
+    return totals / totals.sum()
+
+
 def dataset_svms(results: Results) -> dict[int, ScoreTable]:
     """By a dataset's position, its own SVMs, if the default method builds on them."""
     if results.default_method not in USING_DATASET_SVMS:

@@ -40,7 +40,9 @@ def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
         "weights": long_weights.rename_axis(["term", "dataset"]).reset_index(name="weight"),
         "expected": _expected_precision(results, new),
         "nets": models.chosen_nets(results),
-        "datasets": _contributions(results, datasets, graphs).assign(weight=weights.mean().array),
+        "datasets": _contributions(results, datasets, graphs).assign(
+            weight=weights.mean().array, kernel_share=models.kernel_shares(results).array
+        ),
         "coverage": _coverage(datasets, results.genes.index),
     }
 

@@ -67,7 +67,7 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
 
 def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
     results = answers.results
-    has_curves = len(results.read("evaluation", "precision")) > 0
+    has_curves = (results.read("evaluation", "precision")["method"] == results.default_method).any()
     explained = wording.probability_help(results.default_method, has_curves)
     has_probabilities = answers.listed["probability"].notna().any()
     return {

@@ -43,14 +43,15 @@ const OVERVIEW_COLUMNS = {
     numberColumn("Share improved", "share_improved", percent),
     numberColumn("In the paper", "published", percent),
   ],
-  datasets: () => [
+  datasets: (rows) => [
     textColumn("Dataset", "dataset"),
     textColumn("Kind", "kind"),
     numberColumn("Genes", "genes"),
     numberColumn("Features", "features"),
     numberColumn("AUC alone", "auc", fixed),
     numberColumn("Average precision alone", "average_precision", fixed),
-    numberColumn("Mean weight", "weight", percent),
+    !isMissing(rows[0].kernel_share) && numberColumn("Weight in stacked's kernel", "kernel_share", percent),
+    numberColumn("Mean weight in propagation", "weight", percent),
     numberColumn("Leads", "leads", percent, { help: "The share of the terms' top ten predictions that it supports most." }),
   ],
   dropped: () => [

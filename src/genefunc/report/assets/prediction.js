@@ -50,7 +50,7 @@ async function predictionView(geneId, termId) {
       tile(count(pair.rank), "rank among the term's new genes"),
       tile(percent(term.size / study.annotated), "of annotated genes have this term"),
       pair.later && tile("confirmed", "by the later annotations")),
-    section("Which datasets drove it", note(study.evidence),
+    section("Which datasets support it", note(study.evidence),
       table(`${name}-datasets`, datasets, [
         textColumn("Dataset", "dataset"),
         numberColumn("Share of this gene's support", "share", bar),
