@@ -67,6 +67,8 @@ class Inputs:
         By name, before preprocessing.
     dropped
         Everything left out, with the columns `role`, `item`, `reason` and `rows`.
+    names
+        Every name of a gene, as `readers.names.Names` takes them. None stands for the IDs alone.
     """
 
     genes: pd.DataFrame
@@ -77,6 +79,7 @@ class Inputs:
     sources: list[Source]
     dropped: pd.DataFrame
     network: NetworkInputs | None = None
+    names: pd.DataFrame | None = None
 
     @property
     def training_labels(self) -> Labels:

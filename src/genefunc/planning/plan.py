@@ -7,6 +7,7 @@ from genefunc.model.inputs import Inputs
 from genefunc.planning import baselines, paper
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.evaluation import plan_evaluation
+from genefunc.planning.gene_lists import plan_gene_lists
 from genefunc.planning.network import plan_network
 from genefunc.planning.record import plan_record
 from genefunc.planning.report import plan_report
@@ -44,4 +45,5 @@ def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
     plan_record(builder, study, out)
     plan_evaluation(builder)
     plan_report(builder)
+    plan_gene_lists(builder)
     return builder

@@ -70,7 +70,9 @@ def read_inputs(study: Study) -> Inputs:
         ).source.summary += f", {len(dataset.genes) / len(genes):.0%} of the study's"
     sources = [log.source for log in reading.logs.values()]
     genes = genes.assign(is_test=is_test)
-    return Inputs(genes, labels, later, terms, datasets, sources, reading.dropped(), network)
+    entries = names.entries.sort_values(["name", "rank", "gene"]).drop_duplicates(ignore_index=True)
+    dropped = reading.dropped()
+    return Inputs(genes, labels, later, terms, datasets, sources, dropped, network, entries)
 
 
 class _Reading:
