@@ -9,3 +9,7 @@ if not workflow.overwrite_configfiles:
 
 
 include: "workflow/Snakefile"
+
+
+# Snakemake takes no default target from an included file.
+workflow.default_target = "all"

@@ -4,7 +4,7 @@ import re
 import shutil
 
 import yaml
-from commands import NOTHING_TO_DO, SNAKEMAKE, call
+from commands import NOTHING_TO_DO, SNAKEMAKE, call, jobs_done
 from studies import ROOT, assert_same_scores, write_study
 
 from genefunc import open_results
@@ -19,9 +19,11 @@ def test_lint_is_clean_and_writes_no_results(small, tmp_path):
 
 def test_a_config_file_is_the_whole_study_and_has_a_report(small, small_results, tmp_path):
     shutil.copytree(small_results.folder, tmp_path / "results")
-    assert NOTHING_TO_DO in call(*CLONE, "--cores", 1, "--configfile", small, cwd=tmp_path)
+    (tmp_path / "results/predictions.tsv").unlink()
+    output = call(*CLONE, "--cores", 1, "--configfile", small, cwd=tmp_path)
+    assert jobs_done(output) == ["Publish the results"]
     call(*CLONE, "--report", "run.html", "--configfile", small, cwd=tmp_path)
-    assert "preprocess" in (tmp_path / "run.html").read_text()
+    assert "publish" in (tmp_path / "run.html").read_text()
 
 
 def test_another_workflow_loads_it_as_a_module(small, small_results, tmp_path):
@@ -55,7 +57,7 @@ import genefunc.launch.machine
 genefunc.launch.machine.usable_memory_mb = lambda: 100
 include: {str(ROOT / "workflow/Snakefile")!r}
 """)
-    options = ["--cores", 3, "--until", "preprocess", "--configfile", study]
+    options = ["all", "--cores", 3, "--until", "preprocess", "--configfile", study]
     assert "100 MB are free" in call(*SNAKEMAKE, *options, cwd=tmp_path)
     log = next(tmp_path.glob(".snakemake/log/*")).read_text()
     assert re.findall(r"^(Job|Finished) \S+:", log, re.MULTILINE) == ["Job", "Finished"] * 3

@@ -48,7 +48,8 @@ def test_prune_deletes_only_what_the_workflow_wrote_and_no_longer_needs(
 ):
     out = shutil.copytree(small_results.folder, tmp_path / "out")
     old = next(out.glob("store/svm/*"))
-    mine = [old / "notes.txt", out / "store/svm/notes.txt", out / "report/notes.txt"]
+    places = [next(out.glob("store/evaluate/*")), out / "store/svm", out / "report"]
+    mine = [place / "notes.txt" for place in places]
     for file in [*mine, unfinished := out / f"store/svm/{UNFINISHED}1"]:
         file.write_text("text")
     edit_study(study, seed=1)
@@ -58,7 +59,7 @@ def test_prune_deletes_only_what_the_workflow_wrote_and_no_longer_needs(
     assert main(["prune", str(out), "--dry-run"]) == 0
     assert len(list(out.rglob("*"))) == len(list(kept.rglob("*")))
     assert main(["prune", str(out)]) == 0
-    assert [path.name for path in old.iterdir()] == ["notes.txt"]
+    assert not old.exists()
     assert not unfinished.exists()
     assert run_jobs(study, out) == []
     assert all(file.exists() for file in mine)

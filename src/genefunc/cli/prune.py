@@ -18,5 +18,5 @@ def run(args: argparse.Namespace) -> int:
     if args.dry_run:
         print(*sizes, sep="\n")
     verb = "Would delete" if args.dry_run else "Deleted"
-    print(f"{verb} {len(sizes):,} files, {sum(sizes.values()) / 1e6:,.0f} MB.")
+    print(f"{verb} {len(sizes):,} old results and logs, {sum(sizes.values()) / 1e6:,.0f} MB.")
     return 0

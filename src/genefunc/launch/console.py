@@ -55,10 +55,9 @@ def _failure(job: Job, executor_says: str | None, logs: list[str]) -> str:
     lines = [f"Failed: {job.description}"]
     if executor_says:
         lines.append(re.split("Detailed failure|For further error|    sbatch", executor_says)[0])
-    ending = []
     if log := next((path for path in map(Path, logs) if path.is_file()), None):
         ending = log.read_text(errors="replace").splitlines()[-LOG_LINES:]
         lines += [f"From {log.absolute()}:", *(f"  {line}" for line in ending)]
-    if len(ending) == 1:
-        lines.append("It was killed: by a person, or for lack of memory or time.")
+        if len(ending) <= 1:  # A job's first line only says what it is.
+            lines.append("It gave no reason. It was killed, perhaps for lack of memory or time.")
     return "\n  ".join(line.rstrip() for line in lines)

@@ -5,11 +5,15 @@ from typing import IO
 
 from genefunc.errors import GenefuncError
 from genefunc.launch.lock import LOCK, claim
+from genefunc.store.digests import DIGEST_LENGTH
 from genefunc.store.folders import is_whole, remove
 from genefunc.store.index import INDEX, Index, read_index
 from genefunc.store.plan import PLAN, STORE, Plan
 
 DOWNLOADS = "downloads"
+LOGS = "logs"
+DIGEST_GLOB = "*-" + "[0-9a-f]" * DIGEST_LENGTH
+"""A name as the workflow gives it: a label, a hyphen and a digest."""
 FOR_PEOPLE = ["report/index.html", "predictions.tsv", "comparison.tsv"]
 
 
@@ -34,8 +38,7 @@ def remove_damaged(out: Path) -> list[Path]:
 
 
 def stored_folders(out: Path) -> list[Path]:
-    """The folders named as the workflow names them: a label, a hyphen and a digest."""
-    return sorted((out / STORE).glob("*/*-" + "[0-9a-f]" * 20 + "/"))
+    return sorted((out / STORE).glob(f"*/{DIGEST_GLOB}/"))
 
 
 def reopen_publication(plan: Plan, out: Path) -> None:

@@ -1,53 +1,49 @@
 """Delete what the workflow wrote and no longer needs, and nothing else."""
 
-from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from pathlib import Path
 
 from genefunc.errors import GenefuncError
-from genefunc.launch.folder import stored_folders
+from genefunc.launch.folder import DIGEST_GLOB, DOWNLOADS, LOGS, stored_folders
 from genefunc.launch.lock import claim
-from genefunc.store.folders import MANIFEST, UNFINISHED, is_whole, read_manifest
+from genefunc.store.folders import MANIFEST, UNFINISHED, is_whole, read_manifest, remove
 from genefunc.store.index import read_index
 from genefunc.store.plan import PLAN, STORE, Plan, folders_in
 
 
 def prune(out: Path, dry_run: bool = False) -> dict[Path, int]:
-    """Keep what the published results and the latest plan use. Returns the other files' sizes."""
+    """Keep what the published results and the latest plan use. Returns the other paths' sizes."""
     if not (out / PLAN).exists():
         raise GenefuncError(f"{out} is not a results folder: it has no {PLAN}.")
     with nullcontext() if dry_run else claim(out):
-        stale = _stale_folders(out)
-        files = [file for folder in stale for file in _written_files(out, folder) if file.is_file()]
-        sizes = {file: file.stat().st_size for file in files}
+        sizes = {path: sum(f.stat().st_size for f in _files(path)) for path in _stale(out)}
         if not dry_run:
-            for file in files:
-                file.unlink()
-            for folder in stale:
-                _remove_if_empty(folder)
+            for path in sizes:
+                remove(path)
     return sizes
 
 
-def _stale_folders(out: Path) -> list[Path]:
+def _stale(out: Path) -> list[Path]:
     plan = Plan.load(out)
     kept = {*plan.snapshots, *plan.results, *(job.output for job in plan.jobs.values())}
     if index := read_index(out):
         kept |= {index.publication, *folders_in([index.tables, index.parts])}
-    stale = [f for f in stored_folders(out) if str(f.relative_to(out)) not in kept and is_whole(f)]
-    places = ["", "report/**/", f"{STORE}/", f"{STORE}/*/"]
-    return stale + [path for place in places for path in out.glob(f"{place}{UNFINISHED}*")]
+    names = {Path(folder).name for folder in kept}
+    logs = [log for end in ("log", "tsv") for log in out.glob(f"{LOGS}/{DIGEST_GLOB}.{end}")]
+    places = ["", "report/**/", f"{DOWNLOADS}/", f"{STORE}/", f"{STORE}/*/"]
+    return [
+        *(f for f in stored_folders(out) if f.name not in names and _is_all_ours(f)),
+        *(log for log in sorted(logs) if log.stem not in names),
+        *(path for place in places for path in out.glob(f"{place}{UNFINISHED}*")),
+    ]
 
 
-def _written_files(out: Path, folder: Path) -> Iterator[Path]:
-    if folder.name.startswith(UNFINISHED):
-        yield from (folder, *folder.rglob("*"))
-    else:
-        names = [MANIFEST, ".snakemake_timestamp", *read_manifest(folder)["files"]]
-        yield from (folder / name for name in names)
-        yield from (out / "logs" / f"{folder.name}.{suffix}" for suffix in ("log", "tsv"))
+def _is_all_ours(folder: Path) -> bool:
+    if folder.is_symlink() or not is_whole(folder):
+        return False
+    written = [MANIFEST, ".snakemake_timestamp", *read_manifest(folder)["files"]]
+    return set(_files(folder)) <= {folder / name for name in written}
 
 
-def _remove_if_empty(folder: Path) -> None:
-    for path in [*sorted(folder.rglob("*"), reverse=True), folder]:
-        with suppress(OSError):
-            path.rmdir()
+def _files(path: Path) -> list[Path]:
+    return [file for file in (path, *path.rglob("*")) if file.is_file()]

@@ -17,7 +17,7 @@ from genefunc.launch import lock, machine
 from genefunc.launch.bundle import JOB_SCRIPT
 from genefunc.launch.console import Console
 from genefunc.launch.demands import Demands
-from genefunc.launch.folder import FOR_PEOPLE, take
+from genefunc.launch.folder import FOR_PEOPLE, LOGS, take
 from genefunc.launch.options import only_looks
 from genefunc.launch.progress import duration
 from genefunc.planning.code import PACKAGE
@@ -127,7 +127,7 @@ class Run:
         return str(self._named / STORE / rule / "{job}")
 
     def log(self, suffix: str) -> str:
-        return str(self._named / "logs" / f"{{job}}.{suffix}")
+        return str(self._named / LOGS / f"{{job}}.{suffix}")
 
     def inputs(self, wildcards: Any) -> list[str]:
         """Less the lost inputs of a finished job, for whose sake Snakemake would run it again."""
