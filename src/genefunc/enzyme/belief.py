@@ -27,6 +27,8 @@ class Belief:
     ----------
     reports
         For each observed feature, the chance of all its reports if it is present and if absent.
+    complete
+        The factors of which the protein has no other name than those reported.
     outside
         The log of the product of the likelihoods that were given over terms.
     """
@@ -35,6 +37,7 @@ class Belief:
     label: str = "prior"
     earlier: "Belief | None" = None
     reports: Mapping[int, tuple[float, float]] = field(default_factory=dict)
+    complete: frozenset[int] = frozenset()
     outside: np.ndarray | float = 0.0
 
     def __repr__(self) -> str:
@@ -66,6 +69,12 @@ class Belief:
         reports = {**self.reports, feature: (if_present / total, if_absent / total)}
         return replace(self, label=label, earlier=self, reports=reports)
 
+    def no_other(self, factor: str) -> "Belief":
+        """Take a factor's 100 commonest names to be absent, unless reported, now or later."""
+        factor = self.model.known_factor(factor)
+        complete = self.complete | {self.model.factors.index(factor)}
+        return replace(self, label=f"{factor}!=other", earlier=self, complete=complete)
+
     def weigh(self, likelihoods: Mapping[str, float], label: str = "likelihoods") -> "Belief":
         """Add the chance of a result, such as an alignment's, under EC numbers or GO terms.
 
@@ -80,7 +89,7 @@ class Belief:
     @cached_property
     def probabilities(self) -> np.ndarray:
         """The posterior, in the order of `model.hypotheses`."""
-        logs = np.log(self.model.counts.prior) + self.outside
+        logs = np.log(self.model.counts.prior) + self._fixed
         for feature, reports in sorted(self.reports.items()):
             having, lacking = self.model.beta(feature)
             logs += log_likelihood(having, lacking, *reports)
@@ -100,7 +109,7 @@ class Belief:
     @cached_property
     def draws(self) -> np.ndarray:
         """Posteriors that the counts make credible, as draws by hypotheses."""
-        return self._sampler.posteriors(self.probabilities, self.reports, self.outside)
+        return self._sampler.posteriors(self.probabilities, self.reports, self._fixed)
 
     def posterior(self, top: int | None = 10) -> pd.DataFrame:
         """The most probable hypotheses, with `low` and `high` of a 90% credible interval."""
@@ -124,7 +133,7 @@ class Belief:
             wanted = (self.model.features["factor"] == self.model.known_factor(factor)).to_numpy(
                 copy=True
             )
-        wanted[list(self.reports)] = False
+        wanted[[*self.reports, *self._ruled_out]] = False
         counts, smoothing = self.model.counts, self.model.smoothing
         rows, chances, bits = best_questions(counts, smoothing, self.probabilities, wanted, top)
         found = self.model.features.iloc[rows].reset_index(drop=True)
@@ -151,6 +160,20 @@ class Belief:
         from genefunc.enzyme.plot import belief_figure
 
         return belief_figure(self)[0]
+
+    @cached_property
+    def _ruled_out(self) -> list[int]:
+        commonest = map(self.model.counts.commonest, sorted(self.complete))
+        return [f for features in commonest for f in features.tolist() if f not in self.reports]
+
+    @cached_property
+    def _fixed(self) -> np.ndarray | float:
+        """The log likelihoods that the credible intervals take as exact."""
+        if not self.complete:
+            return self.outside
+        counts = self.model.counts
+        chances = counts.chances(counts.tally(self._ruled_out), self.model.smoothing)
+        return self.outside + np.log1p(-chances).sum(axis=1)
 
     @cached_property
     def _sampler(self) -> Sampler:

@@ -16,9 +16,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+COMMONEST = 100
+"""The names of a factor that "no other" rules out. Rarer ones hardly move a posterior."""
+
 
 class Smoothing(NamedTuple):
-    """How many enzymes the parent's chance counts for: in a hypothesis, and in the classes above."""
+    """How many enzymes the parent's chance counts for: in a hypothesis, and in classes above."""
 
     own: float
     above: float
@@ -86,6 +89,11 @@ class Counts:
     @property
     def prior(self) -> np.ndarray:
         return self.sizes / len(self.enzymes)
+
+    def commonest(self, factor: int) -> np.ndarray:
+        enzymes = np.diff(self.has.indptr)
+        own = np.flatnonzero((self.factor_of == factor) & (enzymes > 0))
+        return own[np.argsort(-enzymes[own], kind="stable")[:COMMONEST]]
 
     def tally(self, features: Sequence[int] | np.ndarray) -> Tally:
         has, factors = self.has[:, features].tocsr(), self.factor_of[features]

@@ -11,16 +11,19 @@ from genefunc.enzyme.counts import Counts, Smoothing, ec_class
 
 SCORED_LEVEL = 3
 """The deepest level that can be judged: below it a class has one enzyme, the one held out."""
-PIECES = 10
+PIECES = 20
 """The most features that a held-out enzyme shows, as a user would have no more."""
-STRENGTHS = [0.1, 0.3, 1, 3, 10, 30, 100, 300]
-STRENGTHS_ABOVE = [1, 10, 100, 1000]
+STRENGTHS = [0.3, 1, 3, 10, 30, 100]
+STRENGTHS_ABOVE = [30, 300, 3000]
 INNER_FOLDS, HELD_OUT = 10, 1000
-DEFAULT = Smoothing(1, 10)
+DEFAULT = Smoothing(1, 30)
 
 
 class Holdout:
-    """Some enzymes, each showing the features that it has and that the others know of."""
+    """Some enzymes, each showing the features that it has and that the others know of.
+
+    One that shows them all also says "no other" of each factor that it has on record.
+    """
 
     def __init__(self, counts: Counts, held: np.ndarray) -> None:
         self.counts = counts.among(~held)
@@ -28,10 +31,17 @@ class Holdout:
         shown = counts.has[held][:, known].tocoo()
         order = np.random.default_rng(0).permutation(shown.nnz)
         kept = order[pd.Series(order).groupby(shown.row[order]).cumcount() < PIECES]
-        used, columns = np.unique(shown.col[kept], return_inverse=True)
-        self.features = known[used]
-        shape = int(held.sum()), len(used)
-        self.evidence = sparse.csr_array((np.ones(len(kept)), (shown.row[kept], columns)), shape)
+        factors = range(counts.recorded.shape[1])
+        common = np.concatenate([self.counts.commonest(factor) for factor in factors])
+        self.features = np.union1d(known[shown.col[kept]], common)
+        cells = shown.row[kept], np.searchsorted(self.features, known[shown.col[kept]])
+        shape = shown.shape[0], len(self.features)
+        self.present = sparse.csr_array((np.ones(len(kept)), cells), shape)
+        self._common = np.searchsorted(self.features, common)
+        complete = counts.recorded[held] & (shown.sum(axis=1) <= PIECES)[:, None]
+        self.absent = (
+            complete[:, counts.factor_of[common]] > self.present[:, self._common].toarray()
+        )
         self.tally = self.counts.tally(self.features)
         level = min(counts.level, SCORED_LEVEL)
         of_hypothesis, self.classes = pd.factorize(ec_class(self.counts.hypotheses, level))
@@ -42,12 +52,14 @@ class Holdout:
         """From enzymes by hypotheses to enzymes by `classes`."""
         return posteriors @ self._sum
 
-    def posteriors(self, chances: np.ndarray) -> np.ndarray:
-        logs = self.evidence @ np.log(chances).T + np.log(self.counts.prior)
+    def posteriors(self, chances: np.ndarray, complete: bool = True) -> np.ndarray:
+        logs = self.present @ np.log(chances).T + np.log(self.counts.prior)
+        if complete:
+            logs += self.absent @ np.log1p(-chances[:, self._common]).T
         return self.summed(softmax(logs, axis=1))
 
-    def smoothed(self, smoothing: Smoothing) -> np.ndarray:
-        return self.posteriors(self.counts.chances(self.tally, smoothing))
+    def smoothed(self, smoothing: Smoothing, complete: bool = True) -> np.ndarray:
+        return self.posteriors(self.counts.chances(self.tally, smoothing), complete)
 
     def loss(self, smoothing: Smoothing) -> float:
         """Minus the log probability of the true classes, where those are among the hypotheses."""

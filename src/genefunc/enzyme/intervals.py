@@ -35,13 +35,13 @@ class Sampler:
         self,
         posterior: np.ndarray,
         reports: Mapping[int, tuple[float, float]],
-        outside: np.ndarray | float,
+        fixed: np.ndarray | float,
     ) -> np.ndarray:
         picks = np.searchsorted(posterior.cumsum(), (np.arange(DRAWS) + 0.5) / DRAWS)
         own = np.arange(DRAWS), picks
         logs = np.log(self._sizes)
         logs[own] = np.log(self._sizes[own] + self._extra)
-        logs += outside - np.max(outside)
+        logs += fixed - np.max(fixed)
         for feature, (if_present, if_absent) in sorted(reports.items()):
             a, b = self.model.beta(feature)
             having, lacking = self._gammas(feature)

@@ -126,8 +126,8 @@ class EnzymeModel:
         vector = np.full(len(self.hypotheses), values.pop("OTHER", np.nan))
         if unknown := sorted(set(values).difference(self.terms.index)):
             raise UnknownNameError(
-                f"No hypothesis implies {', '.join(map(repr, unknown[:5]))}. Give EC numbers of up to "
-                f"{self.counts.level} parts, or the GO terms of those."
+                f"No hypothesis implies {', '.join(map(repr, unknown[:5]))}. Give EC numbers of "
+                f"up to {self.counts.level} parts, or the GO terms of those."
             )
         under = self.implied[self.terms.index.get_indexer(list(values))]
         listed = np.array(list(values.values()))

@@ -21,6 +21,10 @@ def apply_piece(belief: Belief, piece: "Piece", folder: Path = Path()) -> Belief
     """`folder` is where the names of files start."""
     from genefunc.readers.observations import LIKELIHOOD, read_likelihoods
 
+    if piece.name.lower() == "other" and not piece.present:
+        if piece.reliability != 1:
+            raise GenefuncError("`other` takes no reliability.")
+        return belief.no_other(piece.factor)
     if piece.factor.lower().removesuffix("s") != LIKELIHOOD:
         return belief.observe(*piece)
     if not piece.present or piece.reliability != 1:

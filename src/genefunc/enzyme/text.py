@@ -3,7 +3,7 @@
 import pandas as pd
 
 from genefunc.enzyme.belief import Belief
-from genefunc.report.text import printable, text_table
+from genefunc.report.terminal import printable, text_table
 
 SUMMED_ROWS, SUGGESTIONS = 12, 3
 

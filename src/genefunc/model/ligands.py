@@ -2,7 +2,7 @@
 
 import re
 
-FACTORS = ["substrate", "product", "cofactor", "metal", "inhibitor", "localisation"]
+FACTORS = ["substrate", "product", "cofactor", "metal", "reaction", "inhibitor", "localisation"]
 METALS = {
     "Ba": "barium", "Ca": "calcium", "Cd": "cadmium", "Co": "cobalt", "Cs": "caesium",
     "Cu": "copper", "Fe": "iron", "Hg": "mercury", "K": "potassium", "Li": "lithium",
@@ -14,6 +14,7 @@ _ION = re.compile(r"([a-z]+) ?(\(?\d?\+*\)?|\(i+\)|(cat)?ions?)", re.IGNORECASE)
 _LEADING = re.compile(r"^((\d+|\d*n|an?)\s+)+", re.IGNORECASE)
 _SUBSCRIPT = re.compile(r"\((\d*\+|\d+-?)\)")
 _PUNCTUATION = re.compile(r"[\s,]+|(?<!\()-(?!$)")
+_FILLERS = {"also", "from", "have", "into", "such", "than", "that", "this", "which", "with"}
 _PLACEHOLDERS = {"", "?", "more", "additional information"}
 
 
@@ -42,9 +43,10 @@ def feature_key(factor: str, name: str) -> str:
 
 
 def reactants(equation: str) -> list[tuple[str, str]]:
-    """Each substrate and product of `A + B = C`; none for a reaction that is told in prose."""
+    """Each substrate and product of `A + B = C`; or the words of a reaction told in prose."""
     sides = re.split(r" (?:=|<=>) ", equation)
     if len(sides) != 2:
-        return []
+        words = re.findall(r"[a-z]{4,}", equation.lower()) if len(sides) == 1 else []
+        return [("reaction", word) for word in words if word not in _FILLERS]
     named = zip(("substrate", "product"), sides, strict=True)
     return [(factor, name) for factor, side in named for name in side.split(" + ")]

@@ -10,7 +10,7 @@ import pandas as pd
 
 from genefunc.model.ligands import as_metal, plain_name, reactants
 from genefunc.readers.lines import read_lines
-from genefunc.readers.log import FileLog, counted
+from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.plain import numbered_lines
 from genefunc.readers.rows import matches
 from genefunc.study.files import File
@@ -28,6 +28,8 @@ _JSON_FIELDS = {
     "natural_substrates_products": "reaction", "cofactor": "cofactor", "metals_ions": "metal",
     "inhibitor": "inhibitor", "localization": "localisation",
 }  # fmt: skip
+RETIRED = "retired"
+_RETIRED = re.compile(r"(deleted|transferred)\b", re.IGNORECASE)
 _PROTEINS = re.compile(r"^\s*#[\d,\s]*#")
 _REMARKS = re.compile(r"\s[(|]#.*|\s\{\w{0,2}\??\}(\s.*|$)|\s<[\d,\s]+>.*")
 _MAPPING = re.compile(r"EC:\s*([^>]*?)\s*>\s*GO:(.*?)\s*;\s*(GO:\d+)", re.IGNORECASE)
@@ -47,8 +49,10 @@ def read_enzymes(log: FileLog) -> pd.DataFrame:
     else:
         raise log.error("is neither BRENDA's download, as text or JSON, nor ENZYME's enzyme.dat")
     table = pd.DataFrame(sorted(_tidied(facts)), columns=["ec", "factor", "name"], dtype=str)
-    log.source.summary = counted(table["ec"].nunique(), "enzyme")
-    return table
+    log.note(f"Read {counted(table['ec'].nunique(), 'EC number')} from {log.source.format}.")
+    if len(retired := table.loc[table["factor"] == RETIRED, "ec"]):
+        log.note(f"Dropped {len(retired):,} that are deleted or transferred ({examples(retired)}).")
+    return table[~table["ec"].isin(retired)]
 
 
 def _tidied(facts: Iterable[Fact]) -> set[Fact]:
@@ -58,7 +62,9 @@ def _tidied(facts: Iterable[Fact]) -> set[Fact]:
             (ec, *f) for f in (reactants(text) if factor == "reaction" else [(factor, text)])
         )
     plain = {spelt: plain_name(*spelt) for spelt in {fact[1:] for fact in raw}}
-    return {(ec, f, plain[f, name]) for ec, f, name in raw if plain[f, name] or f == "name"}
+    return {
+        (ec, f, plain[f, name]) for ec, f, name in raw if plain[f, name] or f in ("name", RETIRED)
+    }
 
 
 def _brenda_text(log: FileLog) -> Iterator[Fact]:
@@ -67,7 +73,10 @@ def _brenda_text(log: FileLog) -> Iterator[Fact]:
         if tag == "ID":
             if is_open:
                 raise log.error("an entry begins before the last has ended with ///", number)
-            ec, is_open = text.split("(")[0].strip(), True
+            ec, _, remark = map(str.strip, text.partition("("))
+            is_open = True
+            if _RETIRED.match(remark):
+                yield ec, RETIRED, ""
         elif tag == "///":
             is_open = False
         elif _EC.fullmatch(ec):
@@ -128,7 +137,9 @@ def _enzyme(log: FileLog) -> Iterator[Fact]:
             before = fields.get(tag, "")
             fields[tag] = before + " " * (not before.endswith("-")) + text if before else text
         elif tag == "//":
-            if ec := fields.get("ID"):
+            if (ec := fields.get("ID")) and _RETIRED.match(fields.get("DE", "")):
+                yield ec, RETIRED, ""
+            elif ec:
                 yield ec, "name", fields.get("DE", "").removesuffix(".")
                 yield from ((ec, *fact) for fact in _enzyme_facts(fields))
             fields = {}
@@ -150,7 +161,7 @@ def read_ec2go(log: FileLog) -> pd.DataFrame:
     rows = []
     for number, line in numbered_lines(log):
         if mapping := _MAPPING.fullmatch(line.strip()):
-            rows.append((mapping[1].rstrip(".-"), mapping[3].upper(), mapping[2].strip()))
+            rows.append((mapping[1].rstrip(".-;"), mapping[3].upper(), mapping[2].strip()))
         elif line.strip() and not line.lstrip().startswith("!"):
             raise log.error("is not a line of ec2go, such as `EC:1 > GO:name ; GO:0016491`", number)
     if not rows:

@@ -1,0 +1,1 @@
+"""A Bayesian framework for integrating genomic data to aid function prediction."""

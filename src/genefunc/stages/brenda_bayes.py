@@ -1,0 +1,35 @@
+"""The reproduction of the Bayesian framework for enzyme function."""
+
+import pandas as pd
+
+from genefunc.store.tables import read_table, write_table
+from genefunc.store.task import Task
+
+
+def validate(task: Task, source: str, level: int) -> None:
+    from genefunc.papers.brenda_bayes.validation import cross_validate
+
+    folds = cross_validate(read_table(task.path("data") / "facts.parquet"), level)
+    write_table(task.folder / "folds.parquet", folds.assign(source=source, level=level))
+
+
+def draw(task: Task, published: list[dict[str, str]]) -> None:
+    from genefunc.enzyme.assembly import model_of
+    from genefunc.enzyme.plot import belief_figure
+    from genefunc.papers.brenda_bayes import figures
+    from genefunc.papers.output import save_figure, write_comparison
+
+    facts, mapping = (read_table(task.path("data") / f"{n}.parquet") for n in ("facts", "ec2go"))
+    example = figures.worked_example(model_of(facts, mapping))
+    remark = "Counts from ENZYME. The paper shows no example, so this evidence is invented."
+    save_figure(task.folder, "example", *belief_figure(example), remark)
+
+    found = (read_table(path / "folds.parquet") for path in task.paths("validations"))
+    folds = pd.concat(found, ignore_index=True)
+    accuracy, calibration = figures.accuracy(folds), figures.calibration(folds)
+    remark = "Ten folds, scored at the level of EC sub-subclasses. The paper gives no figures."
+    save_figure(task.folder, "accuracy", figures.accuracy_figure(accuracy), accuracy, remark)
+    save_figure(
+        task.folder, "calibration", figures.calibration_figure(calibration), calibration, remark
+    )
+    write_comparison(task.folder, published, figures.quantities(accuracy, example))
