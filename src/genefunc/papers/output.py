@@ -37,4 +37,4 @@ def write_comparison(
         raise ValueError(f"not both measured and listed in published.tsv: {sorted(unmatched)}")
     table["published"] = pd.to_numeric(table["published"])
     table["ours"] = table["quantity"].map(ours).astype(float).round(4)
-    write_tsv(folder / "comparison.tsv", table[["quantity", "published", "ours", "note"]])
+    write_tsv(folder / "comparison.tsv", table[["quantity", "published", "ours", "note"]], 10)

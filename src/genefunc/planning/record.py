@@ -34,7 +34,8 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
 def resolved(study: Study) -> str:
     """The study as JSON, with every default. Paths stay as written, so that it can be moved."""
     written = {role: file.location for role, file in study.files().items()}
-    return json.dumps(study.with_paths(written).model_dump(mode="json"))  # type: ignore[arg-type]
+    portable = study.with_paths(written)  # type: ignore[arg-type]
+    return json.dumps(portable.model_dump(mode="json", exclude={"data_folder"}))
 
 
 def _previous_run(builder: PlanBuilder, out: Path) -> str | None:

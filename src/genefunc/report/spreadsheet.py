@@ -17,7 +17,7 @@ def as_text(names: pd.Series) -> np.ndarray:
     return safe.to_numpy(object)[places]
 
 
-def write_tsv(path: Path, table: pd.DataFrame) -> None:
+def write_tsv(path: Path, table: pd.DataFrame, digits: int = 4) -> None:
     texts = table.select_dtypes(exclude=["number", "bool"])
     safe = table.assign(**{name: as_text(column) for name, column in texts.items()})
-    safe.to_csv(path, sep="\t", index=False, float_format="%.4g")
+    safe.to_csv(path, sep="\t", index=False, float_format=f"%.{digits}g")
