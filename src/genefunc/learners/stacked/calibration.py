@@ -6,7 +6,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-KNOTS = np.array([-9, -7, -5, -3, -1.5, 0, 1.5, 3], np.float32)
+from genefunc.learners.stacked.combiner import Examples
+
+KNOTS = np.array([-9, -7, -5, -3, -1.5, 0, 1.5], np.float32)
 LEAST_SLOPE = 0.1
 PULL = 10.0
 
@@ -34,15 +36,19 @@ def _pieces(log_odds: np.ndarray) -> list[np.ndarray]:
     ]
 
 
-def fit_calibration(log_odds: np.ndarray, labels: np.ndarray, offsets: np.ndarray) -> Calibration:
+def fit_calibration(log_odds: np.ndarray, examples: Examples) -> Calibration:
     """Logistic regression, pulled towards changing nothing where there are few examples."""
-    design = np.array([np.ones(len(labels)), *_pieces(log_odds)])
+    kept = examples.weights > 0
+    labels, offsets, weights = (
+        v[kept] for v in (examples.labels, examples.offsets, examples.weights)
+    )
+    design = np.array([np.ones(len(labels)), *_pieces(log_odds[kept])])
     unchanged = np.array([0.0] + [1.0] * (len(design) - 1))
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         margins, change = parameters @ design + offsets, parameters - unchanged
-        value = (np.logaddexp(0, margins) - labels * margins).sum() + PULL * change @ change / 2
-        return value, design @ (expit(margins) - labels) + PULL * change
+        value = weights @ (np.logaddexp(0, margins) - labels * margins) + PULL * change @ change / 2
+        return value, design @ (weights * (expit(margins) - labels)) + PULL * change
 
     bounds = [(None, None)] + [(LEAST_SLOPE, None)] * (len(design) - 1)
     return Calibration(minimize(loss, unchanged, jac=True, bounds=bounds).x.astype(np.float32))

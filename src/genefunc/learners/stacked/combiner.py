@@ -27,6 +27,8 @@ class Examples:
     ----------
     offsets
         What the sampling added to each pair's log-odds.
+    weights
+        What each pair counts for in calibration.
     guesses
         Log-odds, which a combiner learns to correct.
     """
@@ -34,6 +36,7 @@ class Examples:
     inputs: np.ndarray
     labels: np.ndarray
     offsets: np.ndarray
+    weights: np.ndarray
     guesses: np.ndarray
     folds: np.ndarray
 
@@ -69,7 +72,9 @@ class Combiner:
         error = (expit(output + offsets) - labels) / len(labels)
         gradients = []
         for layer, value in zip(self.layers[::-1], values[::-1], strict=True):
-            gradients.append(np.column_stack([error @ value.T, error.sum(axis=1)]))
+            gradient = np.empty_like(layer)
+            gradient[:, :-1], gradient[:, -1] = error @ value.T, error.sum(axis=1)
+            gradients.append(gradient)
             if value is not inputs:
                 error = (layer[:, :-1].T @ error) * (value > 0)
         return gradients[::-1]
@@ -94,7 +99,9 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
     starts = examples.offsets + examples.guesses
     steps = int(np.clip(EPOCHS * len(rows) / BATCH, *STEPS))
     for step, batch in zip(range(1, steps + 1), _batches(rows, random), strict=False):
-        inputs = (examples.inputs[batch] - centre) * scale
+        inputs = examples.inputs.take(batch, axis=0)
+        inputs -= centre
+        inputs *= scale
         gradients = combiner.gradients(inputs.T, examples.labels[batch], starts[batch])
         rate = RATE * min(step / 50, 1) * (1 - step / steps)
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):

@@ -33,8 +33,8 @@ class Components:
         How many annotated genes there are besides one of the block.
     sizes, parent_sizes
         How many of those have the term, and its smallest parent.
-    centroids
-        For each view, the standardised similarity to the term's genes.
+    nearest, centroids
+        For each view, the highest and the summed standardised similarity to the term's genes.
     """
 
     others: int
@@ -48,6 +48,7 @@ class Components:
     profile: np.ndarray
     variance: np.ndarray
     total: np.ndarray
+    nearest: list[np.ndarray]
     centroids: list[np.ndarray]
     aspects: list[np.ndarray]
 
@@ -57,7 +58,8 @@ class Components:
         def pick(values: Any) -> Any:
             if isinstance(values, list):
                 return [pick(item) for item in values]
-            return np.broadcast_to(values, self.ridge.shape)[index]
+            shape = self.ridge.shape
+            return (values if values.shape == shape else np.broadcast_to(values, shape))[index]
 
         arrays = {name: pick(values) for name, values in vars(self).items() if name != "others"}
         return replace(self, **arrays)
@@ -87,6 +89,7 @@ class Components:
                 squashed(100 * self.child),
             ],
             "profile": [np.log(self.profile / prior + 0.03)],
+            "nearest": self.nearest,
             "centroids": [squashed(centroid * spread) for centroid in self.centroids],
         }
 
@@ -137,6 +140,8 @@ class Panel:
         sizes = terms.sizes[:, None]
         if inside:
             sizes = sizes - terms.labels[genes].T.toarray(order="C")
+        cosines *= voters
+        nearest = [highest(self.members, plane, 0) for plane in cosines]
         centroids = [
             multiply(self.members, _standardised(plane, voters * known[self.reference, None]))
             for plane, known in zip(cosines, self.covered, strict=True)
@@ -153,6 +158,7 @@ class Panel:
             profile=self._profile_votes(scores, sizes, others, voters),
             variance=variance,
             total=scores.sum(axis=0) / 100,
+            nearest=nearest,
             centroids=centroids,
             aspects=[aspect[:, None] for aspect in terms.aspects],
         )

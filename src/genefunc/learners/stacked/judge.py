@@ -44,4 +44,4 @@ def fit_judge(examples: Examples, seed: int, each: Callable[..., Any] = map) -> 
 
     combiners = list(each(fit, range(FOLDS)))
     log_odds = out_of_fold(combiners, examples)
-    return Judge(combiners, fit_calibration(log_odds, examples.labels, examples.offsets))
+    return Judge(combiners, fit_calibration(log_odds, examples))

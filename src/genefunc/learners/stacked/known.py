@@ -78,12 +78,15 @@ class Companions:
         terms, wanted = self.terms, self.wanted
         labels = terms.labels[genes].toarray()
         total, best = np.zeros((2, len(genes), len(wanted)), np.float32)
+        starts, implied = self.implied.indptr, self.implied.indices
         for row, known in enumerate(np.split(direct.indices, direct.indptr[1:-1])):
-            places = self.place[known]
-            votes, has = self.votes[places], np.flatnonzero(labels[row, wanted])
-            votes[:, has] = np.maximum(votes[:, has] - self.own_vote[places, None], 0)
-            votes[self.implied[known].nonzero()] = 0
-            total[row], best[row] = votes.sum(axis=0), votes.max(axis=0, initial=0)
+            has = np.flatnonzero(labels[row, wanted])
+            for term in known:
+                votes = self.votes[self.place[term]].copy()
+                votes[has] = np.maximum(votes[has] - self.own_vote[self.place[term]], 0)
+                votes[implied[starts[term] : starts[term + 1]]] = 0
+                total[row] += votes
+                np.maximum(best[row], votes, out=best[row])
 
         under = (direct @ terms.ancestors).T.toarray(order="C")
         used = direct.sum(axis=1) - under[wanted]

@@ -80,7 +80,7 @@ class Stacked:
 
     def _fit_judges(self, genes: np.ndarray, earlier: Any, gained: Any) -> None:
         terms, modelled = self.terms_, self.modelled_
-        sampler = Sampler(terms, genes)
+        sampler = Sampler(terms, genes, modelled)
 
         def sample(block: np.ndarray, components: Components) -> tuple[Examples, Examples, Any]:
             random = np.random.default_rng([self.seed, block[0]])
@@ -88,7 +88,8 @@ class Stacked:
             def examples(pairs: Any, labels: np.ndarray, offsets: np.ndarray) -> Examples:
                 picked = components.at(pairs)
                 inputs = np.ascontiguousarray(self._inputs(picked).T)
-                return Examples(inputs, labels, offsets, picked.guess, self.folds_[block[pairs[1]]])
+                weights, folds = sampler.weights(picked.sizes), self.folds_[block[pairs[1]]]
+                return Examples(inputs, labels, offsets, weights, picked.guess, folds)
 
             has = terms.labels[block].T.toarray(order="C")
             pairs, offsets = sampler.draw(components, has, ~terms.is_root[:, None], random)
@@ -141,7 +142,7 @@ class Stacked:
                 inputs = np.vstack([guess[None], gain_inputs(chunk, [k[rows] for k in known])])
                 gain[rows] = _corrected(self.gain_.combiners[fold], guess, inputs)
 
-        # Capping by ancestors and lifting by descendants both obey the ontology; so does their mean.
+        # Capping by ancestors and lifting by descendants obey the ontology, and so does the mean.
         as_new = (lowest(self.above_, as_new) + highest(self.below_, as_new)) / 2
         as_new = self.as_new_.calibration(as_new)
         if known is None:

@@ -57,10 +57,12 @@ def _highest(starts: np.ndarray, rows: np.ndarray, values: np.ndarray, floor: fl
     result = np.full((len(starts) - 1, values.shape[1]), floor, np.float32)
     for term in range(len(result)):
         best = result[term]
-        for entry in range(starts[term], starts[term + 1]):
-            other = values[rows[entry]]
+        last = starts[term + 1] - 1
+        for entry in range(starts[term], last + 1, 2):
+            first, second = values[rows[entry]], values[rows[min(entry + 1, last)]]
             for gene in range(len(best)):
-                best[gene] = other[gene] if other[gene] > best[gene] else best[gene]
+                pair = first[gene] if first[gene] > second[gene] else second[gene]
+                best[gene] = pair if pair > best[gene] else best[gene]
     return result
 
 
