@@ -19,6 +19,7 @@ from genefunc.bayes.evidence import Gaussians
 from genefunc.bayes.whole import WholeNet
 from genefunc.evaluation.ranking import measures
 from genefunc.model.ontology import Ontology
+from genefunc.results import Results
 
 FEWEST_TERMS, MOST_TERMS, MOST_NETS, GENES = 15, 300, 12, 2000
 
@@ -37,7 +38,7 @@ def tangled_parts(ontology: Ontology) -> Iterator[Ontology]:
                 yield part
 
 
-def errors(results: genefunc.results.Results, part: Ontology, direction: str) -> dict | None:
+def errors(results: Results, part: Ontology, direction: str) -> dict | None:
     labels = np.stack([results.training.states(term) for term in part.ids])
     exact = WholeNet(part.parents, labels, direction)
     if exact.approximated:

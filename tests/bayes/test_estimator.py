@@ -53,7 +53,7 @@ def test_the_default_beats_every_repair():
     parent_lists(6),
     st.sampled_from(estimator.METHODS),
     st.sampled_from(["children", "parents"]),
-    st.sampled_from(["gaussian", "binary"]),
+    st.sampled_from(["gaussian", "plain_gaussian", "binary"]),
     st.sampled_from([0, 1e-20, 1, -1, 1e20]),
     st.sampled_from([0, 0.5, 1]),
 )

@@ -5,10 +5,10 @@ import pytest
 from graphs import parent_lists
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import optimize, sparse
+from scipy import optimize, sparse, stats
 from scipy.special import expit
 
-from genefunc.bayes.evidence import Confusion
+from genefunc.bayes.evidence import Confusion, PlainGaussians
 from genefunc.bayes.repairs import Repairs
 from genefunc.bayes.whole import WholeNet
 
@@ -114,6 +114,13 @@ def test_repairs_equal_their_definitions(parents):
     for gene in (0, 34) if steps.any() else ():
         nearest = scores[:, gene] - flows @ optimize.nnls(flows, scores[:, gene])[0]
         np.testing.assert_allclose(found[:, gene], nearest, atol=1e-4)
+
+
+def test_plain_gaussians_are_each_classs_normal_density():
+    outputs, labels = np.array([-2, -1, 0.5, 0, 3, 1]), np.array([0, 0, 0, 1, 1, -1])
+    lacking, having = (stats.norm(*stats.norm.fit(outputs[labels == k])) for k in (0, 1))
+    found = PlainGaussians.fit(outputs, labels).log_ratio(outputs)
+    assert found == pytest.approx(having.logpdf(outputs) - lacking.logpdf(outputs))
 
 
 def test_binary_outputs_use_the_confusion_matrix():

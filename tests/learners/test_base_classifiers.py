@@ -101,3 +101,14 @@ def test_scores_are_repeatable_and_blind_to_test_labels(name):
 def test_a_wrong_choice_is_explained(choice, cause):
     with pytest.raises(GenefuncError, match=cause):
         first_round(*problem(2), **choice)
+
+
+def test_draws_follow_a_terms_positives_and_not_the_order_of_genes():
+    X, labels = problem(2)
+    forwards, backwards = (
+        make_bagger(X[::way], GENES[::way], TRAIN[::way], rounds=3, classifier="hard_margin")
+        for way in (1, -1)
+    )
+    assert np.array_equal(forwards.counts(labels), backwards.counts(labels[::-1])[:, ::-1])
+    wider = np.where(np.arange(150) == np.argmax(TRAIN & (labels == 0)), 1, labels)
+    assert (forwards.counts(labels) != forwards.counts(wider))[:, TRAIN].mean() > 0.5

@@ -21,4 +21,4 @@ methods: [hier_net, hier_map]
 negatives: specific
 preprocessing: {min_nonzeros: 2, impute_neighbours: 15, unit_length: false}
 svm: {classifier: hard_margin, bootstraps: 10}
-hierarchy: {outputs: gaussian, condition_on: children}
+hierarchy: {outputs: plain_gaussian, condition_on: children}

@@ -38,7 +38,8 @@ class HierarchicalCorrector(OneToOneFeatureMixin, TransformerMixin, BaseEstimato
     condition_on
         For `blend` and `net`: `children` or `parents`.
     outputs
-        For `net`: `gaussian`, or `binary` to use only whether a score is above `threshold`.
+        For `net`: `gaussian`, whose evidence rises with the score, the paper's `plain_gaussian`, or
+        `binary` to use only whether a score is above `threshold`.
     threshold
         By default 0.5 if all scores lie between 0 and 1, and otherwise 0.
 

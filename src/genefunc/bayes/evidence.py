@@ -56,6 +56,23 @@ class Gaussians:
         return np.clip(compressed(logs), -MOST_LOG_RATIO, MOST_LOG_RATIO)
 
 
+class PlainGaussians(Gaussians):
+    """Each class's own mean and variance, as in the paper. The ratio may rise at both ends."""
+
+    @classmethod
+    def fit(cls, outputs: np.ndarray, labels: np.ndarray) -> "Gaussians":
+        classes = [outputs[labels == label].astype(np.float64) for label in (0, 1)]
+        if not all(len(values) and values.std() > LEAST_SPREAD for values in classes):
+            return Gaussians.fit(outputs, labels)
+        return cls(*(moment for values in classes for moment in (values.mean(), values.std())))
+
+    def log_ratio(self, outputs: np.ndarray) -> np.ndarray:
+        lacking = (outputs.astype(np.float64) - self.negative_mean) / self.negative_spread
+        having = (outputs.astype(np.float64) - self.positive_mean) / self.positive_spread
+        logs = (lacking**2 - having**2) / 2 + np.log(self.negative_spread / self.positive_spread)
+        return np.clip(compressed(logs), -MOST_LOG_RATIO, MOST_LOG_RATIO)
+
+
 @dataclass(frozen=True)
 class Confusion:
     """How often the output is above zero, for genes that lack the term and genes that have it."""
@@ -81,4 +98,8 @@ class Confusion:
         return np.where(outputs > 0, np.log(yes), np.log(no))
 
 
-OUTPUT_MODELS: dict[str, type[Gaussians | Confusion]] = {"gaussian": Gaussians, "binary": Confusion}
+OUTPUT_MODELS: dict[str, type[Gaussians | Confusion]] = {
+    "gaussian": Gaussians,
+    "plain_gaussian": PlainGaussians,
+    "binary": Confusion,
+}

@@ -10,6 +10,7 @@ from genefunc.errors import GenefuncError
 
 HELP = "Turn any tool's scores into calibrated probabilities in which no term exceeds its parent."
 METHODS = ["blend", "net", "isotonic", "max", "cap"]
+OUTPUTS = ["gaussian", "plain_gaussian", "binary"]
 LEAST_PROBABILITY = 0.001
 SHARE_TO_FIT = 2 / 3
 
@@ -47,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--force", action="store_true", help="replace the output if it exists")
     add = parser.add_argument_group("Bayes net").add_argument
     add("--condition-on", choices=["children", "parents"], default="children")
-    add("--outputs", choices=["gaussian", "binary"], default="gaussian", help="for --method net")
+    add("--outputs", choices=OUTPUTS, default="gaussian", help="for --method net")
     add("--threshold", type=finite, help="of binary outputs; default: 0.5 for probabilities, or 0")
 
 
@@ -90,8 +91,8 @@ def _check(args: argparse.Namespace) -> None:
     ending = args.out.suffix.lower()
     if ending in (".xlsx", ".xls", ".zip") or (ending == ".parquet" and args.format == "cafa"):
         raise GenefuncError(f"This output is not written as {ending}; name a .tsv file instead.")
-    if args.outputs == "binary" and args.method != "net":
-        raise GenefuncError("--outputs binary needs --method net.")
+    if args.outputs != "gaussian" and args.method != "net":
+        raise GenefuncError(f"--outputs {args.outputs} needs --method net.")
     if args.threshold is not None and args.outputs != "binary":
         raise GenefuncError("--threshold needs --outputs binary.")
     if not args.out.exists():

@@ -1,5 +1,6 @@
-"""Bagging of base classifiers other than the soft-margin linear SVM, on the same bootstraps."""
+"""Bagging of base classifiers other than the soft-margin linear SVM."""
 
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -35,8 +36,19 @@ class PlainBagger(ABC):
         self.X = sparse.csr_array(X, dtype=np.float64)
         self.train = np.asarray(train, bool)
         self.rounds, self.seed, self.threads = rounds, seed, threads
-        featureless = np.ones((len(self.train), 1))
-        self.counts = Bagger(featureless, gene_ids, train, rounds=rounds, seed=seed).counts
+        self.gene_ids = np.array([str(gene) for gene in gene_ids], object)
+
+    def counts(self, labels: np.ndarray) -> np.ndarray:
+        """Rounds by genes: how often one term's bootstraps draw each gene.
+
+        Each set of positives has draws of its own (Barutcuoglu et al. 2006, section 2.2). Related
+        terms then err more independently, which is what a Bayes net over them assumes.
+        """
+        positives = "\n".join(sorted(self.gene_ids[self.train & (labels == 1)]))
+        seed = zlib.crc32(positives.encode(), self.seed)
+        featureless = np.ones((len(labels), 1))
+        drawer = Bagger(featureless, self.gene_ids, self.train, rounds=self.rounds, seed=seed)
+        return drawer.counts(labels)
 
     @abstractmethod
     def fit_rounds(self, labels: np.ndarray, counts: np.ndarray) -> Iterator[Fit]:

@@ -42,7 +42,7 @@ def read_correction(
     logs = [_log("ontology", obo), _log("scores", table), _log("labels", annotations)]
     vocabulary = read_ontology(obo, logs[0])
     found = read_scores(table, logs[1], vocabulary)
-    names = _names(found.genes.sort_values())
+    names = _ScoredGenes(found.genes.sort_values())
     known = read_labels(annotations, logs[2], names, vocabulary)
 
     aspects = vocabulary.ontology.terms["aspect"][found.terms].to_numpy()
@@ -68,13 +68,23 @@ def read_correction(
 
 def _log(role: str, file: File) -> FileLog:
     if not Path(file.path).is_file():
-        raise InputError(file.location, f"no such file, given for the {role}")
+        raise InputError(file.location, f"is not a file, though given for the {role}")
     return FileLog(role, file)
 
 
-def _names(ids: pd.Index) -> Names:
-    entries = pd.DataFrame({"name": ids, "gene": np.arange(len(ids)), "rank": Rank.ID.value})
-    return Names(ids, entries, unknown="the gene has no scores")
+class _ScoredGenes(Names):
+    """A file of labels may well be mostly about other genes."""
+
+    def __init__(self, ids: pd.Index) -> None:
+        entries = pd.DataFrame({"name": ids, "gene": np.arange(len(ids)), "rank": Rank.ID.value})
+        super().__init__(ids, entries, unknown="the gene has no scores")
+
+    def _check_overlap(self, unknown: pd.Index, found: int, outside: int, log: FileLog) -> None:
+        if not found:
+            raise log.error(
+                f"none of its gene IDs has scores: it has {examples(unknown)} where the scores "
+                f"have {examples(self.ids[:4])}"
+            )
 
 
 def _listed(file: TableFile, log: FileLog, names: Names) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from genefunc.readers import limits
@@ -40,9 +41,23 @@ class _AsWritten(OpenNames):
         return genes, ranks, recased
 
 
+class _ScoreTable(Table):
+    """An infinite score is refused: to take it for missing would turn certainty into ignorance."""
+
+    def parse(self, cells: pa.Array, words: bool) -> tuple[np.ndarray, np.ndarray]:
+        values, bad = super().parse(cells, words)
+        missing = np.flatnonzero(np.isnan(values))
+        bad[missing] |= matches(cells.take(missing), r"(?i)^\s*[-+]?inf")
+        return values, bad
+
+    def number_error(self, cell: str, column: str, line: int) -> Exception:
+        advice = "write it like 0.25, or leave it blank"
+        return self.log.error(f"{cell!r:.60} in {column} is not a finite number: {advice}", line)
+
+
 def read_scores(file: TableFile, log: FileLog, vocabulary: Vocabulary) -> Scores:
     """Rows of pairs gain the ancestors of their terms, since a list often leaves those implied."""
-    table, names = Table(file, log), _AsWritten()
+    table, names = _ScoreTable(file, log), _AsWritten()
     named = [j for j in table.usable[:20] if _mostly_terms(table.sample[:, j], vocabulary)]
     read = (
         _pairs(table, names, named[0], vocabulary) if named else _matrix(table, names, vocabulary)

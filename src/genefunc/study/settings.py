@@ -62,8 +62,9 @@ class HierarchySettings(Section):
     """Training positives that a term needs to join a Bayes net. Smaller terms keep their SVM."""
     max_terms: int = Field(30, ge=2, le=30)
     """The most terms in one subgraph."""
-    outputs: Literal["gaussian", "binary"] = "gaussian"
-    """For `hier_net` and `hier_map`: model each SVM's real output, or only its sign."""
+    outputs: Literal["gaussian", "plain_gaussian", "binary"] = "gaussian"
+    """For `hier_net` and `hier_map`: model an SVM's output by Gaussians whose ratio rises with it,
+    by the paper's plain ones, or only by its sign."""
     condition_on: Literal["children", "parents"] = "children"
     """For `hier_net` and `hier_map`: the terms on which a term's probability is conditioned."""
 

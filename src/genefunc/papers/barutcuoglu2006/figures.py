@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import norm
 
-from genefunc.bayes.evidence import Gaussians
+from genefunc.bayes.evidence import PlainGaussians
 from genefunc.bayes.repairs import Repairs
 from genefunc.model.ontology import Ontology
 from genefunc.report.figures import style
@@ -22,7 +22,7 @@ _SWEEPS = 20
 @style
 def outputs(table: pd.DataFrame, title: str) -> Figure:
     """From the columns `output` and `label`."""
-    fitted = Gaussians.fit(table["output"].to_numpy(), table["label"].to_numpy())
+    fitted = PlainGaussians.fit(table["output"].to_numpy(), table["label"].to_numpy())
     edges = np.histogram_bin_edges(table["output"], 40)
     grid = np.linspace(edges[0], edges[-1], 300)
     figure = Figure(figsize=(6, 3.8), layout="constrained")
