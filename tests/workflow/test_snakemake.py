@@ -17,6 +17,11 @@ def test_lint_is_clean_and_writes_no_results(small, tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+def test_a_clone_runs_the_example_by_default(tmp_path):
+    assert "Preprocess pfam" in call(*CLONE, "--dry-run", cwd=tmp_path)
+    assert not (tmp_path / "results").exists()
+
+
 def test_a_config_file_is_the_whole_study_and_has_a_report(small, small_results, tmp_path):
     shutil.copytree(small_results.folder, tmp_path / "results")
     (tmp_path / "results/predictions.tsv").unlink()

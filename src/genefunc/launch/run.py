@@ -1,5 +1,6 @@
 """One run of the workflow, as its rules see it."""
 
+import atexit
 import os
 import shlex
 import shutil
@@ -79,7 +80,7 @@ class Run:
 
     def start(self) -> None:
         """What has to wait until Snakemake has chosen its executor and its jobs."""
-        dag, limits = self.workflow.dag, self.workflow.global_resources
+        dag, limits = self.workflow.dag, self.workflow.scheduler.global_resources
         jobs = {
             dag.jobid(job): self.plan.jobs[job.wildcards.job]
             for job in dag.needrun_jobs()
@@ -95,14 +96,18 @@ class Run:
             _refuse_if_unquotable(Path.cwd(), self.out, PACKAGE)
             # Snakemake and the jobs cache things, and a node's home may be read-only or absent.
             os.environ["XDG_CACHE_HOME"] = str(self.out.absolute() / machine.CACHE)
-        elif "mem_mb" not in limits:
-            self.workflow.register_resource("mem_mb", usable := machine.usable_memory_mb())
+        elif not {"mem", "mem_mb", "mem_mib"} & limits.keys():
+            usable = limits["mem_mb"] = machine.usable_memory_mb()
+            self.workflow.register_resource("mem_mb", usable)
             if (most := max((job.memory_mb for job in jobs.values()), default=0)) > usable:
                 logger.warning(f"warning: a job may need {most:,.0f} MB; {usable:,} MB are free.")
         if self._console:
             self._console.follow(jobs)
+        # Snakemake skips `onerror` if it cannot write its own files.
+        atexit.register(_advise, self.out.absolute())
 
     def conclude(self) -> None:
+        atexit.unregister(_advise)
         for folder in (self.out / name for name in self.plan.results):
             if folder.exists() and (warning := read_manifest(folder).get("warning")):
                 logger.warning(f"warning: {warning}")
@@ -110,14 +115,6 @@ class Run:
             for path in (self.out.absolute() / name for name in FOR_PEOPLE):
                 if path.exists():
                     logger.info(f"See {path}")
-
-    def advise(self) -> None:
-        if (free := shutil.disk_usage(self.out).free / 1e6) < NEARLY_FULL_MB:
-            logger.error(
-                f"The disk that holds {self.out.absolute()} is full: {free:.0f} MB are left. "
-                "`genefunc prune` deletes what earlier runs left there."
-            )
-        logger.error("The run stopped. Finished work is kept, and the same command resumes it.")
 
     @property
     def results(self) -> list[str]:
@@ -170,3 +167,13 @@ def _refuse_if_unquotable(*paths: Path) -> None:
     for path in map(str, paths):
         if "\\" in repr(path) or ("'" in path and {"$", "`"} & set(path)):
             sys.exit(f"error: Snakemake cannot pass {path} to a cluster job. Rename the folder.")
+
+
+def _advise(out: Path) -> None:
+    if out.exists() and (free := shutil.disk_usage(out).free / 1e6) < NEARLY_FULL_MB:
+        print(
+            f"The disk that holds {out} is full: {free:.0f} MB are left. "
+            "`genefunc prune` deletes what earlier runs left there.",
+            file=sys.stderr,
+        )
+    print("The run stopped. Finished work is kept: the same command resumes it.", file=sys.stderr)
