@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "evidence",
         nargs="*",
         metavar="EVIDENCE",
-        help="substrate=ATP, metal!=zinc, cofactor=FAD@0.8 or likelihood=FILE; "
+        help="substrate=ATP, metal!=zinc, product!=other, cofactor=FAD@0.8 or likelihood=FILE; "
         "a last - reads more from the keyboard, a line at a time",
     )
     add("--top", type=count, default=3, help="hypotheses to show (3)")
@@ -86,7 +86,7 @@ def _ask(args: argparse.Namespace) -> None:
     from genefunc.enzyme.model import open_enzyme_model
     from genefunc.enzyme.proteins import apply_piece
     from genefunc.enzyme.text import describe_conclusion, describe_step
-    from genefunc.readers.observations import parse_piece
+    from genefunc.readers.pieces import parse_piece
 
     if args.plot and args.plot.suffix.lower() not in PLOTS:
         raise GenefuncError(f"A plot's name should end in one of {', '.join(PLOTS)}.")

@@ -16,6 +16,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+CLASS_LEVEL = 3
+"""The deepest level whose classes have several enzymes, so that one can be held out."""
 COMMONEST = 100
 """The names of a factor that "no other" rules out. Rarer ones hardly move a posterior."""
 
@@ -81,6 +83,13 @@ class Counts:
     @property
     def hypotheses(self) -> pd.Index:
         return self.levels[-1].ids
+
+    @property
+    def classes(self) -> tuple[pd.Index, np.ndarray]:
+        """The sub-subclasses, unless the hypotheses are broader; and each hypothesis's."""
+        if self.level > CLASS_LEVEL:
+            return self.levels[CLASS_LEVEL].ids, self.levels[-1].parents
+        return self.hypotheses, np.arange(len(self.hypotheses))
 
     @property
     def sizes(self) -> np.ndarray:

@@ -7,14 +7,12 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import softmax
 
-from genefunc.enzyme.counts import Counts, Smoothing, ec_class
+from genefunc.enzyme.counts import CLASS_LEVEL, Counts, Smoothing, ec_class
 
-SCORED_LEVEL = 3
-"""The deepest level that can be judged: below it a class has one enzyme, the one held out."""
 PIECES = 20
 """The most features that a held-out enzyme shows, as a user would have no more."""
 STRENGTHS = [0.3, 1, 3, 10, 30, 100]
-STRENGTHS_ABOVE = [30, 300, 3000]
+STRENGTHS_ABOVE = [10, 100, 1000, 10_000]
 INNER_FOLDS, HELD_OUT = 10, 1000
 DEFAULT = Smoothing(1, 30)
 
@@ -43,8 +41,8 @@ class Holdout:
             complete[:, counts.factor_of[common]] > self.present[:, self._common].toarray()
         )
         self.tally = self.counts.tally(self.features)
-        level = min(counts.level, SCORED_LEVEL)
-        of_hypothesis, self.classes = pd.factorize(ec_class(self.counts.hypotheses, level))
+        self.classes, of_hypothesis = self.counts.classes
+        level = min(counts.level, CLASS_LEVEL)
         self.truth = self.classes.get_indexer(ec_class(counts.enzymes[held], level))
         self._sum = sparse.eye_array(len(self.classes), format="csr")[of_hypothesis]
 
@@ -78,6 +76,8 @@ def choose_smoothing(counts: Counts) -> Smoothing:
     if n < 3 * INNER_FOLDS:
         return DEFAULT
     used = folds(n, INNER_FOLDS)[: -(-HELD_OUT * INNER_FOLDS // n)]
-    holdouts = [Holdout(counts, held) for held in used]
-    candidates = [Smoothing(*pair) for pair in product(STRENGTHS, STRENGTHS_ABOVE)]
-    return min(candidates, key=lambda smoothing: sum(h.loss(smoothing) for h in holdouts))
+    # A class of one enzyme leaves nothing to hold out. Its record counts as much as its parent.
+    own = STRENGTHS if counts.level <= CLASS_LEVEL else [DEFAULT.own]
+    candidates = [Smoothing(*pair) for pair in product(own, STRENGTHS_ABOVE)]
+    losses = [list(map(Holdout(counts, held).loss, candidates)) for held in used]
+    return candidates[np.sum(losses, axis=0).argmin()]

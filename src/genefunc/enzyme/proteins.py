@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,17 +9,13 @@ import pandas as pd
 from genefunc.enzyme.belief import Belief
 from genefunc.enzyme.model import EnzymeModel, UnknownNameError
 from genefunc.errors import GenefuncError, InputError, InputErrors
-
-if TYPE_CHECKING:
-    from genefunc.readers.observations import Piece
+from genefunc.readers.pieces import LIKELIHOOD, Piece
 
 MOST_ERRORS = 20
 
 
-def apply_piece(belief: Belief, piece: "Piece", folder: Path = Path()) -> Belief:
+def apply_piece(belief: Belief, piece: Piece, folder: Path = Path()) -> Belief:
     """`folder` is where the names of files start."""
-    from genefunc.readers.observations import LIKELIHOOD, read_likelihoods
-
     if piece.name.lower() == "other" and not piece.present:
         if piece.reliability != 1:
             raise GenefuncError("`other` takes no reliability.")
@@ -29,6 +24,8 @@ def apply_piece(belief: Belief, piece: "Piece", folder: Path = Path()) -> Belief
         return belief.observe(*piece)
     if not piece.present or piece.reliability != 1:
         raise GenefuncError("Likelihoods are neither absent nor of a reliability.")
+    from genefunc.readers.observations import read_likelihoods
+
     likelihoods = read_likelihoods(path := folder / piece.name)
     try:
         return belief.weigh(likelihoods, path.name)
@@ -59,9 +56,7 @@ def classify_proteins(
     if errors:
         raise InputErrors(errors)
 
-    levels = model.counts.levels
-    classes = levels[min(3, len(levels) - 1)]
-    class_of = levels[-1].parents if len(levels) == 5 else np.arange(len(classes.ids))
+    classes, class_of = model.counts.classes
     rows = []
     for protein in list(beliefs):
         belief = beliefs.pop(protein)
@@ -75,4 +70,4 @@ def classify_proteins(
     named = model.hypotheses.iloc[found["ec"]]
     found.insert(3, "name", named["name"].array)
     found.insert(4, "go", named["go"].array)
-    return found.assign(ec=named.index, ec_class=classes.ids[found["ec_class"]])
+    return found.assign(ec=named.index, ec_class=classes[found["ec_class"]])

@@ -1,5 +1,6 @@
 """A belief as plain text, for a terminal."""
 
+import numpy as np
 import pandas as pd
 
 from genefunc.enzyme.belief import Belief
@@ -11,10 +12,14 @@ SUMMED_ROWS, SUGGESTIONS = 12, 3
 def describe_step(belief: Belief, top: int) -> str:
     title = "Prior" if belief.earlier is None else f"After {belief.label}"
     title += f": entropy {belief.entropy:.2f} bits"
-    table = belief.posterior(top).reset_index()
-    if (belief.probabilities >= 0.999 * belief.probabilities.max()).sum() > top:
-        return printable(f"{title}; no hypothesis stands out.\n")
-    return printable(text_table(title, _shown(table, "ec"), top)) + "\n"
+    if (ties := (belief.probabilities >= 0.9999 * belief.probabilities.max()).sum()) > 1:
+        title += f"; {ties:,} hypotheses tie for the first place"
+    lines = [text_table(title, _shown(belief.posterior(top).reset_index(), "ec"), top)]
+    classes, class_of = belief.model.counts.classes
+    if len(classes) < len(class_of):
+        summed = np.bincount(class_of, belief.probabilities)
+        lines.append(f"  The best class is EC {classes[summed.argmax()]}, with {summed.max():.3f}.")
+    return printable("\n".join(lines)) + "\n"
 
 
 def describe_conclusion(belief: Belief, factor: str | None) -> str:

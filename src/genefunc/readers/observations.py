@@ -1,40 +1,18 @@
-"""Evidence about proteins as people write it: in a word, a table, or a file of likelihoods."""
+"""Evidence about proteins as people write it: in a table, or a file of likelihoods."""
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from genefunc.errors import GenefuncError, InputError
+from genefunc.errors import InputError
 from genefunc.readers.numbers import YES_NO
+from genefunc.readers.pieces import LIKELIHOOD, Piece, parse_piece
 from genefunc.readers.plain import Place, open_plain
 from genefunc.readers.table import Table
 
-LIKELIHOOD = "likelihood"
-_PIECE = re.compile(r"\s*([^=!]+?)\s*(!?=)\s*(\S.*?)\s*(?:@\s*(\d*[.,]?\d+)\s*(%?))?\s*")
 _PRESENCE = {**YES_NO, "present": 1, "absent": 0, "1": 1, "0": 0, "1.0": 1, "0.0": 0, "": 1}
-
-
-class Piece(NamedTuple):
-    """With the factor `likelihood`, the name is that of a file."""
-
-    factor: str
-    name: str
-    present: bool = True
-    reliability: float = 1.0
-
-
-def parse_piece(text: str) -> Piece:
-    """`substrate=ATP`, `metal!=zinc` or `cofactor=FAD@0.8`."""
-    if not (match := _PIECE.fullmatch(text)):
-        raise GenefuncError(
-            f"{text!r} is no evidence. Write substrate=ATP, metal!=zinc for what is absent, "
-            "cofactor=FAD@0.8 with a reliability, or likelihood=FILE."
-        )
-    reliability = float((match[4] or "1").replace(",", ".")) / (100 if match[5] else 1)
-    return Piece(match[1], match[3], match[2] == "=", reliability)
 
 
 def read_likelihoods(path: Place) -> dict[str, float]:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from genefunc.enzyme.assembly import count_facts
-from genefunc.enzyme.counts import Counts
-from genefunc.enzyme.holdout import SCORED_LEVEL, Holdout, choose_smoothing, folds
+from genefunc.enzyme.counts import CLASS_LEVEL, Counts
+from genefunc.enzyme.holdout import Holdout, choose_smoothing, folds
 
 FOLDS, SEED = 10, 1
 NEIGHBOURS = 10
@@ -23,7 +23,7 @@ def cross_validate(facts: pd.DataFrame, level: int) -> pd.DataFrame:
         smoothing = choose_smoothing(holdout.counts)
         scores = {"bayes": holdout.smoothed(smoothing)}
         scores["present_only"] = holdout.smoothed(smoothing, complete=False)
-        if level == SCORED_LEVEL:
+        if level == CLASS_LEVEL:
             scores |= _baselines(holdout)
             scores["ligands_only"] = _tuned(ligands, held)
         rows += [_judged(s, holdout.truth).assign(method=method) for method, s in scores.items()]
