@@ -67,7 +67,7 @@ class BoostedTrees(GapClassifier):
         return self._sum(self._new_data(X))
 
     def _sum(self, X: np.ndarray) -> np.ndarray:
-        return _sum_trees(np.require(X.T, requirements="CW"), *self.forest_) + self.baseline_
+        return _sum_trees(np.require(X.T, requirements=["C", "W"]), *self.forest_) + self.baseline_
 
 
 def _forest(model: Any) -> tuple[np.ndarray, ...]:

@@ -57,7 +57,7 @@ class Feature:
             if self.operation == "entry":
                 out += self.profiles[rows, columns].toarray()
             else:
-                _accumulate(*self._postings, start, self.operation == "strongest", out)
+                _accumulate(self._postings, start, self.operation == "strongest", out)
             return
         own, others = self._marked[rows], self._marked[columns]
         if self.operation == "product":
@@ -76,12 +76,12 @@ class Feature:
         return self.profiles + self._gaps[:, None]
 
     @cached_property
-    def _postings(self) -> list[np.ndarray]:
-        return [
+    def _postings(self) -> tuple[np.ndarray, ...]:
+        return tuple(
             array
             for form in (self.profiles.tocsr().sorted_indices(), self.profiles.tocsc())
             for array in (form.indptr.astype(np.int64), form.indices.astype(np.uint32), form.data)
-        ]
+        )
 
 
 def blocks(features: Sequence[Feature], starts: Sequence[int]) -> Iterator[tuple[int, np.ndarray]]:
@@ -127,17 +127,13 @@ def _correlation(own: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 @njit(cache=True, nogil=True)
 def _accumulate(
-    gene_starts: np.ndarray,
-    sets: np.ndarray,
-    gene_weights: np.ndarray,
-    set_starts: np.ndarray,
-    members: np.ndarray,
-    member_weights: np.ndarray,
+    postings: tuple[np.ndarray, ...],
     start: int,
     strongest: bool,
     out: np.ndarray,
 ) -> None:
     """A sparse product into dense rows. Each set's members are in order."""
+    gene_starts, sets, gene_weights, set_starts, members, member_weights = postings
     for row in range(len(out)):
         totals = out[row]
         for entry in range(gene_starts[start + row], gene_starts[start + row + 1]):

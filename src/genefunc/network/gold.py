@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
@@ -56,7 +57,7 @@ class PathwayGraph:
     @cached_property
     def counts(self) -> np.ndarray:
         """The number of pairs at each distance. Positives are at 1."""
-        return sum(np.bincount(chunk, minlength=len(_DISTANCES)) for _, chunk in self._chunks())
+        return np.sum([np.bincount(one, minlength=len(_DISTANCES)) for _, one in self._chunks()], 0)
 
     @property
     def prior(self) -> float:
@@ -71,7 +72,7 @@ class PathwayGraph:
         found[known] = self._triangle[self._row_starts[later] + earlier]
         return found
 
-    def at(self, distances: np.ndarray | int, most: int, rng: np.random.Generator) -> np.ndarray:
+    def at(self, distances: ArrayLike, most: int, rng: np.random.Generator) -> np.ndarray:
         """A uniform sample, in random order, of the pairs at these distances."""
         wanted = np.isin(_DISTANCES, distances)
         total = self.counts[wanted].sum()

@@ -1,6 +1,7 @@
 """The jobs that learn a functional network."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def plan_network(builder: PlanBuilder, settings: NetworkSettings) -> None:
         )
         for part in range(parts)
     ]
-    costs = {"memory_mb": 4e-4 * genes * count, "disk_mb": 2e-4 * genes * count}
+    costs: dict[str, Any] = {"memory_mb": 4e-4 * genes * count, "disk_mb": 2e-4 * genes * count}
     network = builder.add(
         "network",
         "network:join",
@@ -120,7 +121,7 @@ def features_mb(builder: PlanBuilder, settings: NetworkSettings) -> float:
     return 100 + 1e-4 * values + 5e-4 * FEATURES_PER_SOURCE * sources * len(builder.inputs.genes)
 
 
-def _feature_costs(values: int) -> dict[str, float]:
+def _feature_costs(values: int) -> dict[str, Any]:
     return {"seconds": 1e-6 * values, "memory_mb": 100 + 3e-4 * values, "disk_mb": 5e-5 * values}
 
 

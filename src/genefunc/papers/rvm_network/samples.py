@@ -63,11 +63,12 @@ def draw_samples(
     most: int,
     rng: np.random.Generator,
 ) -> dict[str, np.ndarray]:
-    samples = {
+    samples: dict[str, np.ndarray] = {
         "positives": kegg.positives(most, rng),
         "by_membership": kegg.positives_by_membership(most, rng),
-        **{policy: kegg.negatives(policy, most, rng, compartments) for policy in POLICIES},
     }
+    for policy in POLICIES:
+        samples[policy] = kegg.negatives(policy, most, rng, compartments)
     for name, test in tests.items():
         pairs = test.positives(test.counts[1], rng)
         samples[name] = pairs = pairs[kegg.distances(pairs) != 1]
