@@ -1,4 +1,4 @@
-"""The entry in a clone: the example of config.yaml, or else the study given as --configfile."""
+# The entry in a clone: the example of config.yaml, or else the study given as --configfile.
 
 import sys
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import resource
 import signal
 import sys
 from importlib.machinery import PathFinder
@@ -29,3 +30,7 @@ try:
 except importlib.import_module("genefunc.errors").GenefuncError as error:
     sys.exit(f"error: {error}")
 importlib.import_module("genefunc.stages.runner").main(args.out, args.job, args.threads)
+
+used = resource.getrusage(resource.RUSAGE_SELF)
+peak_bytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+print(f"CPU time: {used.ru_utime + used.ru_stime:.1f} s. Peak memory: {peak_bytes / 1e6:.0f} MB.")

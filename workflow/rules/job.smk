@@ -1,8 +1,7 @@
-"""What all rules share.
-
-A job's name ends in a digest of its inputs, settings and code. So a folder that exists is up to
-date, whatever the time stamps say, and every input is `ancient`.
-"""
+# What all rules share.
+#
+# A job's name ends in a digest of its inputs, settings and code. So a folder that exists is up to
+# date, whatever the time stamps say, and every input is `ancient`.
 
 
 rule job:
@@ -11,12 +10,10 @@ rule job:
     output:
         directory(study_run.folder("job")),
     log:
-        study_run.log("log"),
-    benchmark:
-        study_run.log("tsv")
+        study_run.log,
+    priority: study_run.demands.priority
     conda:
         "../../envs/genefunc.yaml"
-    priority: study_run.demands.priority
     threads: 1
     resources:
         mem_mb=study_run.demands.memory_mb,

@@ -29,7 +29,7 @@ def _stale(out: Path) -> list[Path]:
     if index := read_index(out):
         kept |= {index.publication, *folders_in([index.tables, index.parts])}
     names = {Path(folder).name for folder in kept}
-    logs = [log for end in ("log", "tsv") for log in out.glob(f"{LOGS}/{DIGEST_GLOB}.{end}")]
+    logs = out.glob(f"{LOGS}/{DIGEST_GLOB}.log")
     places = ["", "report/**/", f"{DOWNLOADS}/", f"{STORE}/", f"{STORE}/*/"]
     return [
         *(f for f in stored_folders(out) if f.name not in names and _is_all_ours(f)),

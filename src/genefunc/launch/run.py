@@ -26,6 +26,7 @@ from genefunc.store.folders import read_manifest
 from genefunc.store.plan import STORE, Plan
 
 NEARLY_FULL_MB = 100
+UNREACHED_JOBS_PER_SECOND = 100
 
 # Snakemake's default resources leave this behind for each job whose input is yet to be made.
 warnings.filterwarnings("ignore", "coroutine 'InputFiles", RuntimeWarning)
@@ -101,6 +102,10 @@ class Run:
             self.workflow.register_resource("mem_mb", usable)
             if (most := max((job.memory_mb for job in jobs.values()), default=0)) > usable:
                 logger.warning(f"warning: a job may need {most:,.0f} MB; {usable:,} MB are free.")
+        limiter = self.workflow.scheduler.job_rate_limiter
+        if limiter and limiter.max_jobs / limiter.timespan >= UNREACHED_JOBS_PER_SECOND:
+            # Each finished job adds a timer that wakes the scheduler every second from then on.
+            self.workflow.scheduler.job_rate_limiter = None
         if self._console:
             self._console.follow(jobs)
         # Snakemake skips `onerror` if it cannot write its own files.
@@ -123,8 +128,9 @@ class Run:
     def folder(self, rule: str) -> str:
         return str(self._named / STORE / rule / "{job}")
 
-    def log(self, suffix: str) -> str:
-        return str(self._named / LOGS / f"{{job}}.{suffix}")
+    @property
+    def log(self) -> str:
+        return str(self._named / LOGS / "{job}.log")
 
     def inputs(self, wildcards: Any) -> list[str]:
         """Less the lost inputs of a finished job, for whose sake Snakemake would run it again."""
