@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from genefunc.enzyme.model import open_enzyme_model as open_enzyme_model
     from genefunc.enzyme.proteins import classify_proteins as classify_proteins
     from genefunc.export.net import bayes_net as bayes_net
+    from genefunc.gene_lists.predictor import ListPredictor as ListPredictor
+    from genefunc.gene_lists.predictor import predict as predict
     from genefunc.learners.rules.classifier import RuleClassifier as RuleClassifier
     from genefunc.report.answers import open_answers as open_answers
     from genefunc.results import open_results as open_results
@@ -18,6 +20,7 @@ __version__ = "0.1.0"
 # Loaded on first use, so that the command line and each job start quickly.
 _HOMES = {
     "HierarchicalCorrector": "genefunc.bayes.estimator",
+    "ListPredictor": "genefunc.gene_lists.predictor",
     "RuleClassifier": "genefunc.learners.rules.classifier",
     "bayes_net": "genefunc.export.net",
     "build_enzyme_model": "genefunc.enzyme.build",
@@ -25,6 +28,7 @@ _HOMES = {
     "open_enzyme_model": "genefunc.enzyme.model",
     "open_answers": "genefunc.report.answers",
     "open_results": "genefunc.results",
+    "predict": "genefunc.gene_lists.predictor",
 }
 __all__ = list(_HOMES)
 

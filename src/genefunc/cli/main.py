@@ -14,6 +14,7 @@ COMMANDS = [
     "run",
     "update",
     "show",
+    "predict",
     "export",
     "correct",
     "net",

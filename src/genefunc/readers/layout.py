@@ -47,6 +47,15 @@ def names_genes(name: str) -> bool:
     return not about and bool(words & _GENE_WORDS or (words - _ENDINGS) in ({"id"}, {"g"}))
 
 
+def is_column_name(name: str) -> bool:
+    """Whether a word such as `Symbol`, `hits` or `gene_id` could head a lone column."""
+    words = [word for word in words_of(name) if word not in _ENDINGS]
+    usual = _GENE_WORDS | _OTHER_WORDS
+    return bool(words) and (
+        names_genes(name) or all(word in usual or word.removesuffix("s") in usual for word in words)
+    )
+
+
 @dataclass(frozen=True)
 class Layout:
     """The columns' names, if there is a header, and the number of rows above the data."""

@@ -144,6 +144,16 @@ class Names:
             genes[rest[lost]] = _faults(keys.filter(lost))
         return genes, ranks, recased
 
+    def meanings(self, names: Texts) -> list[list[int]]:
+        """For each name, the study's genes that have it in any case, at its best rank."""
+        keys = pc.utf8_lower(canonical(names)).to_pylist()
+        ranks = self.look_up(names)[1]
+        own = pc.utf8_lower(canonical(self.entries["name"])).to_numpy(zero_copy_only=False)
+        entries = self.entries.assign(name=own)
+        entries = entries[entries["name"].isin(keys) & (entries["gene"] >= 0)]
+        genes = entries.groupby(["name", "rank"])["gene"].unique()
+        return [sorted(genes.get(pair, [])) for pair in zip(keys, ranks, strict=True)]
+
     def knows(self, names: Sequence[str]) -> np.ndarray:
         """Marks the names that are an ID or a symbol, letter for letter."""
         _, ranks, recased = self.look_up(names)

@@ -1,0 +1,1 @@
+"""A user's own list of genes, taken as a new term."""

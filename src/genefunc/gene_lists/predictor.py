@@ -1,0 +1,231 @@
+"""Candidates for a list of genes, from what a finished run has stored."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from genefunc.errors import GenefuncError
+from genefunc.gene_lists.accuracy import measures, rivals_ahead
+from genefunc.gene_lists.clues import ANNOTATIONS, Clue, annotation_clue, neighbour_clue, view_clue
+from genefunc.gene_lists.matching import match_names
+from genefunc.gene_lists.ranker import FEWEST_GENES, Fit, Ranker
+from genefunc.gene_lists.similar import copied_term, similar_terms
+from genefunc.readers.gene_list import read_gene_list
+from genefunc.readers.log import counted, examples
+from genefunc.readers.names import Names
+from genefunc.results import Results, open_results
+from genefunc.stages.views import read_views
+from genefunc.store.tables import read_matrix
+
+Genes = str | PathLike[str] | Iterable[str | int]
+
+EXPLAINED_CANDIDATES = 100
+FEWEST_TO_TRUST = 10
+
+
+@dataclass(frozen=True)
+class ListAnswer:
+    """What a list of genes suggests.
+
+    Attributes
+    ----------
+    candidates
+        Every gene that is not on the list, the best first.
+    known
+        The list's genes, each with the rank that it would have had among those, had it been hidden.
+    accuracy
+        Cross-validated, by the evidence used. The first row is that of `candidates`.
+    datasets
+        Each one's share of the support for the top candidates, and its cross-validated AUC alone.
+    similar_terms
+        The GO terms most like the list.
+    identifiers
+        Every name that was given, and what became of it.
+    notes
+        How the file was read, and reasons for caution.
+    """
+
+    candidates: pd.DataFrame
+    known: pd.DataFrame
+    accuracy: pd.DataFrame
+    datasets: pd.DataFrame
+    similar_terms: pd.DataFrame
+    identifiers: pd.DataFrame
+    notes: list[str]
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: table for name, table in vars(self).items() if name != "notes"}
+
+
+def predict(
+    folder: str | PathLike[str],
+    genes: Genes,
+    *,
+    annotations: bool = True,
+    column: str | int | None = None,
+) -> ListAnswer:
+    """Take a list of genes as a new term of the run in `folder`, and rank the other genes for it.
+
+    Parameters
+    ----------
+    genes
+        The path of a file, or the names themselves: IDs, symbols or synonyms, in any mixture.
+    annotations
+        Whether the genes' known GO terms count as evidence.
+    column
+        The header or number of the genes' column, if the file is a table with several.
+    """
+    return ListPredictor(folder).predict(genes, annotations=annotations, column=column)
+
+
+class ListPredictor:
+    """Opens a run once, for many lists."""
+
+    def __init__(self, folder: str | PathLike[str]) -> None:
+        self.results: Results = open_results(folder)
+        symbols = self.results.genes["symbol"]
+        self.symbols = symbols.mask(symbols == "", symbols.index.to_series())
+
+    @cached_property
+    def names(self) -> Names:
+        if "names" not in self.results.parts:
+            return Names.of_ids(self.symbols.index)
+        return Names(self.symbols.index, self.results.read("names", "names"))
+
+    @cached_property
+    def clues(self) -> list[Clue]:
+        """As for any learner, the annotations of test genes stay unseen."""
+        folder, parts = self.results.folder, self.results.parts
+        clues = []
+        for dataset, stored in sorted(parts["views"].items()):
+            for view in read_views(folder / stored):
+                clues.append(view_clue(dataset, view))
+                if view.kind == "levels":
+                    graph = read_matrix(folder / parts["graphs"][dataset] / "graph.parquet")
+                    clues.append(neighbour_clue(dataset, graph))
+        return [*clues, annotation_clue(self.results.training.labels)]
+
+    def predict(
+        self, genes: Genes, *, annotations: bool = True, column: str | int | None = None
+    ) -> ListAnswer:
+        """See `genefunc.predict`."""
+        identifiers, notes = self._identify(genes, column)
+        on_list = self.symbols.index.isin(identifiers["gene"][identifiers["status"] == "used"])
+        labels = self.results.annotations
+        if annotations and (term := copied_term(labels, on_list)):
+            annotations = False
+            notes.append(
+                f"The list all but repeats {term} ({labels.ontology.terms.at[term, 'name']}). GO "
+                "annotations would give its genes away, so they were not used as evidence."
+            )
+        ranker = Ranker.of(self.clues, self.symbols.index, np.flatnonzero(on_list))
+        rankers = {
+            "datasets and GO annotations": ranker,
+            "datasets": ranker.using([clue.dataset != ANNOTATIONS for clue in self.clues]),
+        }
+        if not annotations:
+            rankers = {"datasets": (ranker := rankers["datasets"])}
+        ahead = {evidence: _cross_validate(one) for evidence, one in rankers.items()}
+        ahead["amount of data alone"] = rivals_ahead(ranker.folds, lambda _: self._amounts)
+        rivals = int(np.sum(~on_list))
+        accuracy = pd.DataFrame({"evidence": k, **measures(v, rivals)} for k, v in ahead.items())
+
+        fit = ranker.fit()
+        candidates, datasets = self._explained(ranker, fit)
+        known = self.symbols[on_list].reset_index()
+        known["rank_when_hidden"] = next(iter(ahead.values()))[1] + 1
+        return ListAnswer(
+            candidates,
+            known.sort_values("rank_when_hidden", kind="stable", ignore_index=True),
+            accuracy,
+            datasets,
+            similar_terms(labels, on_list, fit.log_odds),
+            identifiers,
+            notes + _cautions(accuracy["auc"].to_numpy(), len(known)),
+        )
+
+    def _identify(self, genes: Genes, column: str | int | None) -> tuple[pd.DataFrame, list[str]]:
+        if isinstance(genes, str | PathLike):
+            source, (listed, notes) = str(genes), read_gene_list(Path(genes), self.names, column)
+        elif isinstance(genes, pd.DataFrame):
+            raise GenefuncError("Give the DataFrame's column of genes, not the whole of it.")
+        else:
+            source, notes = "The list", []
+            listed = [str(name).strip() for name in genes if not pd.isna(name)]
+        identifiers = match_names(listed or [""], self.names, self.symbols)
+        used, lost = np.sum(identifiers["status"] == "used"), identifiers["gene"] == ""
+        if used < FEWEST_GENES:
+            unknown = (
+                f" It has {examples(identifiers['name'][lost])} where the study has "
+                f"{examples(self.symbols.index[:3])}."
+            )
+            raise GenefuncError(
+                f"{source} names {counted(used, 'gene')} of the study, and at least "
+                f"{FEWEST_GENES} are needed.{unknown if lost.any() else ''}"
+            )
+        if 2 * used > len(self.symbols):
+            raise GenefuncError(
+                f"{source} names {used:,} of the study's {len(self.symbols):,} genes, and the "
+                "limit is half. If it is a whole table of results, keep only the hits."
+            )
+        if 2 * identifiers["matched_as"].str.endswith("case").sum() > used:
+            notes.append("Most names match only in another case: are they of this species?")
+        return identifiers, notes
+
+    @cached_property
+    def _amounts(self) -> np.ndarray:
+        """A control that ignores the list: it ranks first the genes of which most is known."""
+        counts = [np.log1p(clue.amounts) for clue in self.clues if clue.amounts is not None]
+        return np.sum(counts, axis=0)
+
+    def _explained(self, ranker: Ranker, fit: Fit) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The candidates, and the datasets behind them."""
+        rows = np.flatnonzero(ranker.folds < 0)
+        rows = rows[np.argsort(-fit.log_odds[rows], kind="stable")]
+        owners = np.array([clue.dataset for clue in ranker.clues], object)
+        support = pd.DataFrame(fit.support[:, rows]).groupby(owners).sum().clip(lower=0)
+        candidates = self.symbols.iloc[rows].reset_index()
+        candidates.insert(0, "rank", np.arange(1, len(rows) + 1))
+        candidates["score"] = expit(fit.log_odds[rows].astype(np.float64))
+        leaders = support.index[support.to_numpy().argmax(axis=0)]
+        candidates["main_dataset"] = leaders.where(support.to_numpy().any(axis=0), "")
+
+        totals = support.iloc[:, :EXPLAINED_CANDIDATES].sum(axis=1)
+        alone = [
+            rivals_ahead(ranker.folds, ranker.using(owners == name).usual_mixture)
+            for name in support.index
+        ]
+        datasets = pd.DataFrame(
+            {
+                "dataset": support.index,
+                "share": totals.to_numpy() / (totals.sum() or 1),
+                "auc_alone": [measures(ahead, len(rows))["auc"] for ahead in alone],
+            }
+        )
+        return candidates, datasets.sort_values("share", ascending=False, ignore_index=True)
+
+
+def _cross_validate(ranker: Ranker) -> np.ndarray:
+    return rivals_ahead(ranker.folds, lambda fold: ranker.fit(fold).log_odds)
+
+
+def _cautions(aucs: np.ndarray, genes: int) -> list[str]:
+    """`aucs` run from that of the candidates to that of the control."""
+    cautions = []
+    if genes < FEWEST_TO_TRUST:
+        cautions.append(f"With only {genes} genes, the accuracy is a rough guess.")
+    # Two standard errors of a random ranking's AUC.
+    if aucs[0] < 0.5 + 2 / np.sqrt(12 * genes):
+        cautions.append("Hidden genes were found no better than by chance: do not trust the ranks.")
+    elif aucs[0] < aucs[-1] + 0.02:
+        cautions.append(
+            "Ranking genes by their amount of data does about as well: the candidates may be "
+            "no more than well studied."
+        )
+    return cautions

@@ -1,0 +1,159 @@
+"""Weigh the clues for one list, and cross-validate the whole procedure.
+
+A logistic regression learns to tell the list's genes, each scored as if it were not on the list,
+from all others. Its prior is a mixture that suits most lists, so a few genes are enough.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from genefunc.gene_lists.clues import Clue
+from genefunc.learners.folds import gene_folds
+
+FOLDS = 5
+FEWEST_GENES = 3
+"""A held-out gene, another to weigh the clues on, and a third to score that one from."""
+USUAL_WEIGHTS = {
+    "annotations": 1.0,
+    "partners": 0.5,
+    "modules": 0.1,
+    "sets": 0.4,
+    "levels": 0.2,
+    "neighbours": 0.1,
+}
+KNEE = 4.0
+"""Scores count in full up to this many standard deviations, and by their logarithm beyond."""
+WEIGHT_SPREAD, AMOUNT_SPREAD, SCALE_SPREAD = 0.3, 0.3, 0.5
+CLOSE_RIVALS, OTHER_RIVALS = 1000, 1500
+NEWTON_STEPS = 30
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`support` is clues by genes: what each clue adds to a gene's `log_odds`."""
+
+    log_odds: np.ndarray
+    support: np.ndarray
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """A list dealt into folds, and each clue's scores from each fold's genes.
+
+    Attributes
+    ----------
+    folds
+        For each gene, its fold, or -1 if it is not on the list.
+    scores
+        Clues by folds by genes.
+    """
+
+    clues: Sequence[Clue]
+    folds: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def of(cls, clues: Sequence[Clue], genes: pd.Index, members: np.ndarray) -> "Ranker":
+        """`members` are the list's distinct rows. Their order does not matter."""
+        shuffled = members[np.argsort(gene_folds(genes[members], 2**62, seed=0))]
+        folds = np.full(len(genes), -1)
+        folds[shuffled] = np.arange(len(members)) % FOLDS
+        lists = (folds[:, None] == np.arange(folds.max() + 1)).astype(np.float32)
+        return cls(clues, folds, np.array([clue.scores(lists).T for clue in clues], np.float32))
+
+    def using(self, wanted: Sequence[bool]) -> "Ranker":
+        kept = np.flatnonzero(wanted)
+        return replace(self, clues=[self.clues[i] for i in kept], scores=self.scores[kept])
+
+    def fit(self, hidden: int | None = None) -> Fit:
+        """The genes of a `hidden` fold are taken for ones that are not on the list."""
+        known = (self.folds >= 0) & (self.folds != hidden)
+        members, others = np.flatnonzero(known), np.flatnonzero(~known)
+        own, scores = self.folds[members], self._scores_without(hidden)
+        to_full_size = len(members) / (len(members) - np.bincount(own)[own])
+        scores[:, members] = (scores[:, members] - self.scores[:, own, members]) * to_full_size
+        signals, usual = _signals(scores), self._usual_weights
+        mixture = usual @ signals
+        features = np.vstack([signals, mixture, *self._amounts, np.ones_like(mixture)])
+        rivals, counts = _rivals(others, mixture)
+        count = len(usual)
+        prior = np.zeros(len(features))
+        prior[count] = 1
+        spread = np.full(len(features), AMOUNT_SPREAD)
+        spread[:count], spread[count], spread[-1] = WEIGHT_SPREAD, SCALE_SPREAD, 100
+        weights = logistic_weights(
+            features[:, members], features[:, rivals], counts, prior, spread
+        ).astype(np.float32)
+        of_clues = weights[:count] + weights[count] * usual
+        return Fit(weights @ features, of_clues[:, None] * signals)
+
+    def usual_mixture(self, hidden: int) -> np.ndarray:
+        """Scores under the prior's weights, which need no fit."""
+        return self._usual_weights @ _signals(self._scores_without(hidden))
+
+    def _scores_without(self, hidden: int | None) -> np.ndarray:
+        """Clues by genes."""
+        folds = [fold for fold in range(self.scores.shape[1]) if fold != hidden]
+        return reduce(np.add, (self.scores[:, fold] for fold in folds))
+
+    @cached_property
+    def _usual_weights(self) -> np.ndarray:
+        return np.array([USUAL_WEIGHTS[clue.kind] for clue in self.clues], np.float32)
+
+    @cached_property
+    def _amounts(self) -> list[np.ndarray]:
+        """Some lists are of well-studied genes, and others of obscure ones."""
+        logs = [np.log1p(c.amounts, dtype=np.float32) for c in self.clues if c.amounts is not None]
+        return [(log - log.mean()) / max(log.std(), 0.1) for log in logs]
+
+
+def _signals(scores: np.ndarray) -> np.ndarray:
+    spreads = np.sqrt(np.einsum("ij,ij->i", scores, scores) / scores.shape[1])[:, None]
+    return np.arcsinh(scores / (KNEE * spreads + np.float32(1e-12)))
+
+
+def _rivals(others: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The best-scored of the other genes, a sample of the rest, and how many each stands for."""
+    ranked = others[np.argsort(-scores[others])]
+    close, rest = ranked[:CLOSE_RIVALS], ranked[CLOSE_RIVALS:]
+    sample = rest[:: max(len(rest) // OTHER_RIVALS, 1)]
+    counts = np.repeat([1, len(rest) / max(len(sample), 1)], [len(close), len(sample)])
+    return np.concatenate([close, sample]), counts
+
+
+def logistic_weights(
+    members: np.ndarray,
+    rivals: np.ndarray,
+    counts: np.ndarray,
+    prior: np.ndarray,
+    spread: np.ndarray,
+) -> np.ndarray:
+    """The most probable weights under a normal prior. Genes are columns; the last row is ones."""
+    features = np.hstack([members, rivals]).astype(np.float64)
+    labels = np.arange(features.shape[1]) < members.shape[1]
+    counts = np.concatenate([np.ones(members.shape[1]), counts])
+    signs, precision = np.where(labels, -1, 1), spread**-2.0
+
+    def loss(weights: np.ndarray) -> float:
+        misfit = counts @ np.logaddexp(0, signs * (weights @ features))
+        return float(misfit + precision @ (weights - prior) ** 2 / 2)
+
+    weights = np.zeros(len(prior))
+    weights[-1] = np.log(labels.sum() / counts[~labels].sum())
+    least = loss(weights)
+    for _ in range(NEWTON_STEPS):
+        chances = expit(weights @ features)
+        gradient = features @ (counts * (chances - labels)) + precision * (weights - prior)
+        hessian = (features * (counts * chances * (1 - chances))) @ features.T + np.diag(precision)
+        step = np.linalg.solve(hessian, gradient)
+        if gradient @ step < 1e-4:
+            break
+        while (reached := loss(weights - step)) > least:
+            step /= 2
+        weights, least = weights - step, reached
+    return weights

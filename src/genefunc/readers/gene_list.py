@@ -1,0 +1,121 @@
+"""A user's list of genes: pasted names in any arrangement, or a column of a table."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from genefunc.readers import limits
+from genefunc.readers.columns import gene_column, open_table
+from genefunc.readers.layout import TOP_ROWS, is_column_name
+from genefunc.readers.lines import read_lines
+from genefunc.readers.log import FileLog, examples
+from genefunc.readers.names import Names, Rank
+from genefunc.readers.numbers import is_number
+from genefunc.readers.rows import hold_data, tidy
+from genefunc.study.files import Column, TableFile
+
+_DECORATION = re.compile(r"^(\d+[.)]|[-*•])\s+|^c\(|(?<=[\"'])\)$|\s\([^()]*\)|\s#\s.*|\.$")
+"""Bullets, R's c(), remarks in brackets or after a hash, and a full stop."""
+_BETWEEN_NAMES = re.compile(r"///|[\s,;|\"'\[\]\u2018\u2019\u201c\u201d]+")
+_JUDGED_LINES = 200
+
+
+def read_gene_list(
+    path: Path, names: Names, column: Column | None = None
+) -> tuple[list[str], list[str]]:
+    """The names that a file lists, and notes on how it was read."""
+    file = TableFile(path=path)
+    log = FileLog("genes", file)
+    if not log.path.exists() or log.path.is_dir():
+        raise log.error("is a folder" if log.path.is_dir() else "no such file")
+    lines = _lines(file, log)
+    listed = None
+    if column is None:
+        is_gmt = ".gmt" in path.name.lower()
+        listed = _only_set(lines, log) if is_gmt else _pasted(lines, names, log)
+    if listed is None:
+        listed = _column(file, log, names, column)
+    return listed, list(dict.fromkeys(log.source.notes + log.source.warnings))
+
+
+def _lines(file: TableFile, log: FileLog) -> list[str]:
+    lines, size = [], 0
+    for block, _ in read_lines(file, log):
+        if (size := size + block.nbytes) > limits.GENE_LIST_BYTES:
+            raise log.error(f"has over {limits.GENE_LIST_BYTES:,} bytes, the limit for a gene list")
+        lines += filter(None, tidy(block.filter(hold_data(block))).to_pylist())
+    if not lines:
+        raise log.error("is empty")
+    return lines
+
+
+def _only_set(lines: list[str], log: FileLog) -> list[str]:
+    if len(lines) > 1:
+        raise log.error(f"holds {len(lines):,} gene sets; save the one that you want by itself")
+    return lines[0].split("\t")[2:]
+
+
+def _split(lines: list[str], names: Names) -> list[list[str]]:
+    """Each line's names. One such as DUR1,2 stays whole if the study knows it."""
+    lines = [_DECORATION.sub("", line) for line in lines]
+    is_name = names.look_up([line.strip('",;') for line in lines])[1] < Rank.NONE
+    return [
+        [line.strip('",;')] if whole else [word for word in _BETWEEN_NAMES.split(line) if word]
+        for line, whole in zip(lines, is_name, strict=True)
+    ]
+
+
+def _gene_share(words: list[str], names: Names) -> float:
+    """Many English words are some gene's synonym in another case, so those do not count."""
+    _, ranks, recased = names.look_up(words)
+    return float(np.sum(ranks < np.where(recased, Rank.SYNONYM, Rank.NONE)) / max(len(words), 1))
+
+
+def _is_heading(line: str, words: list[str], names: Names) -> bool:
+    if len(words) == 1:
+        return line.endswith(":") or (is_column_name(words[0]) and not names.knows(words)[0])
+    texts = [word for word in words if not is_number(word)]
+    return _gene_share(words, names) <= 0.5 and bool(texts) and _gene_share(texts, names) < 0.5
+
+
+def _pasted(lines: list[str], names: Names, log: FileLog) -> list[str] | None:
+    """All names below any heading; None if the lines are rows of a table."""
+    rows = _split(lines[:_JUDGED_LINES], names)
+    top = range(min(TOP_ROWS, len(lines) - 1))
+    start = next((i for i in top if not _is_heading(lines[i], rows[i], names)), len(top))
+    body = rows[start:]
+    if 4 * sum(len(row) > 1 for row in body) > len(body):
+        header = re.findall(r"[^\t,;]+", lines[start - 1]) if start else []
+        if len(header) > 1 or (len(lines) > 1 and not _all_genes(body, names, log)):
+            return None
+    if start:
+        log.note(f"Took the top of the file for a heading: {examples(lines[:start])}.")
+    return [word for row in _split(lines[start:], names) for word in row]
+
+
+def _all_genes(rows: list[list[str]], names: Names, log: FileLog) -> bool:
+    """Whether what follows each row's first word is more genes, rather than facts about it."""
+    words = [word for row in rows for word in row]
+    if len(rows) == 1:
+        return _gene_share(words, names) > 0.5
+    if all(map(str.isdigit, words)):
+        if len({len(row) for row in rows}) == 1:
+            raise log.error(
+                "has several columns of whole numbers and no header; choose the genes' column "
+                "with --column, or put one ID on each line"
+            )
+        return True
+    later = [word for row in rows for word in row[1:]]
+    return 4 * sum(map(is_number, words)) < len(words) and _gene_share(later, names) > 0.6
+
+
+def _column(file: TableFile, log: FileLog, names: Names, given: Column | None) -> list[str]:
+    table = open_table(file, log, names)
+    # Row numbers would pass for Entrez IDs.
+    counting = [[str(first + i) for i in range(len(table.head))] for first in (0, 1)]
+    numbering = [j for j in table.usable[:-1][:2] if table.head_cells(j) in counting]
+    column = gene_column(table, names, given, *numbering)
+    table.note_columns({"genes": column})
+    cells = table.read({"gene": column})["gene"].tolist()
+    return [word for row in _split(cells, names) for word in row]
