@@ -97,7 +97,7 @@ def quality(X, labels, counts, gene_costs, bagger, scores):
 
 
 def measure(study, options):
-    """A row for each sampled term; `share` is the number of the study's terms that it stands for."""
+    """A row for each sampled term; `share` is how many of the study's terms it stands for."""
     inputs, random, rows = read_inputs(study), np.random.default_rng(options.seed), []
     positives = inputs.training_labels.columns(inputs.terms).T.tocsr()
     sets = pd.Series(

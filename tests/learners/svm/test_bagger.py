@@ -101,6 +101,17 @@ def test_columns_around_the_width_of_a_vector(n_columns):
     assert_like_liblinear(X, labels_for(X, 60), rounds=3)
 
 
+@pytest.mark.parametrize("shape", ["narrow", "wide"])
+def test_features_that_are_tiny_beside_the_bias(shape):
+    X = features(shape, 60) / 30
+    assert_like_liblinear(X, labels_for(X, 10), rounds=2)
+
+
+def test_three_positives_under_a_hard_margin():
+    X = features("narrow", 400)
+    assert_like_liblinear(X, labels_for(X, 3, noise=0), C=1000)
+
+
 @pytest.mark.parametrize("X", [np.zeros((30, 4)), np.zeros((30, 0)), np.ones((30, 100))])
 def test_rows_that_are_all_alike_score_zero(X):
     scores, converged, _ = bagger_of(X).scores([np.arange(30) < 5])

@@ -35,6 +35,7 @@ class _State(NamedTuple):
     coefficients: np.ndarray
     urgency: np.ndarray
     due: np.ndarray
+    bias: np.ndarray
 
 
 @inlined
@@ -63,7 +64,7 @@ def _sweep(
     number: int,
 ) -> float:
     """Visit the rows that are due after a sweep's typical `violation`, and return this one's."""
-    coefficients, urgency, due = state
+    coefficients, urgency, due, _ = state
     drift, least, n_due = np.float32(_DRIFT * violation), np.float32(_WORTH_A_STEP * violation), 0
     for index in range(len(urgency)):
         urgency[index] += drift
@@ -99,6 +100,22 @@ def _sweep(
         square = 0.0 if extra else np.float64(max(worst, 0)) ** 2
         squares, fourth_powers = squares + square, fourth_powers + square * square
     return _typical(squares, fourth_powers)
+
+
+@step
+def _release_bias(rows: Rows, state: _State, weights: np.ndarray) -> float:
+    """Tie the bias to its present value. Return how far that moves it.
+
+    A step moves the bias by only the share s of a full one, so that it does not crowd out the
+    features. That adds (1 / s - 1) (bias - anchor)^2 / 2 to the objective, which vanishes as the
+    anchor follows the bias: the method of multipliers.
+    """
+    at, share = rows.dense.shape[1] - 1, rows.dense[0, -1]
+    bias = load(weights, at)
+    shift = (bias - load(state.bias, 0)) * (1 - share)
+    store(state.bias, 0, bias)
+    store(weights, at, bias + shift)
+    return lanes.largest(lanes.magnitude(shift))
 
 
 @step
@@ -140,12 +157,13 @@ def _descend(
     violation = deviation = 0.0
     for number in range(max_sweeps):
         violation = _sweep(rows, costs, state, positives, weights, violation, number)
+        shift = _release_bias(rows, state, weights)
         if number & (number - 1) == 0:
             predict(rows, weights, sample)
             deviation = max(_deviation(sample), _LEAST_DEVIATION)
         target = TOLERANCE * deviation * np.sqrt(min(1, _QUICK_SWEEPS / (number + 1)))
         # Rows that were passed over add to the violation, and a failed check costs several sweeps.
-        if violation < 0.8 * target:
+        if violation < 0.8 * target and shift < 0.15 * target:
             predict(rows, weights, outputs)
             violation = _check(costs, state, outputs)
             if violation < target:
@@ -160,11 +178,11 @@ class DualSolver:
     def __init__(self, rows: Rows, n_rows: int) -> None:
         self._rows = rows
         urgency, due = np.empty(n_rows, np.float32), np.empty(n_rows, np.uint32)
-        self._state = _State(table(n_rows), urgency, due)
+        self._state = _State(table(n_rows), urgency, due, table(1))
 
     def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
         """Fill `weights` and all rows' `outputs`, and return whether they converged."""
-        for array in (self._state.coefficients, self._state.urgency, weights):
+        for array in (self._state.coefficients, self._state.urgency, self._state.bias, weights):
             array.fill(0)
         positives = np.flatnonzero(costs.slots).astype(np.uint32)
         return _descend(self._rows, costs, self._state, positives, weights, outputs, MAX_SWEEPS)

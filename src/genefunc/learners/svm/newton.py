@@ -25,8 +25,9 @@ from genefunc.learners.svm.matrices import (
 )
 from genefunc.learners.svm.problem import Costs, best_coefficient, hinge_loss, on_margin, row_costs
 from genefunc.learners.svm.rows import Rows
+from genefunc.learners.svm.smoothed import Rounding
 
-MAX_STEPS = 200
+MAX_STEPS = 320
 # As shares of the objective: what a step may still promise, and what rounding may cost.
 TOLERANCE, GAP = 5e-4, 2e-4
 _SAMPLE_TOLERANCE = 1e-2
@@ -34,7 +35,7 @@ _FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.25, 1e-4
 _SAMPLE_GROWTH, _SAMPLE_PER_WEIGHT, _HESSIAN_PER_WEIGHT = 4, 30, 16
 _MOST_HEAVY, _HEAVY_TIMES_MEAN = 1024, 4
 _SWEEPS, _SWEEP_TOLERANCE = 12, 0.01
-_ROUNDOFF, _TINY = 1e-6, 1e-30
+_MOST_RISE, _ROUNDOFF, _TINY = 0.05, 1e-6, 1e-30
 
 
 class _Heavy(NamedTuple):
@@ -107,6 +108,17 @@ def _settle(heavy: _Heavy, rows: np.ndarray, outputs: np.ndarray) -> None:
         store(outputs, row, f)
 
 
+def _narrower(rounding: Rounding, gap: float) -> Rounding:
+    """The next rounding, after one that left `gap`.
+
+    A zone centred on the margin errs equally both ways. But on nearly separable data all its rows
+    lie at its outer edge, and the gap is large: there it does better to start at the margin.
+    """
+    if rounding.at_margin and gap > 0.2 * rounding.width:
+        return Rounding(rounding.width / 2, 0.0)
+    return Rounding(rounding.width * max(0.5, 0.9 * math.sqrt(GAP / gap)), rounding.at_margin)
+
+
 class NewtonSolver:
     """Solves one problem after another on the first `n_rows` of `rows`, which are all dense.
 
@@ -124,58 +136,72 @@ class NewtonSolver:
         self._scratch = smoothed.Scratch.empty(n_rows, size, most_picked)
         self._changes, self._hessian = table(n_rows), table(size, size)
         self._gradient, self._step, self._whitened = table(size), table(size), table(0, size)
-        self._report, self._line, self._lengths = table(5), table(3), table(1)
+        self._report, self._line, self._lengths = table(5), table(4), table(1)
 
     def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
         """Fill `weights` and all rows' `outputs`, and return whether they converged."""
-        heavy_rows, heavy = self._take_heavy(costs)
+        rows = self._heavy_rows(costs)
+        heavy, slots = self._heavy(costs, rows), costs.slots[rows]
+        costs.negative[rows] = costs.slots[rows] = 0
+        converged = self._minimise(costs, heavy, weights, outputs, MAX_STEPS // 8)
+        costs.negative[rows], costs.slots[rows] = heavy.negative, slots
+        if converged:
+            _settle(heavy, rows, outputs)
+            return True
+        # Descent among the heavy rows can stall on badly scaled data. Rounding them too is slower,
+        # but then each step is sure to lower the objective.
+        return self._minimise(costs, self._heavy(costs, rows[:0]), weights, outputs, MAX_STEPS)
+
+    def _minimise(
+        self, costs: Costs, heavy: _Heavy, weights: np.ndarray, outputs: np.ndarray, max_steps: int
+    ) -> bool:
         weights.fill(0)
-        width, converged = _FIRST_WIDTH, False
+        rounding, converged = Rounding(_FIRST_WIDTH, 0.5), False
         for n_rows in self._samples:
             self._multiply(weights, outputs[:n_rows])
-            for _ in range(MAX_STEPS):
-                promise, gap = self._improve(costs, heavy, weights, outputs[:n_rows], width)
-                if n_rows < self._samples[-1]:
-                    if width > _SAMPLE_WIDTH:
-                        width /= 2
-                    elif promise < _SAMPLE_TOLERANCE:
-                        break
-                elif gap > GAP and width > _LEAST_WIDTH:
-                    if promise < 10 * gap:
-                        width *= max(0.5, 0.9 * (GAP / gap) ** 0.5)
-                elif converged := promise < TOLERANCE:
+            is_sample = n_rows < self._samples[-1]
+            for _ in range(max_steps):
+                promise, gap = self._improve(costs, heavy, weights, outputs[:n_rows], rounding)
+                if rounding.width > (_SAMPLE_WIDTH if is_sample else _LEAST_WIDTH) and gap > GAP:
+                    if is_sample or promise < 10 * gap:
+                        rounding = _narrower(rounding, gap)
+                elif promise < (_SAMPLE_TOLERANCE if is_sample else TOLERANCE):
+                    converged = not is_sample
                     break
         self._multiply(weights, outputs)
-        if converged:
-            _settle(heavy, heavy_rows, outputs)
-        return bool(converged)
+        return converged
 
     def _multiply(self, weights: np.ndarray, out: np.ndarray) -> None:
         out.fill(0)
         add_product(self._flat, len(weights), 1, weights, out)
 
-    def _take_heavy(self, costs: Costs) -> tuple[np.ndarray, _Heavy]:
-        """Move the heavy rows out of `costs`."""
+    def _heavy_rows(self, costs: Costs) -> np.ndarray:
         masses = np.empty(len(costs.slots), np.float32)
         _sum_lanes(costs, masses)
         share = max(1 / _MOST_HEAVY, _HEAVY_TIMES_MEAN / len(masses))
-        rows = np.flatnonzero(masses > share * masses.sum())
+        return np.flatnonzero(masses > share * masses.sum())
+
+    def _heavy(self, costs: Costs, rows: np.ndarray) -> _Heavy:
         if len(rows) > len(self._whitened):
             self._whitened = table(2 * len(rows), len(self._step))
         negative, positive, coefficients, outputs, reach = table(5, len(rows))
         negative[:], positive[:] = costs.negative[rows], costs.positive[costs.slots[rows]]
-        costs.negative[rows] = costs.slots[rows] = 0
         lanewise = negative, positive, coefficients, outputs, reach
-        return rows, _Heavy(self._dense[rows], *lanewise, np.arange(len(rows)), self._whitened)
+        return _Heavy(self._dense[rows], *lanewise, np.arange(len(rows)), self._whitened)
 
     def _improve(
-        self, costs: Costs, heavy: _Heavy, weights: np.ndarray, outputs: np.ndarray, width: float
+        self,
+        costs: Costs,
+        heavy: _Heavy,
+        weights: np.ndarray,
+        outputs: np.ndarray,
+        rounding: Rounding,
     ) -> tuple[float, float]:
         """Take a step. Return its promise and the rounding's gap, as shares of the objective."""
         gradient, step, report, line = self._gradient, self._step, self._report, self._line
         scale, changes = self._samples[-1] / len(outputs), self._changes[: len(outputs)]
-        smoothed.gradient(self._flat, costs, outputs, width, self._scratch, gradient, report[3:])
-        smoothed.hessian(self._flat, costs, outputs, width, scale, self._scratch, self._hessian)
+        smoothed.gradient(self._flat, costs, outputs, rounding, self._scratch, gradient, report[3:])
+        smoothed.hessian(self._flat, costs, outputs, rounding, scale, self._scratch, self._hessian)
         step[:] = -scale * gradient - weights
         _direction(heavy, weights, self._hessian, step, report)
         curvature, gain, heavy_loss, loss, gap = report
@@ -185,9 +211,10 @@ class NewtonSolver:
         line[0] = scale
         line[1] = -scale * (gradient * step).sum(axis=0)
         line[2] = (step * step).sum(axis=0)
+        line[3] = _MOST_RISE * objective + _TINY
         line /= curvature + _ROUNDOFF * objective + _TINY
         self._multiply(step, changes)
-        smoothed.advance(costs, outputs, changes, width, line, self._lengths)
+        smoothed.advance(costs, outputs, changes, rounding, line, self._lengths)
         weights += self._lengths * step
 
         used = objective > 0

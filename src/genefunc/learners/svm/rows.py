@@ -21,10 +21,15 @@ from genefunc.learners.svm.lanes import (
 # Up to this many columns all are kept dense, and Newton's method is the solver.
 NARROW = 63
 _DENSE_SHARE = 0.5
+_BIAS_SHARE = 0.2
 
 
 class Rows(NamedTuple):
-    """Weights are numbered as the dense columns, the last of which is the bias, then the rest."""
+    """Weights are numbered as the dense columns, the last of which is the bias, then the rest.
+
+    An output always has the whole bias. Its column holds the share by which a step moves it: 1 for
+    narrow data, and otherwise small beside the rows' squared lengths (see `dual`).
+    """
 
     dense: np.ndarray
     starts: np.ndarray
@@ -84,12 +89,15 @@ def lay_out(matrix: sparse.csr_array, n_training: int) -> Layout:
     dense = np.ones((len(kept), n_dense + 1), np.float32)
     dense[:, :-1] = matrix[:, used[:n_dense]].toarray()
     rest = matrix[:, used[n_dense:]].sorted_indices()
+    norms = np.square(dense[:, :-1]).sum(axis=1) + rest.power(2).sum(axis=1)
+    if len(used) > NARROW:
+        dense[:, -1] = min(1, _BIAS_SHARE * norms[:n_rows].mean())
     rows = Rows(
         dense,
         rest.indptr.astype(np.int64),
         (rest.indices + n_dense + 1).astype(np.uint32),
         rest.data,
-        (np.square(dense).sum(axis=1) + rest.power(2).sum(axis=1)).astype(np.float32),
+        (norms + dense[:, -1]).astype(np.float32),
     )
     return Layout(rows, row_of_gene, n_rows, np.insert(used, n_dense, matrix.shape[1]))
 

@@ -1,7 +1,7 @@
 """Passes over dense rows for a hinge whose corner is rounded.
 
-Within `width` of the margin, a row's pull on the weights rises linearly from nothing to its full
-cost. Only the rows in that zone have curvature.
+In a zone at the margin, a row's pull on the weights rises linearly from nothing to its full cost.
+Only the rows in that zone have curvature.
 """
 
 from typing import NamedTuple
@@ -27,7 +27,14 @@ from genefunc.learners.svm.matrices import add_product
 from genefunc.learners.svm.problem import Costs, row_costs
 
 _BLOCK = 96
-_SEARCH_TRIALS, _SEARCH_SLACK = 16, 0.3
+_SEARCH_TRIALS, _SEARCH_SLACK = 32, 0.3
+
+
+class Rounding(NamedTuple):
+    """Half the width of the zone, and the part of its cost that a row on the margin pulls with."""
+
+    width: float
+    at_margin: float
 
 
 class Scratch(NamedTuple):
@@ -53,9 +60,14 @@ class Scratch(NamedTuple):
 
 
 @inlined
-def _share(excess: Lanes, width: float) -> Lanes:
+def _share(excess: Lanes, rounding: Rounding) -> Lanes:
     """The part of its cost that a row pulls with, when `excess` on the margin's wrong side."""
-    return clip(multiply_add(excess, 0.5 / width, 0.5), 0, 1)
+    return clip(multiply_add(excess, 0.5 / rounding.width, rounding.at_margin), 0, 1)
+
+
+@inlined
+def _in_zone(excess: float, rounding: Rounding) -> np.float32:
+    return np.float32(0 <= excess * 0.5 / rounding.width + rounding.at_margin <= 1)
 
 
 @kernel
@@ -63,7 +75,7 @@ def gradient(
     flat: np.ndarray,
     costs: Costs,
     outputs: np.ndarray,
-    width: float,
+    rounding: Rounding,
     scratch: Scratch,
     out: np.ndarray,
     loss_and_gap: np.ndarray,
@@ -76,12 +88,12 @@ def gradient(
         for k in range(size):
             row = np.uint64(first + k)
             f, (negative, positive) = load(outputs, row), row_costs(costs, row)
-            share = _share(1 + f, width)
+            share = _share(1 + f, rounding)
             pull = negative * share
             loss = multiply_add(negative, larger(1 + f, 0), loss)
             dual, inside = multiply_add(pull, 1 + f, dual), pull * (1 - share)
             if costs.slots[row]:
-                share = _share(1 - f, width)
+                share = _share(1 - f, rounding)
                 push = positive * share
                 loss = multiply_add(positive, larger(1 - f, 0), loss)
                 dual, inside = multiply_add(push, 1 - f, dual), inside + push * (1 - share)
@@ -98,7 +110,7 @@ def hessian(
     flat: np.ndarray,
     costs: Costs,
     outputs: np.ndarray,
-    width: float,
+    rounding: Rounding,
     scale: float,
     scratch: Scratch,
     out: np.ndarray,
@@ -124,7 +136,7 @@ def hessian(
     for lane in range(WIDTH):
         count = n_picked[lane]
         seen = picked[lane, count - 1] + 1 if count == picked.shape[1] else len(outputs)
-        factor = np.float32(scale * len(outputs) / seen / (2 * width))
+        factor = np.float32(scale * len(outputs) / seen / (2 * rounding.width))
         for left in range(0, size, WIDTH):
             part, n_chunks = chunk[: size - left], (size - left + WIDTH - 1) // WIDTH
             lanes.clear(part)
@@ -134,9 +146,10 @@ def hessian(
                     row = np.int64(picked[lane, first + k])
                     cost, slot = costs.negative[row, lane], costs.slots[row]
                     if slot:
-                        cost = cost if abs(1 + outputs[row, lane]) <= width else np.float32(0)
-                        if abs(1 - outputs[row, lane]) <= width:
-                            cost += costs.positive[slot, lane]
+                        cost *= _in_zone(1 + outputs[row, lane], rounding)
+                        cost += (
+                            _in_zone(1 - outputs[row, lane], rounding) * costs.positive[slot, lane]
+                        )
                     store(block, k, cost * lanes.load_at(flat, row * size + left))
                     for at in range(n_chunks):
                         values = lanes.load_at(flat, row * size + left + at * WIDTH)
@@ -152,13 +165,14 @@ def advance(
     costs: Costs,
     outputs: np.ndarray,
     changes: np.ndarray,
-    width: float,
+    rounding: Rounding,
     line: np.ndarray,
     lengths: np.ndarray,
 ) -> None:
     """Move the outputs by up to their `changes`, as far as the objective keeps falling.
 
     At length t, that is while `line[0] * (slope of the loss) + line[1] + t * line[2]` is under 1.
+    Overshooting may raise the objective by t times the excess, which must stay under `line[3]`.
     """
     low, at_low, high, at_high, t = spread(0), spread(0), spread(1), spread(1), spread(1)
     for _ in range(_SEARCH_TRIALS):
@@ -166,18 +180,19 @@ def advance(
         for row in range(len(outputs)):
             change, (negative, positive) = load(changes, row), row_costs(costs, row)
             f = multiply_add(t, change, load(outputs, row))
-            pull = negative * _share(1 + f, width)
+            pull = negative * _share(1 + f, rounding)
             if costs.slots[row]:
-                pull = pull - positive * _share(1 - f, width)
+                pull = pull - positive * _share(1 - f, rounding)
             slope = multiply_add(pull, change, slope)
         ratio = load(line, 0) * slope + load(line, 1) + t * load(line, 2)
-        miss = where_less(t, 1, lanes.magnitude(ratio - 1), ratio - 1)
-        if not lanes.less_bits(_SEARCH_SLACK, miss):
+        over = (ratio - 1) * larger(1 / _SEARCH_SLACK, t / load(line, 3))
+        miss = larger(over, where_less(t, 1, (1 - ratio) / _SEARCH_SLACK, 0))
+        if not lanes.less_bits(1, miss):
             break
         low, at_low = where_less(ratio, 1, t, low), where_less(ratio, 1, ratio, at_low)
         high, at_high = where_less(ratio, 1, high, t), where_less(ratio, 1, at_high, ratio)
         between = clip((1 - at_low) / (at_high - at_low), 0.2, 0.8)
-        t = where_less(_SEARCH_SLACK, miss, multiply_add(between, high - low, low), t)
+        t = where_less(1, miss, multiply_add(between, high - low, low), t)
     store(lengths, 0, t)
     for row in range(len(outputs)):
         store(outputs, row, multiply_add(t, load(changes, row), load(outputs, row)))
