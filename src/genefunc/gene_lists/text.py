@@ -3,8 +3,7 @@
 from genefunc.gene_lists.predictor import ListAnswer
 from genefunc.gene_lists.ranker import FOLDS
 from genefunc.readers.log import counted
-from genefunc.report.text import _CONTROL as CONTROL
-from genefunc.report.text import _table as text_table
+from genefunc.report.terminal import printable, text_table
 
 
 def describe(answer: ListAnswer, rows: int) -> str:
@@ -27,4 +26,4 @@ def describe(answer: ListAnswer, rows: int) -> str:
     ]
     if len(synonyms):
         blocks.append(text_table("Names that were taken as synonyms", synonyms, rows))
-    return CONTROL.sub(" ", "\n\n".join(blocks))
+    return printable("\n\n".join(blocks))

@@ -1,0 +1,188 @@
+"""Accuracy and time of `genefunc predict` and PyGenePlexus, on 100 human pathways.
+
+pip install geneplexus gensim
+python benchmarks/predict_peer.py RESULTS HUMAN_DATA SCRATCH [--only accuracy|time]
+
+RESULTS is a run of resources/studies/human.yaml, and HUMAN_DATA holds MSigDB's files. Each third of
+a pathway is hidden in turn. Both tools get the rest, and rank the genes of the BioGRID network.
+"""
+
+import argparse
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import geneplexus_peer as peer
+import numpy as np
+import pandas as pd
+from pathway_sets import FOLDS, Sets, choose_sets, split
+
+from genefunc import ListPredictor
+from genefunc.evaluation.ranking import measures
+from genefunc.gene_lists.clues import ANNOTATIONS
+from genefunc.gene_lists.ranker import Ranker
+from genefunc.gene_lists.similar import copied_term
+from genefunc.store.objects import read_dataset
+
+NETWORK = "biogrid"
+PEER_TERM_SIZES = 20, 200
+PEER_CS = [0.01, 0.1, 1.0]
+PEER_TUNING_SETS = 20
+DEFAULT_PEER = "PyGenePlexus, node2vec, C=1"
+
+
+class Contest:
+    """Sets are rows of the network; `rows` gives each one's row in the study."""
+
+    def __init__(self, results: Path, data: Path, scratch: Path) -> None:
+        self.ours, self.scratch = ListPredictor(results), scratch
+        stored, symbols = self.ours.results, self.ours.symbols
+        network = read_dataset(stored.folder / stored.parts["raw_datasets"][NETWORK])
+        self.genes, self.rows = network.genes, symbols.index.get_indexer(network.genes)
+        self.test, self.tuning = choose_sets(data, symbols.iloc[self.rows])
+
+        edges = network.adjacency()
+        scratch.mkdir(parents=True, exist_ok=True)
+        if not (embedding := scratch / "node2vec.npy").exists():
+            np.save(embedding, peer.node2vec(edges))
+        self.features = {"node2vec": np.load(embedding).astype(float), "adjacency": edges}
+        labels = stored.training.labels
+        terms = labels.matrix.tocsr()[self.rows].astype(int)
+        is_process = labels.ontology.terms["aspect"].to_numpy() == "biological_process"
+        self.terms = terms[:, is_process & pd.Series(terms.sum(axis=0)).between(*PEER_TERM_SIZES)]
+
+    def our_scores(self, given: np.ndarray) -> dict[str, np.ndarray]:
+        clues, genes = self.ours.clues, self.ours.symbols.index
+        ranker = Ranker.of(clues, genes, self.rows[given])
+        datasets = np.array([clue.dataset for clue in clues])
+        is_copy = copied_term(self.ours.results.annotations, ranker.folds >= 0) is not None
+        evidence = {
+            "genefunc, default": (datasets != ANNOTATIONS) | (not is_copy),
+            "genefunc, no GO": datasets != ANNOTATIONS,
+            "genefunc, network alone": datasets == NETWORK,
+        }
+        return {name: ranker.using(e).fit().log_odds[self.rows] for name, e in evidence.items()}
+
+    def peer_scores(
+        self, given: np.ndarray, settings: list[tuple[str, float]]
+    ) -> dict[str, np.ndarray]:
+        others = peer.negatives(self.terms, given)
+        return {
+            f"PyGenePlexus, {name}, C={C:g}": peer.probabilities(
+                self.features[name], given, others, C
+            )
+            for name, C in settings
+        }
+
+    def judge(self, scores: dict[str, np.ndarray], genes: np.ndarray, fold: int) -> pd.DataFrame:
+        """Against all genes outside the pathway, and against the peer's own negatives for it."""
+        given, hidden = split(genes, fold)
+        labels = np.zeros((2, len(self.genes)), np.int8)
+        labels[1] = -1
+        labels[1, peer.negatives(self.terms, genes)] = 0
+        labels[:, given], labels[:, hidden] = -1, 1
+        rows = {}
+        for tool, values in scores.items():
+            (auc, ap, _), (_, easy, _) = measures(np.float32([values, values]), labels)
+            gain = np.log2(ap * np.sum(labels[0] >= 0) / len(hidden))
+            rows[tool] = {"auc": auc, "ap": ap, "log2_ap_prior": gain, "ap_its_negatives": easy}
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("tool")
+
+    def tuned_peer(self) -> list[tuple[str, float]]:
+        """Its default, and for either kind of features the best C on some of the tuning sets."""
+        sets = list(self.tuning.values())[:: len(self.tuning) // PEER_TUNING_SETS]
+        chosen = {("node2vec", 1.0)}
+        for name in self.features:
+            tried = [(name, C) for C in PEER_CS]
+            gains = sum(
+                self.judge(self.peer_scores(split(genes, 0)[0], tried), genes, 0)["log2_ap_prior"]
+                for genes in sets
+            )
+            chosen.add(tried[np.argmax(gains)])
+        return sorted(chosen)
+
+
+def accuracy(contest: Contest, sets: Sets) -> None:
+    settings, judged = contest.tuned_peer(), {}
+    for name, genes in sets.items():
+        for fold in range(FOLDS):
+            given = split(genes, fold)[0]
+            scores = contest.our_scores(given) | contest.peer_scores(given, settings)
+            judged[name, fold] = contest.judge(scores, genes, fold)
+    by_set = pd.concat(judged, names=["set", "fold"]).groupby(["tool", "set"]).mean()
+    by_set.to_csv(contest.scratch / "accuracy.tsv", sep="\t")
+    print(by_set.groupby("tool").mean().round(3).to_string())
+    precision = by_set["ap"].unstack("tool")
+    for ours in precision.filter(like="genefunc"):
+        for theirs in precision.filter(like="PyGenePlexus"):
+            lead = precision[ours] - precision[theirs]
+            print(
+                f"{ours} against {theirs}: ahead on {np.sum(lead > 0)} of {len(lead)} sets, "
+                f"AP {lead.mean():+.3f} (standard error {lead.sem():.3f})"
+            )
+
+
+def run_fresh(*arguments: object) -> tuple[float, str]:
+    """The CPU seconds and output of a new Python process, with one thread and nothing compiled."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    with tempfile.TemporaryDirectory() as cache:
+        env = os.environ | {"NUMBA_CACHE_DIR": cache, "OMP_NUM_THREADS": "1"}
+        output = subprocess.check_output([sys.executable, *map(str, arguments)], env=env, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, output
+
+
+def timing(contest: Contest, lists: int) -> None:
+    """Also checks that the model of `accuracy` gives what the package itself does."""
+    folder, genes, out = (contest.scratch / name for name in ("peer", "genes.txt", "peer.tsv"))
+    columns = contest.terms.tocsc()
+    terms = np.split(contest.genes.to_numpy()[columns.indices], columns.indptr[1:-1])
+    named = {f"T{number}": members.tolist() for number, members in enumerate(terms)}
+    symbols = contest.ours.symbols[contest.genes].to_dict()
+    peer.write_data(folder, symbols, contest.features["node2vec"], named)
+    contest.ours.predict(contest.genes[:20])
+    rows = {}
+    for name in list(contest.test)[:: len(contest.test) // lists]:
+        listed = np.sort(contest.test[name])
+        genes.write_text("\n".join(contest.genes[listed]))
+        results = contest.ours.results.folder
+        ours, _ = run_fresh("-m", "genefunc.cli.main", "predict", results, genes)
+        theirs, printed = run_fresh(peer.__file__, folder, genes, out)
+        start = time.process_time()
+        contest.ours.predict(genes)
+        again = time.process_time() - start
+        real = pd.read_csv(out, sep="\t", dtype={"Entrez": str}).set_index("Entrez")["Probability"]
+        model = contest.peer_scores(listed, [("node2vec", 1.0)])[DEFAULT_PEER]
+        rows[name[:40]] = {
+            "genes": len(listed),
+            "genefunc_process": ours,
+            "peer_process": theirs,
+            "genefunc_next_list": again,
+            "peer_next_list": float(printed.split()[-1]),
+            "model_difference": np.abs(real[contest.genes].to_numpy() - model).max(),
+        }
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    print(pd.concat([table, table.mean().to_frame("mean").T]).to_string(float_format="%.3g"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("results", "data", "scratch"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--only", choices=["accuracy", "time"])
+    parser.add_argument("--tuning", action="store_true", help="judge on the tuning sets instead")
+    parser.add_argument("--timed", type=int, default=5, help="lists to time (default: 5)")
+    args = parser.parse_args()
+    contest = Contest(args.results, args.data, args.scratch)
+    if args.only != "time":
+        accuracy(contest, contest.tuning if args.tuning else contest.test)
+    if args.only != "accuracy":
+        timing(contest, args.timed)
+
+
+if __name__ == "__main__":
+    main()
