@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.stats import percentileofscore
 
 from genefunc.model.datasets import Dataset
-from genefunc.report.evidence import NEIGHBOURS, Explainer, as_tables, percentiles
+from genefunc.report.evidence import NEIGHBOURS, Explainer, percentiles
 
 GENES = pd.Index([f"g{n:02}" for n in range(40)])
 
@@ -20,7 +20,8 @@ def explain(members, levels, graphs, genes, positives, weights):
     explainer = Explainer(
         datasets, dict(zip("ab", map(sparse.csr_array, graphs), strict=True)), GENES
     )
-    return as_tables([(genes, explainer.explain(genes, positives, weights))])
+    found = explainer.explain(genes, [(slice(None), positives, weights)])
+    return {name: table.assign(pair=genes[table["pair"]]) for name, table in found.items()}
 
 
 @settings(derandomize=True, deadline=None, max_examples=25)
@@ -59,6 +60,5 @@ def test_traits_are_those_that_set_the_terms_genes_apart():
 
 def test_percentiles_leave_out_genes_that_a_dataset_lacks():
     scores = np.float32([3, 1, 3, 7, 0])
-    pair, _, found = percentiles({2: (scores, np.array([0, -1, 3]))})
-    assert pair.tolist() == [0, 2]
-    assert found == pytest.approx(percentileofscore(scores, [3, 7], "mean"))
+    found = percentiles(scores, np.array([0, -1, 3]))
+    assert found == pytest.approx(percentileofscore(scores, [3, np.nan, 7], "mean"), nan_ok=True)

@@ -14,9 +14,7 @@ from genefunc.model.datasets import Dataset
 from genefunc.model.preprocess import concatenate
 
 NEIGHBOURS, MEMBERSHIPS, MEASUREMENTS = 4, 4, 2
-MIN_SHARE = 0.01
-MIN_ENRICHMENT = 2
-MIN_STANDARD_ERRORS = 2
+MIN_PERCENT = 1
 
 COLUMNS = {
     "drivers": {"pair": "int32", "dataset": "int16", "percent": "uint8"},
@@ -26,8 +24,6 @@ COLUMNS = {
 }
 """`percent` is of the gene's weighted links to the term's genes. `known` counts the term's genes
 that share a trait, and is negative for a measurement that is low in both."""
-
-Found = dict[str, tuple[np.ndarray, ...]]
 
 
 class Explainer:
@@ -39,8 +35,8 @@ class Explainer:
         graphs: Mapping[str, sparse.csr_array],
         genes: pd.Index,
     ) -> None:
-        self.names, self.n_genes = sorted(datasets), len(genes)
-        self.links = sparse.hstack([graphs[name] for name in self.names], format="csr")
+        self.names = sorted(datasets)
+        self.links = _arrays(sparse.vstack([graphs[name] for name in self.names], format="csr"))
         values = concatenate(datasets, genes)
         self.features = pd.concat(
             pd.DataFrame({"dataset": name, "kind": data.kind, "feature": data.features.astype(str)})
@@ -48,109 +44,69 @@ class Explainer:
         ).reset_index(drop=True)
         self.features["genes"] = np.bincount(values.indices, minlength=values.shape[1])
         measured = (self.features["kind"] == "matrix").to_numpy()
-        self.measured, self.measurements = np.flatnonzero(measured), values[:, measured].toarray()
-        self.memberships = sparse.csr_array(values.multiply(~measured) != 0)
-        self.frequency = self.features["genes"].to_numpy().clip(1) / len(genes)
-        self.variance = (self.measurements**2).mean(axis=0)
+        self.measured, self.standardised = np.flatnonzero(measured), values[:, measured].toarray()
+        self.standardised /= np.sqrt((self.standardised**2).mean(axis=0))
+        self.memberships = _arrays(sparse.csr_array(values.multiply(~measured) != 0))
+        self.frequency = self.features["genes"].to_numpy() / len(genes)
 
-    def explain(self, genes: np.ndarray, positives: np.ndarray, weights: np.ndarray) -> Found:
-        """Explain genes that are not among a term's `positives`, given its datasets' weights."""
-        traits = self._shared_memberships(genes, positives), self._measurements(genes, positives)
-        joined = tuple(map(np.concatenate, zip(*traits, strict=True)))
-        return {**self._votes(genes, positives, weights), "traits": joined}
+    def explain(
+        self, genes: np.ndarray, terms: Iterable[tuple[slice, np.ndarray, np.ndarray]]
+    ) -> dict[str, pd.DataFrame]:
+        """Each of `terms` has its stretch of `genes`, its other positives, and dataset weights."""
+        from genefunc.report.tracing import trace_measurements, trace_memberships, trace_votes
 
-    def _votes(self, genes: np.ndarray, positives: np.ndarray, weights: np.ndarray) -> Found:
-        """What flows to each gene in one step over the weighted graphs, by dataset and source."""
-        n_datasets = len(self.names)
-        cell_of = np.full((n_datasets, self.n_genes), -1, np.int32)
-        cell_of[:, genes] = np.arange(n_datasets * len(genes)).reshape(-1, n_datasets).T
-        links = self.links[positives]
-        cells = cell_of.ravel()[links.indices]
-        kept = np.flatnonzero(cells >= 0)
-        cells, source = cells[kept], np.searchsorted(links.indptr, kept, "right") - 1
-        pair, dataset = np.divmod(cells, n_datasets)
-        votes = links.data[kept] * weights[dataset]
-        shares = votes / np.bincount(pair, votes).clip(1e-30)[pair]
+        by_dataset = np.zeros((len(genes), len(self.names)), np.float32)
+        (votes, voters), (shared, features), (alike, columns) = (
+            (np.zeros((len(genes), n), np.float32), np.zeros((len(genes), n, 2), np.int32))
+            for n in (NEIGHBOURS, MEMBERSHIPS, MEASUREMENTS)
+        )
+        for at, positives, weights in terms:
+            pair = genes[at].astype(np.int32), positives.astype(np.int32)
+            trace_votes(
+                self.links, *pair, weights.astype(float), by_dataset[at], votes[at], voters[at]
+            )
+            trace_memberships(self.memberships, self.frequency, *pair, shared[at], features[at])
+            trace_measurements(self.standardised, *pair, alike[at], columns[at])
 
-        by_dataset = np.bincount(cells, shares)
-        drivers = _leading(np.arange(len(by_dataset)) // n_datasets, by_dataset, MIN_SHARE)
-
-        order = _leading(pair * len(positives) + source, shares, 1e-9)
-        starts = np.flatnonzero(np.diff((pair * len(positives) + source)[order], prepend=-1))
-        totals, strongest = np.add.reduceat(shares[order], starts), order[starts]
-        best = _leading(pair[strongest], totals, MIN_SHARE, NEIGHBOURS)
-        link = strongest[best]
+        scale = 100 / by_dataset.sum(axis=1, keepdims=True).clip(1e-30)
+        by_dataset, votes = by_dataset * scale, votes * scale
+        leading = np.argsort(-by_dataset, axis=1, kind="stable")
+        by_dataset = np.take_along_axis(by_dataset, leading, axis=1)
+        columns[alike > 0, 0] = self.measured[columns[alike > 0, 0]]
+        traits = np.hstack([features, columns])
         return {
-            "drivers": (*np.divmod(drivers, n_datasets), _percent(by_dataset[drivers])),
-            "neighbours": (
-                pair[link],
-                positives[source[link]],
-                dataset[link],
-                _percent(totals[best]),
+            "drivers": long_table(
+                "drivers", by_dataset >= MIN_PERCENT, leading, by_dataset.round()
+            ),
+            "neighbours": long_table(
+                "neighbours", votes >= MIN_PERCENT, voters[..., 0], voters[..., 1], votes.round()
+            ),
+            "traits": long_table(
+                "traits", np.hstack([shared, alike]) > 0, traits[..., 0], traits[..., 1]
             ),
         }
 
-    def _shared_memberships(
-        self, genes: np.ndarray, positives: np.ndarray
-    ) -> tuple[np.ndarray, ...]:
-        """Domains, phenotypes and partners of each gene that are enriched in the term's genes."""
-        own = self.memberships[genes]
-        pair, feature = np.repeat(np.arange(len(genes)), np.diff(own.indptr)), own.indices
-        known = np.bincount(self.memberships[positives].indices, minlength=own.shape[1])[feature]
-        enrichment = known / max(len(positives), 1) / self.frequency[feature]
-        strength = np.where(enrichment >= MIN_ENRICHMENT, known * np.log(enrichment.clip(1)), 0)
-        best = _leading(pair, strength, 1e-9, MEMBERSHIPS)
-        return pair[best], feature[best], known[best]
 
-    def _measurements(self, genes: np.ndarray, positives: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Conditions in which each gene departs from the average as the term's genes do."""
-        theirs = self.measurements[positives]
-        z = theirs.sum(axis=0) / np.sqrt(self.variance * max(len(positives), 1))
-        columns = np.flatnonzero(np.abs(z) >= MIN_STANDARD_ERRORS)
-        signs = np.sign(z[columns]).astype(int)
-        own = self.measurements[genes][:, columns] * signs / np.sqrt(self.variance[columns])
-        pair, column = np.nonzero(own >= 1)
-        best = _leading(pair, own[pair, column] * np.abs(z[columns])[column], 0, MEASUREMENTS)
-        known = signs * (theirs[:, columns] * signs > 0).sum(axis=0)
-        return pair[best], self.measured[columns[column[best]]], known[column[best]]
+def percentiles(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Where the genes at `rows` stand among all the scores; NaN for a row of -1."""
+    rising, own = np.sort(scores), scores[rows]
+    standing = 50 * (rising.searchsorted(own) + rising.searchsorted(own, "right")) / len(rising)
+    return np.where(rows >= 0, standing, np.nan)
 
 
-def percentiles(outputs: Mapping[int, tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, ...]:
-    """Where genes stand in each dataset's own SVM, from its scores and the genes' rows, or -1."""
-    found = [(np.zeros(0, int),) * 3]
-    for dataset, (scores, rows) in outputs.items():
-        rising, pair = np.sort(scores), np.flatnonzero(rows >= 0)
-        own = scores[rows[pair]]
-        standing = 50 * (rising.searchsorted(own) + rising.searchsorted(own, "right")) / len(rising)
-        found.append((pair, np.full(len(pair), dataset), standing))
-    return tuple(map(np.concatenate, zip(*found, strict=True)))
+def long_table(name: str, kept: np.ndarray, *columns: np.ndarray) -> pd.DataFrame:
+    """The `kept` cells of arrays that have a row for each pair."""
+    cells = [kept.nonzero()[0], *(column[kept] for column in columns)]
+    kinds = COLUMNS[name].items()
+    return pd.DataFrame(
+        {title: c.astype(kind) for (title, kind), c in zip(kinds, cells, strict=True)}
+    )
 
 
-def as_tables(explained: Iterable[tuple[np.ndarray, Found]]) -> dict[str, pd.DataFrame]:
-    """Join what was found for several terms, each given with the numbers of its pairs."""
-    pieces = {name: [[np.zeros(0, k) for k in kinds.values()]] for name, kinds in COLUMNS.items()}
-    for pairs, found in explained:
-        for name, (pair, *others) in found.items():
-            order = np.argsort(pair, kind="stable")
-            columns = zip((pairs[pair], *others), COLUMNS[name].values(), strict=True)
-            pieces[name].append([column[order].astype(kind) for column, kind in columns])
-    joined = {name: map(np.concatenate, zip(*rows, strict=True)) for name, rows in pieces.items()}
-    return {n: pd.DataFrame(dict(zip(COLUMNS[n], joined[n], strict=True))) for n in joined}
-
-
-def _leading(
-    groups: np.ndarray, values: np.ndarray, least: float, count: int | None = None
-) -> np.ndarray:
-    """Where each group's `count` largest values of at least `least` are, by group and falling."""
-    kept = np.flatnonzero(values >= least)
-    # One integer sort does the work of a lexsort: positive floats order as their bits do.
-    keys = groups[kept].astype(np.int64) << 32 | ~values[kept].astype(np.float32).view(np.uint32)
-    order = kept[np.argsort(keys, kind="stable")]
-    if count is None or len(order) <= count:
-        return order
-    ordered = groups[order]
-    return order[np.concatenate([np.ones(count, bool), ordered[count:] != ordered[:-count]])]
-
-
-def _percent(shares: np.ndarray) -> np.ndarray:
-    return (100 * shares).round()
+def _arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Of one type whatever the size, so that the loops are compiled once."""
+    indices, data = (
+        matrix.indices.astype(np.int32, copy=False),
+        matrix.data.astype("f4", copy=False),
+    )
+    return matrix.indptr.astype(np.int64), indices, data

@@ -12,7 +12,7 @@ from genefunc.model.datasets import Dataset
 from genefunc.report import models
 from genefunc.report.answers import TOPS
 from genefunc.report.candidates import Candidates
-from genefunc.report.evidence import Explainer, as_tables, percentiles
+from genefunc.report.evidence import Explainer, long_table, percentiles
 from genefunc.report.rules import rule_tables
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
@@ -102,23 +102,26 @@ def _coverage(datasets: dict[str, Dataset], genes: pd.Index) -> pd.DataFrame:
 def _explain(
     results: Results, explainer: Explainer, weights: pd.DataFrame, pairs: pd.DataFrame
 ) -> dict[str, pd.DataFrame]:
-    ids, all_genes = results.annotations.ontology.ids.tolist(), pairs["gene"].to_numpy()
-    svms = models.dataset_svms(results)
-    places = {d: svm.genes.get_indexer(results.genes.index) for d, svm in svms.items()}
-    weights_of = dict(zip(weights.index, weights.to_numpy(), strict=True))
+    """The tables of evidence for pairs that are in order of their terms."""
+    genes, ids = pairs["gene"].to_numpy(), results.annotations.ontology.ids.tolist()
+    groups = pairs.groupby("term").indices.items()
+    stretches = {ids[term]: slice(rows[0], rows[-1] + 1) for term, rows in groups}
+    # A known gene must not vouch for itself.
+    known = pairs.loc[pairs["known"], "gene"].to_numpy()
+    others = (np.setdiff1d(results.training.positives(term), known, True) for term in stretches)
+    terms = zip(stretches.values(), others, weights.loc[list(stretches)].to_numpy(), strict=True)
+    tables = explainer.explain(genes, terms)
 
-    def explained(term: str, rows: np.ndarray) -> tuple[np.ndarray, dict]:
-        genes, positives = all_genes[rows], results.training.positives(term)
-        # A known gene must not vouch for itself.
-        found = explainer.explain(genes, positives[~np.isin(positives, genes)], weights_of[term])
-        outputs = {
-            d: (svm.columns[term].read(), places[d][genes])
-            for d, svm in svms.items()
-            if term in svm.columns
-        }
-        return pairs.index.to_numpy()[rows], {**found, "svms": percentiles(outputs)}
-
-    return as_tables(explained(ids[t], rows) for t, rows in pairs.groupby("term").indices.items())
+    standing = np.full((len(genes), weights.shape[1]), np.nan, np.float32)
+    for dataset, svm in models.dataset_svms(results).items():
+        rows = svm.genes.get_indexer(results.genes.index)[genes]
+        for term in stretches.keys() & svm.columns:
+            at = stretches[term]
+            standing[at, dataset] = percentiles(svm.columns[term].read(), rows[at])
+    datasets = np.broadcast_to(np.arange(weights.shape[1]), standing.shape)
+    tables["svms"] = long_table("svms", ~np.isnan(standing), datasets, standing)
+    numbers = pairs.index.to_numpy(np.int32)
+    return {name: table.assign(pair=numbers[table["pair"]]) for name, table in tables.items()}
 
 
 def _completed(results: Results, listed: pd.DataFrame, drivers: pd.DataFrame) -> pd.DataFrame:
