@@ -63,9 +63,8 @@ class Belief:
         if_present, if_absent = if_present * right, if_absent * (1 - right)
         if not (total := if_present + if_absent):
             raise GenefuncError(f"The {factor} {name} cannot be certainly present and absent.")
-        label = f"{factor}{'=' if present else '!='}{name}" + f"@{reliability:g}" * (
-            reliability < 1
-        )
+        doubt = f"@{reliability:g}" if reliability < 1 else ""
+        label = f"{factor}{'=' if present else '!='}{name}{doubt}"
         reports = {**self.reports, feature: (if_present / total, if_absent / total)}
         return replace(self, label=label, earlier=self, reports=reports)
 

@@ -105,15 +105,15 @@ class EnzymeModel:
         )
 
     def nearest(self, factor: str, name: str) -> list[str]:
-        """The same name under other factors, then the likest names of this one."""
-        from rapidfuzz import fuzz, process
-
+        """The same name under other factors, then those that share most pairs of letters."""
         keys = (feature_key(other, plain_name(other, name)) for other in self.factors)
         rows = [self.features.index.get_loc(key) for key in keys if key in self.features.index]
         own = np.flatnonzero(self.features["factor"] == factor)
-        names = self.features["name"].iloc[own].str.lower().tolist()
-        found = process.extract(name.lower(), names, scorer=fuzz.ratio, limit=NEAREST)
-        near = self.features.iloc[[*rows, *(own[place] for *_, place in found)]]
+        names = self.features["name"].iloc[own].str.lower()
+        pairs = {name.lower()[i : i + 2] for i in range(min(len(name), 200) - 1)} or {name.lower()}
+        shared = sum(names.str.contains(pair, regex=False).to_numpy(int) for pair in pairs)
+        likeness = shared / (len(pairs) + names.str.len().to_numpy())
+        near = self.features.iloc[[*rows, *own[np.argsort(-likeness, kind="stable")[:NEAREST]]]]
         return (near["factor"] + "=" + near["name"]).tolist()
 
     def likelihoods(self, given: Mapping[str, float]) -> np.ndarray:

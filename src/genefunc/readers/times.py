@@ -18,7 +18,7 @@ _WITH_UNIT = re.compile(rf"{_NUMBER}[\s_.-]*({_UNIT})(?![a-z])", re.IGNORECASE)
 _UNIT_FIRST = re.compile(rf"(?<![a-z])(min|hour|day|week)[\s_.-]*{_NUMBER}", re.IGNORECASE)
 _REPLICATE = re.compile(r"(?<![a-z])(rep(licate)?[\s_.-]*\d+|r\d+)(?!\d)| \(\d+\)$", re.IGNORECASE)
 _COPY_MARK = re.compile(r"[\s_.-]+(\d|[a-f])", re.IGNORECASE)
-_DOTTED = re.compile(r"([A-Za-z]{3,})(\d+)\.(\d+)")
+_DOTTED = re.compile(r"([A-Za-z]{3,})(\d+)(\.\d+)?")
 _TIME_WORDS = {"t", "time", "tp", "timepoint", "x"}
 
 
@@ -48,14 +48,14 @@ def parse_times(names: Sequence[str]) -> list[Time | None]:
 def _dotted_series(names: Sequence[str]) -> set[str]:
     """Names such as cdc15.10, in which R has put a dot between the series and the time."""
     by_word = defaultdict(list)
-    for name in names:
-        by_word[re.split(r"\d", name)[0].lower()].append(_DOTTED.fullmatch(name))
+    for match in filter(None, map(_DOTTED.fullmatch, names)):
+        by_word[match[1].lower()].append(match)
     return {
         match[0]
         for word, matches in by_word.items()
         if word not in {*_TIME_WORDS, "min", "hour", "day", "week"}
-        and all(match and int(match[2]) for match in matches)
-        for match in filter(None, matches)
+        and all(match[3] and int(match[2]) for match in matches)
+        for match in matches
     }
 
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from genefunc.learners.rules.templates import Templates, in_words, intervals
 from genefunc.learners.rules.voting import (
@@ -144,6 +144,8 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
 
     def _members(self, target: Any, names: pd.Index | None) -> np.ndarray:
         target = target.toarray() if sparse.issparse(target) else target
+        if target.ndim == 2 and target.shape[1] == 1 and names is None:
+            target = column_or_1d(target, warn=True)
         check_classification_targets(target)
         self.multilabel_, self._label_type = target.ndim == 2, target.dtype
         if not self.multilabel_:
