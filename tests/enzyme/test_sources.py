@@ -48,7 +48,8 @@ RN\told
 
 
 def test_enzyme_lists_reactions_and_breaks_lines_at_hyphens(tmp_path):
-    content = "ID   1.1.1.1\nCA   (1) An X = 2-\nCA   oxo acid.\nCA   (2) Y = H(2)O.\nCF   Zn(2+) or FAD.\n//\n"
+    content = "ID   1.1.1.1\nCA   (1) An X = 2-\nCA   oxo acid.\n"
+    content += "CA   (2) Y = H(2)O.\nCF   Zn(2+) or FAD.\n//\n"
     names = {name for _, factor, name in facts(tmp_path, content) if factor != "name"}
     assert names == {"X", "2-oxo acid", "Y", "H2O", "zinc", "FAD"}
 

@@ -65,6 +65,13 @@ def test_only_changed_terms_are_learned_again(tmp_path):
     assert (facts["computed"], facts["reused"]) == (1, 10)
 
 
+def test_stacked_takes_the_rules_as_a_component(tmp_path):
+    plan, _ = prepare(load_study(course_study(tmp_path, methods=["stacked"])), tmp_path / "out")
+    (stacked,) = (job for job in plan.jobs.values() if job.rule == "stacked")
+    assert stacked.inputs["rules"] == plan.target.inputs["tables"]["rules"]
+    assert plan.target.settings["methods"] == ["stacked", "rules"]
+
+
 def test_rules_need_a_time_course(tmp_path):
     with pytest.raises(GenefuncError, match="kind: timecourse"):
         prepare(load_study(write_study(tmp_path, methods=["rules"])), tmp_path / "out")

@@ -42,6 +42,8 @@ def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
         plan_network(builder, study.network)
     for method in study.methods_to_run():
         builder.tables[method] = PLANNERS[method](builder)
+    if "time_courses" in builder.parts:  # `stacked` has learned rules, so they are judged too.
+        builder.tables["rules"] = plan_rules(builder)
     plan_record(builder, study, out)
     plan_evaluation(builder)
     plan_report(builder)

@@ -3,6 +3,7 @@
 from genefunc.learners.stacked.regions import MOST_REFERENCE_GENES
 from genefunc.planning.builder import PlanBuilder
 from genefunc.planning.preprocess import stored_values
+from genefunc.planning.rules import plan_rules, time_courses
 
 FITTING_SECONDS = 30
 SECONDS_PER_SCORE = 4e-7
@@ -35,11 +36,12 @@ def plan_stacked(builder: PlanBuilder) -> list[str]:
     values = sum(map(stored_values, inputs.datasets.values()))
     views = len(inputs.datasets) + 1
     training = {"training": builder.training_folder}
+    rules = {"rules": plan_rules(builder)} if time_courses(builder) else {}
     stacked = builder.add(
         "stacked",
         "stacked:stack",
         "Fit the stacked model and score every gene",
-        {**training, "views": plan_views(builder)},
+        {**training, "views": plan_views(builder), **rules},
         {"seed": builder.settings.seed},
         seconds=FITTING_SECONDS * min(1, labels.matrix.nnz / 100_000)
         + SECONDS_PER_SCORE * genes * terms
@@ -49,6 +51,7 @@ def plan_stacked(builder: PlanBuilder) -> list[str]:
         + 3e-6 * terms * all_terms
         + 3e-3 * (views + 15) * (all_terms + reference / 2)
         + 2e-5 * values
+        + len(rules) * builder.table_mb(terms)
         + 300,
         disk_mb=4 * builder.table_mb(terms),
     )

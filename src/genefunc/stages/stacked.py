@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 from threadpoolctl import threadpool_limits
 
 from genefunc.learners.stacked.kernels import weight_table
@@ -13,7 +14,7 @@ from genefunc.learners.stacked.model import Stacked
 from genefunc.stages.views import read_views
 from genefunc.store.folders import new_folder, remove
 from genefunc.store.objects import Training, write_parts
-from genefunc.store.scores import write_scores
+from genefunc.store.scores import ScoreTable, write_scores
 from genefunc.store.tables import write_table
 from genefunc.store.task import Task
 from genefunc.store.transposer import Transposer
@@ -34,7 +35,8 @@ def stack(task: Task, seed: int) -> None:
     informed, as_new = (Transposer(scratch / name, len(terms), len(genes)) for name in "ab")
     # Threads share out blocks. Inside BLAS they would change the order of sums, and so the scores.
     with threadpool_limits(1), ThreadPoolExecutor(min(task.threads, MOST_THREADS)) as pool:
-        model = Stacked(seed, pool.map).fit([view for _, view in named], training.labels, terms)
+        views, rules = [view for _, view in named], _rule_votes(task, terms)
+        model = Stacked(seed, pool.map).fit(views, training.labels, terms, rules)
         for scores in model.predict(np.arange(len(genes))):
             informed.add(scores.genes, scores.informed)
             as_new.add(scores.genes, scores.as_new)
@@ -52,6 +54,15 @@ def stack(task: Task, seed: int) -> None:
         columns = zip(keys.values(), as_new.rows(), strict=True)
         facts.update(write_scores(folder, genes, keys, columns, log_odds=True))
     remove(scratch)
+
+
+def _rule_votes(task: Task, terms: pd.Index) -> np.ndarray | None:
+    if "rules" not in task.job.inputs:
+        return None
+    table = ScoreTable(task.paths("rules"))
+    return np.concatenate(
+        [logit(table.ranking(some)).astype(np.float16) for some in table.blocks(terms)]
+    )
 
 
 def point_to_as_new(task: Task) -> None:

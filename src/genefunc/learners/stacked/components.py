@@ -5,7 +5,7 @@ weight, and by taking it out of every count.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,8 @@ class Components:
         How many of those have the term, and its smallest parent.
     nearest, centroids
         For each view, the highest and the summed standardised similarity to the term's genes.
+    rules
+        The log-odds of the votes of rules, if the study has a time course.
     """
 
     others: int
@@ -51,6 +53,7 @@ class Components:
     nearest: list[np.ndarray]
     centroids: list[np.ndarray]
     aspects: list[np.ndarray]
+    rules: list[np.ndarray] = field(default_factory=list)
 
     def at(self, index: Any) -> "Components":
         """Some terms' rows, or some pairs."""
@@ -90,6 +93,7 @@ class Components:
             ],
             "profile": [np.log(self.profile / prior + 0.03)],
             "nearest": self.nearest,
+            "rules": self.rules,
             "centroids": [squashed(centroid * spread) for centroid in self.centroids],
         }
 

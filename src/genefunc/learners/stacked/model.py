@@ -57,7 +57,15 @@ class Stacked:
     ) -> None:
         self.seed, self.each, self.without = seed, each, without
 
-    def fit(self, views: Sequence[View], labels: Labels, modelled: pd.Index) -> "Stacked":
+    def fit(
+        self,
+        views: Sequence[View],
+        labels: Labels,
+        modelled: pd.Index,
+        rules: np.ndarray | None = None,
+    ) -> "Stacked":
+        """`rules` holds cross-fitted log-odds, as modelled terms by genes."""
+        self.rules_ = rules
         self.views_, self.terms_ = views, Terms(labels)
         terms, random = self.terms_, np.random.default_rng(self.seed)
         self.modelled_ = labels.ontology.ids.get_indexer(modelled)
@@ -179,7 +187,12 @@ class Stacked:
 
     def _components(self, genes: np.ndarray) -> Components:
         assert self._panel is not None
-        return self._panel[1].components(genes, self.folds_[genes[0]] % 2)
+        components = self._panel[1].components(genes, self.folds_[genes[0]] % 2)
+        if self.rules_ is None:
+            return components
+        votes = np.zeros_like(components.ridge)
+        votes[self.modelled_] = self.rules_[:, genes]
+        return replace(components, rules=[votes])
 
 
 def _starts(genes: np.ndarray) -> range:
