@@ -8,7 +8,7 @@ import pandas as pd
 from genefunc.readers.names import AMBIGUOUS, BLANK, DATE, OUTSIDE, Names, Rank
 
 _FAULTS = {AMBIGUOUS: "ambiguous", OUTSIDE: "not in the study", DATE: "turned into a date"}
-_MATCHES = {Rank.SYMBOL: "symbol", Rank.SYNONYM: "synonym"}
+_MATCHES = {Rank.SYMBOL: "symbol", Rank.MAPPED: "mapping", Rank.SYNONYM: "synonym"}
 
 
 def match_names(listed: Sequence[str], names: Names, symbols: pd.Series) -> pd.DataFrame:

@@ -25,7 +25,6 @@ from genefunc.store.tables import read_matrix
 
 Genes = str | PathLike[str] | Iterable[str | int]
 
-EXPLAINED_CANDIDATES = 100
 FEWEST_TO_TRUST = 10
 
 
@@ -42,7 +41,7 @@ class ListAnswer:
     accuracy
         Cross-validated, by the evidence used. The first row is that of `candidates`.
     datasets
-        Each one's share of the support for the top candidates, and its cross-validated AUC alone.
+        Each one's share of the support for the list's genes, and its cross-validated AUC alone.
     similar_terms
         The GO terms most like the list.
     identifiers
@@ -189,14 +188,15 @@ class ListPredictor:
         rows = np.flatnonzero(ranker.folds < 0)
         rows = rows[np.argsort(-fit.log_odds[rows], kind="stable")]
         owners = np.array([clue.dataset for clue in ranker.clues], object)
-        support = pd.DataFrame(fit.support[:, rows]).groupby(owners).sum().clip(lower=0)
+        support = pd.DataFrame(fit.support).groupby(owners).sum()
+        of_candidates = support.to_numpy()[:, rows].clip(0)
         candidates = self.symbols.iloc[rows].reset_index()
         candidates.insert(0, "rank", np.arange(1, len(rows) + 1))
         candidates["score"] = expit(fit.log_odds[rows].astype(np.float64))
-        leaders = support.index[support.to_numpy().argmax(axis=0)]
-        candidates["main_dataset"] = leaders.where(support.to_numpy().any(axis=0), "")
+        leaders = support.index[of_candidates.argmax(axis=0)]
+        candidates["main_dataset"] = leaders.where(of_candidates.any(axis=0), "")
 
-        totals = support.iloc[:, :EXPLAINED_CANDIDATES].sum(axis=1)
+        totals = support.loc[:, ranker.folds >= 0].sum(axis=1).clip(lower=0)
         alone = [
             rivals_ahead(ranker.folds, ranker.using(owners == name).usual_mixture)
             for name in support.index

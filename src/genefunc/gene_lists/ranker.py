@@ -19,12 +19,12 @@ FOLDS = 5
 FEWEST_GENES = 3
 """A held-out gene, another to weigh the clues on, and a third to score that one from."""
 USUAL_WEIGHTS = {
-    "annotations": 1.0,
-    "partners": 0.5,
-    "modules": 0.1,
-    "sets": 0.4,
-    "levels": 0.2,
-    "neighbours": 0.1,
+    "annotations": 1.5,
+    "partners": 0.7,
+    "modules": 0.25,
+    "sets": 0.45,
+    "levels": 0.3,
+    "neighbours": 0.2,
 }
 KNEE = 4.0
 """Scores count in full up to this many standard deviations, and by their logarithm beyond."""

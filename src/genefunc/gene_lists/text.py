@@ -10,7 +10,9 @@ def describe(answer: ListAnswer, rows: int) -> str:
     names, genes = answer.identifiers, len(answer.known)
     counts = ", ".join(f"{n:,} {status}" for status, n in names["status"].value_counts().items())
     lost = names.loc[names["gene"] == "", ["name", "status", "could_be"]]
-    synonyms = names.loc[names["matched_as"].str.startswith("synonym"), ["name", "gene", "symbol"]]
+    synonyms = names.loc[
+        names["matched_as"].str.match("synonym|mapping in"), ["name", "gene", "symbol"]
+    ]
     terms = answer.similar_terms
     terms = terms.assign(p_adjusted=terms["p_adjusted"].map("{:.1e}".format))
     validation = f"Accuracy on hidden genes of the list ({min(FOLDS, genes)}-fold cross-validation)"
@@ -18,9 +20,7 @@ def describe(answer: ListAnswer, rows: int) -> str:
         "\n".join([f"{counted(len(names), 'name')}: {counts}.", *answer.notes]),
         text_table("Candidates", answer.candidates, rows),
         text_table(validation, answer.accuracy, len(answer.accuracy)),
-        text_table(
-            "Datasets, by their share of the top candidates' support", answer.datasets, rows
-        ),
+        text_table("Datasets, by their share of the support for the list", answer.datasets, rows),
         text_table("Similar GO terms", terms, -(-rows // 2)),
         text_table("Names that were left out", lost, rows),
     ]

@@ -7,18 +7,19 @@ import numpy as np
 
 from genefunc.readers import limits
 from genefunc.readers.columns import gene_column, open_table
-from genefunc.readers.layout import TOP_ROWS, is_column_name
+from genefunc.readers.layout import TOP_ROWS, is_column_name, names_genes
 from genefunc.readers.lines import read_lines
 from genefunc.readers.log import FileLog, examples
 from genefunc.readers.names import Names, Rank
 from genefunc.readers.numbers import is_number
 from genefunc.readers.rows import hold_data, tidy
+from genefunc.readers.table import Table
 from genefunc.study.files import Column, TableFile
 
-_DECORATION = re.compile(r"^(\d+[.)]|[-*•])\s+|^c\(|(?<=[\"'])\)$|\s\([^()]*\)|\s#\s.*|\.$")
-"""Bullets, R's c(), remarks in brackets or after a hash, and a full stop."""
+_DECORATION = re.compile(r"^(\d+[.)]|\[\d+\]|[-*•])\s+|^c\(|(?<=[\"'])\)$|\s\([^()]*\)|\s#\s.*|\.$")
+"""Bullets, R's [1] and c(), remarks in brackets or after a hash, and a full stop."""
 _BETWEEN_NAMES = re.compile(r"///|[\s,;|\"'\[\]\u2018\u2019\u201c\u201d]+")
-_JUDGED_LINES = 200
+_JUDGED_LINES, _JUDGED_COLUMNS = 200, 40
 
 
 def read_gene_list(
@@ -67,9 +68,9 @@ def _split(lines: list[str], names: Names) -> list[list[str]]:
 
 
 def _gene_share(words: list[str], names: Names) -> float:
-    """Many English words are some gene's synonym in another case, so those do not count."""
+    """Many English words are some gene's alias in another case, so those do not count."""
     _, ranks, recased = names.look_up(words)
-    return float(np.sum(ranks < np.where(recased, Rank.SYNONYM, Rank.NONE)) / max(len(words), 1))
+    return float(np.sum(ranks < np.where(recased, Rank.MAPPED, Rank.NONE)) / max(len(words), 1))
 
 
 def _is_heading(line: str, words: list[str], names: Names) -> bool:
@@ -112,10 +113,18 @@ def _all_genes(rows: list[list[str]], names: Names, log: FileLog) -> bool:
 
 def _column(file: TableFile, log: FileLog, names: Names, given: Column | None) -> list[str]:
     table = open_table(file, log, names)
-    # Row numbers would pass for Entrez IDs.
-    counting = [[str(first + i) for i in range(len(table.head))] for first in (0, 1)]
-    numbering = [j for j in table.usable[:-1][:2] if table.head_cells(j) in counting]
-    column = gene_column(table, names, given, *numbering)
+    column = gene_column(table, names, given, *_mere_numbers(table, names))
     table.note_columns({"genes": column})
     cells = table.read({"gene": column})["gene"].tolist()
     return [word for row in _split(cells, names) for word in row]
+
+
+def _mere_numbers(table: Table, names: Names) -> list[int]:
+    """Columns of counts, ranks or row numbers, which would pass for Entrez IDs."""
+    columns = table.usable[:_JUDGED_COLUMNS]
+    numbers = [j for j in columns if table.kinds[j] == "number"]
+    texts = (table.sample[:, j].tolist() for j in columns if table.kinds[j] == "text")
+    if any(_gene_share(cells, names) > 0.5 for cells in texts):
+        return [j for j in numbers if not names_genes(table.names[j])]
+    counting = [[str(first + i) for i in range(len(table.head))] for first in (0, 1)]
+    return [j for j in numbers[:-1] if table.head_cells(j) in counting]
