@@ -1,4 +1,4 @@
-"""Needs datasets and training labels. Makes gene graphs, their weights and the baselines' scores."""
+# Needs datasets and training labels. Makes gene graphs, their weights and the baselines' scores.
 
 
 use rule job as graph with:

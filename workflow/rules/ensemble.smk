@@ -1,4 +1,4 @@
-"""Needs SVM and corrected scores. Combines the per-dataset SVMs, and picks a method per term."""
+# Needs SVM and corrected scores. Combines the per-dataset SVMs, and picks a method per term.
 
 
 use rule job as naive_bayes with:

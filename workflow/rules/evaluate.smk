@@ -1,4 +1,4 @@
-"""Needs every score table and all labels. Makes the measures of accuracy."""
+# Needs every score table and all labels. Makes the measures of accuracy.
 
 
 use rule job as evaluate with:

@@ -1,4 +1,4 @@
-"""Needs subgraphs and SVM scores. Judges each Bayes net, then solves the best of each term."""
+# Needs subgraphs and SVM scores. Judges each Bayes net, then solves the best of each term.
 
 
 use rule job as judge_nets with:

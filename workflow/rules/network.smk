@@ -1,4 +1,4 @@
-"""Needs datasets and pathways. Makes the functional network, which may itself be a dataset."""
+# Needs datasets and pathways. Makes the functional network, which may itself be a dataset.
 
 
 use rule job as pair_features with:

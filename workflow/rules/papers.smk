@@ -1,4 +1,4 @@
-"""Needs whatever a paper's figures show. Makes the figures, and their comparison with the paper."""
+# Needs whatever a paper's figures show. Makes the figures, and their comparison with the paper.
 
 
 use rule job as experiment with:

@@ -1,4 +1,4 @@
-"""Needs the datasets as they were read. Makes features, without seeing a label."""
+# Needs the datasets as they were read. Makes features, without seeing a label.
 
 
 use rule job as preprocess with:

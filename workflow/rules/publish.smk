@@ -1,4 +1,4 @@
-"""Needs everything else. Makes results.json, and copies out the report and the predictions."""
+# Needs everything else. Makes results.json, and copies out the report and the predictions.
 
 
 use rule job as publish with:

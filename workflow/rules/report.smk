@@ -1,4 +1,4 @@
-"""Needs the scores, their evaluation and the fitted models. Makes predictions.tsv and the report."""
+# Needs the scores, their evaluation and the fitted models. Makes predictions.tsv and the report.
 
 
 use rule job as predictions with:

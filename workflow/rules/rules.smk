@@ -1,4 +1,4 @@
-"""Needs time courses and training labels. Finds each term's rules, and counts their votes."""
+# Needs time courses and training labels. Finds each term's rules, and counts their votes.
 
 
 use rule job as vote with:

@@ -1,4 +1,4 @@
-"""Needs datasets and training labels. Makes the default method's probabilities."""
+# Needs datasets and training labels. Makes the default method's probabilities.
 
 
 use rule job as views with:

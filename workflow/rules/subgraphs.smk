@@ -1,4 +1,4 @@
-"""Needs the ontology and term sizes. Makes Markov blankets and breadth-first subgraphs."""
+# Needs the ontology and term sizes. Makes Markov blankets and breadth-first subgraphs.
 
 
 use rule job as subgraphs with:

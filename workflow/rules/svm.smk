@@ -1,4 +1,4 @@
-"""Needs features and training labels. Makes bagged SVM scores, on all data or on one dataset."""
+# Needs features and training labels. Makes bagged SVM scores, on all data or on one dataset.
 
 
 use rule job as svm with:

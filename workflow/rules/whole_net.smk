@@ -1,4 +1,4 @@
-"""Needs SVM scores and training labels. Solves one Bayes net over each aspect."""
+# Needs SVM scores and training labels. Solves one Bayes net over each aspect.
 
 
 use rule job as whole_net with:
