@@ -1,7 +1,9 @@
 """The entry point of every rule: look the job up in the plan, and call its stage."""
 
 import argparse
+import gc
 import importlib
+import os
 import resource
 import signal
 import sys
@@ -15,6 +17,9 @@ parser.add_argument("--out", type=Path, required=True, help="the results folder"
 parser.add_argument("--job", required=True, help="the job's name in the plan")
 parser.add_argument("--threads", type=int, default=1)
 args = parser.parse_args()
+
+# Imports make many objects and no garbage.
+gc.set_threshold(200_000)
 
 # The very code that planned the job, without the launcher's other packages beside it.
 spec = PathFinder.find_spec("genefunc", [args.library])
@@ -34,3 +39,7 @@ importlib.import_module("genefunc.stages.runner").main(args.out, args.job, args.
 used = resource.getrusage(resource.RUSAGE_SELF)
 peak_bytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 print(f"CPU time: {used.ru_utime + used.ru_stime:.1f} s. Peak memory: {peak_bytes / 1e6:.0f} MB.")
+
+# All is written, and unloading the libraries would add a tenth to a short job.
+sys.stdout.flush()
+os._exit(0)
