@@ -53,7 +53,9 @@ def brenda_json():
         ec: {
             "recommended_name": f"Enzyme {ec}",
             "reaction": listed([reaction]),
-            "substrates_products": listed(["more = ?", *[f"{reaction} {{r}}"] * ("=" in reaction)]),
+            "substrates_products": listed(
+                ["more = ?", *[f"{reaction} | slow | {{r}}"] * ("=" in reaction)]
+            ),
             "cofactor": listed(cofactors),
             "metals_ions": listed(metals),
         }

@@ -73,10 +73,11 @@ def test_spellings_meet_and_different_compounds_do_not():
         (enzyme_dat()[:-3], "cut short"),
         (brenda_json()[:500], r"line \d+: is not sound JSON"),
         ('{"a": 1}', "under `data`"),
+        ('{"data": {"1.1.1.1": {"reaction": [{"educts": ["A"]}]}}}', "has no reaction"),
         (ec2go(), "neither BRENDA"),
         ("", "neither BRENDA"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_damaged_source_is_refused(tmp_path, content, message):
     with refused(message):

@@ -31,7 +31,7 @@ _JSON_FIELDS = {
 RETIRED = "retired"
 _RETIRED = re.compile(r"(deleted|transferred)\b", re.IGNORECASE)
 _PROTEINS = re.compile(r"^\s*#[\d,\s]*#")
-_REMARKS = re.compile(r"\s[(|]#.*|\s\{\w{0,2}\??\}(\s.*|$)|\s<[\d,\s]+>.*")
+_REMARKS = re.compile(r"\s(\(#|\|).*|\s\{\w{0,2}\??\}(\s.*|$)|\s<[\d,\s]+>.*")
 _MAPPING = re.compile(r"EC:\s*([^>]*?)\s*>\s*GO:(.*?)\s*;\s*(GO:\d+)", re.IGNORECASE)
 
 
@@ -49,6 +49,8 @@ def read_enzymes(log: FileLog) -> pd.DataFrame:
     else:
         raise log.error("is neither BRENDA's download, as text or JSON, nor ENZYME's enzyme.dat")
     table = pd.DataFrame(sorted(_tidied(facts)), columns=["ec", "factor", "name"], dtype=str)
+    if not table["factor"].isin(["substrate", "reaction"]).any():
+        raise log.error(f"has no reaction in the layout of {log.source.format} that is read here")
     log.note(f"Read {counted(table['ec'].nunique(), 'EC number')} from {log.source.format}.")
     if len(retired := table.loc[table["factor"] == RETIRED, "ec"]):
         log.note(f"Dropped {len(retired):,} that are deleted or transferred ({examples(retired)}).")

@@ -21,7 +21,7 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
 
     facts, mapping = (read_table(task.path("data") / f"{n}.parquet") for n in ("facts", "ec2go"))
     example = figures.worked_example(model_of(facts, mapping))
-    remark = "Counts from ENZYME. The paper shows no example, so this evidence is invented."
+    remark = "Counts from ENZYME. The paper does not print its example, so ours is invented."
     save_figure(task.folder, "example", *belief_figure(example), remark)
 
     found = (read_table(path / "folds.parquet") for path in task.paths("validations"))
