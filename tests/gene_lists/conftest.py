@@ -25,7 +25,7 @@ def run():
 def predictor(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lists")
     study = write_study(folder, genes="genes.tsv", mappings=["ids.tsv"], methods=["prior"])
-    symbols = {4: "=1+1", 5: "DUR1,2", 6: "TF"}
+    symbols = {61: "=1+1", 5: "DUR1,2", 6: "TF"}
     synonyms = {1: "alpha|twin", 2: "twin", 3: "HITS"}
     rows = [(gene(n), symbols.get(n, f"Sym{n}"), synonyms.get(n, ""), n + 1) for n in range(300)]
     write_rows(folder / "genes.tsv", [("gene", "symbol", "synonyms", "entrez"), *rows])

@@ -58,6 +58,13 @@ def test_odd_symbols_are_neither_headers_nor_lists(predictor, tmp_path):
     assert read(predictor, path) == [gene(6), gene(5), gene(7)]
 
 
+def test_words_of_prose_are_not_taken_for_genes(predictor, tmp_path):
+    lines = [*(f"Sym{n}" for n in range(10, 20)), "interleukin 6", "Sym7 and other hits"]
+    (path := tmp_path / "genes.txt").write_text("\n".join(lines))
+    listed, _ = read_gene_list(path, predictor.names)
+    assert listed[10:] == ["interleukin 6", "Sym7", "and other hits"]
+
+
 def test_every_name_is_accounted_for(predictor):
     listed = ["alpha", "G0001", "sym7", "twin", "2-Sep", "nothing", "ENSG00000000009"]
     table = match_names(listed, predictor.names, predictor.symbols)

@@ -1,6 +1,7 @@
 """A user's list of genes: pasted names in any arrangement, or a column of a table."""
 
 import re
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from genefunc.study.files import Column, TableFile
 
 _DECORATION = re.compile(r"^(\d+[.)]|\[\d+\]|[-*•])\s+|^c\(|(?<=[\"'])\)$|\s\([^()]*\)|\s#\s.*|\.$")
 """Bullets, R's [1] and c(), remarks in brackets or after a hash, and a full stop."""
-_BETWEEN_NAMES = re.compile(r"///|[\s,;|\"'\[\]\u2018\u2019\u201c\u201d]+")
+_BETWEEN_NAMES = re.compile(r"///|[\t,;|\"'\[\]\u2018\u2019\u201c\u201d]+")
 _JUDGED_LINES, _JUDGED_COLUMNS = 200, 40
 
 
@@ -58,33 +59,59 @@ def _only_set(lines: list[str], log: FileLog) -> list[str]:
 
 
 def _split(lines: list[str], names: Names) -> list[list[str]]:
-    """Each line's names. One such as DUR1,2 stays whole if the study knows it."""
-    lines = [_DECORATION.sub("", line) for line in lines]
-    is_name = names.look_up([line.strip('",;') for line in lines])[1] < Rank.NONE
+    """Each line's items, which may hold spaces. A known name such as DUR1,2 stays whole."""
+    lines = [_DECORATION.sub("", line).strip('",;') for line in lines]
+    is_name = names.look_up(lines)[1] < Rank.NONE
     return [
-        [line.strip('",;')] if whole else [word for word in _BETWEEN_NAMES.split(line) if word]
+        [line] if whole else list(filter(None, map(str.strip, _BETWEEN_NAMES.split(line))))
         for line, whole in zip(lines, is_name, strict=True)
     ]
 
 
-def _gene_share(words: list[str], names: Names) -> float:
+def _names_in(lines: list[str], names: Names) -> list[str]:
+    """Spaces part names too, but the 6 of `interleukin 6` must not pass for an Entrez ID."""
+    items = [item for row in _split(lines, names) for item in row]
+    phrases = [item for item in items if " " in item]
+    texts = list({*phrases, *" ".join(phrases).split()})
+    known = set(compress(texts, names.look_up(texts)[1] < Rank.NONE))
+    sure = set(compress(texts, _are_genes(texts, names)))
+    listed = []
+    for item in items:
+        words = [item] if item in known else item.split()
+        is_prose = any(word not in known and word.isalpha() for word in words)
+        rest = [word for word in words if word not in sure or is_number(word)]
+        if is_prose and not known.isdisjoint(rest):
+            words = [
+                *(word for word in words if word in sure and not is_number(word)),
+                " ".join(rest),
+            ]
+        listed += words
+    return listed
+
+
+def _are_genes(words: list[str], names: Names) -> np.ndarray:
     """Many English words are some gene's alias in another case, so those do not count."""
     _, ranks, recased = names.look_up(words)
-    return float(np.sum(ranks < np.where(recased, Rank.MAPPED, Rank.NONE)) / max(len(words), 1))
+    return ranks < np.where(recased, Rank.MAPPED, Rank.NONE)
 
 
-def _is_heading(line: str, words: list[str], names: Names) -> bool:
+def _gene_share(words: list[str], names: Names) -> float:
+    return float(_are_genes(words, names).sum() / max(len(words), 1))
+
+
+def _is_heading(words: list[str], names: Names) -> bool:
     if len(words) == 1:
-        return line.endswith(":") or (is_column_name(words[0]) and not names.knows(words)[0])
+        is_label = words[0].endswith((":", "=")) or is_column_name(words[0])
+        return is_label and not names.knows(words)[0]
     texts = [word for word in words if not is_number(word)]
     return _gene_share(words, names) <= 0.5 and bool(texts) and _gene_share(texts, names) < 0.5
 
 
 def _pasted(lines: list[str], names: Names, log: FileLog) -> list[str] | None:
     """All names below any heading; None if the lines are rows of a table."""
-    rows = _split(lines[:_JUDGED_LINES], names)
+    rows = [" ".join(row).split() for row in _split(lines[:_JUDGED_LINES], names)]
     top = range(min(TOP_ROWS, len(lines) - 1))
-    start = next((i for i in top if not _is_heading(lines[i], rows[i], names)), len(top))
+    start = next((i for i in top if not _is_heading(rows[i], names)), len(top))
     body = rows[start:]
     if 4 * sum(len(row) > 1 for row in body) > len(body):
         header = re.findall(r"[^\t,;]+", lines[start - 1]) if start else []
@@ -92,7 +119,7 @@ def _pasted(lines: list[str], names: Names, log: FileLog) -> list[str] | None:
             return None
     if start:
         log.note(f"Took the top of the file for a heading: {examples(lines[:start])}.")
-    return [word for row in _split(lines[start:], names) for word in row]
+    return _names_in(lines[start:], names)
 
 
 def _all_genes(rows: list[list[str]], names: Names, log: FileLog) -> bool:
@@ -115,8 +142,7 @@ def _column(file: TableFile, log: FileLog, names: Names, given: Column | None) -
     table = open_table(file, log, names)
     column = gene_column(table, names, given, *_mere_numbers(table, names))
     table.note_columns({"genes": column})
-    cells = table.read({"gene": column})["gene"].tolist()
-    return [word for row in _split(cells, names) for word in row]
+    return _names_in(table.read({"gene": column})["gene"].tolist(), names)
 
 
 def _mere_numbers(table: Table, names: Names) -> list[int]:
