@@ -1,7 +1,7 @@
 """Accuracy and time of `genefunc predict` and PyGenePlexus, on 100 human pathways.
 
 pip install geneplexus gensim
-python benchmarks/predict_peer.py RESULTS HUMAN_DATA SCRATCH [--only accuracy|time]
+python benchmarks/predict_peer.py RESULTS HUMAN_DATA SCRATCH [--parts genefunc peer time]
 
 RESULTS is a run of resources/studies/human.yaml, and HUMAN_DATA holds MSigDB's files. Each third of
 a pathway is hidden in turn. Both tools get the rest, and rank the genes of the BioGRID network.
@@ -14,12 +14,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import geneplexus_peer as peer
 import numpy as np
 import pandas as pd
 from pathway_sets import FOLDS, Sets, choose_sets, split
+from scipy import sparse
 
 from genefunc import ListPredictor
 from genefunc.evaluation.ranking import measures
@@ -45,15 +47,19 @@ class Contest:
         self.genes, self.rows = network.genes, symbols.index.get_indexer(network.genes)
         self.test, self.tuning = choose_sets(data, symbols.iloc[self.rows])
 
-        edges = network.adjacency()
+        self.edges = network.adjacency()
         scratch.mkdir(parents=True, exist_ok=True)
-        if not (embedding := scratch / "node2vec.npy").exists():
-            np.save(embedding, peer.node2vec(edges))
-        self.features = {"node2vec": np.load(embedding).astype(float), "adjacency": edges}
         labels = stored.training.labels
         terms = labels.matrix.tocsr()[self.rows].astype(int)
         is_process = labels.ontology.terms["aspect"].to_numpy() == "biological_process"
+        self._its_negatives = cache(lambda genes: peer.negatives(self.terms, np.array(genes)))
         self.terms = terms[:, is_process & pd.Series(terms.sum(axis=0)).between(*PEER_TERM_SIZES)]
+
+    @cached_property
+    def features(self) -> dict[str, np.ndarray | sparse.csr_array]:
+        if not (embedding := self.scratch / "node2vec.npy").exists():
+            np.save(embedding, peer.node2vec(self.edges))
+        return {"node2vec": np.load(embedding).astype(float), "adjacency": self.edges}
 
     def our_scores(self, given: np.ndarray) -> dict[str, np.ndarray]:
         clues, genes = self.ours.clues, self.ours.symbols.index
@@ -83,7 +89,7 @@ class Contest:
         given, hidden = split(genes, fold)
         labels = np.zeros((2, len(self.genes)), np.int8)
         labels[1] = -1
-        labels[1, peer.negatives(self.terms, genes)] = 0
+        labels[1, self._its_negatives(tuple(genes))] = 0
         labels[:, given], labels[:, hidden] = -1, 1
         rows = {}
         for tool, values in scores.items():
@@ -106,15 +112,20 @@ class Contest:
         return sorted(chosen)
 
 
-def accuracy(contest: Contest, sets: Sets) -> None:
-    settings, judged = contest.tuned_peer(), {}
-    for name, genes in sets.items():
-        for fold in range(FOLDS):
-            given = split(genes, fold)[0]
-            scores = contest.our_scores(given) | contest.peer_scores(given, settings)
-            judged[name, fold] = contest.judge(scores, genes, fold)
-    by_set = pd.concat(judged, names=["set", "fold"]).groupby(["tool", "set"]).mean()
-    by_set.to_csv(contest.scratch / "accuracy.tsv", sep="\t")
+def judge_sets(contest: Contest, tool: str, sets: Sets) -> pd.DataFrame:
+    """The measures of each set, averaged over its folds."""
+    score = contest.our_scores
+    if tool == "peer":
+        score = partial(contest.peer_scores, settings=contest.tuned_peer())
+    judged = {
+        name: sum(contest.judge(score(split(genes, f)[0]), genes, f) for f in range(FOLDS)) / FOLDS
+        for name, genes in sets.items()
+    }
+    return pd.concat(judged, names=["set"])
+
+
+def compare(tables: list[Path]) -> None:
+    by_set = pd.concat(pd.read_csv(path, sep="\t", index_col=["tool", "set"]) for path in tables)
     print(by_set.groupby("tool").mean().round(3).to_string())
     precision = by_set["ap"].unstack("tool")
     for ours in precision.filter(like="genefunc"):
@@ -137,7 +148,7 @@ def run_fresh(*arguments: object) -> tuple[float, str]:
 
 
 def timing(contest: Contest, lists: int) -> None:
-    """Also checks that the model of `accuracy` gives what the package itself does."""
+    """Also checks that the model that is judged gives what the package itself does."""
     folder, genes, out = (contest.scratch / name for name in ("peer", "genes.txt", "peer.tsv"))
     columns = contest.terms.tocsc()
     terms = np.split(contest.genes.to_numpy()[columns.indices], columns.indptr[1:-1])
@@ -173,14 +184,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("results", "data", "scratch"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--only", choices=["accuracy", "time"])
+    parts = ["genefunc", "peer", "time"]
+    parser.add_argument("--parts", nargs="*", choices=parts, default=parts)
     parser.add_argument("--tuning", action="store_true", help="judge on the tuning sets instead")
     parser.add_argument("--timed", type=int, default=5, help="lists to time (default: 5)")
     args = parser.parse_args()
     contest = Contest(args.results, args.data, args.scratch)
-    if args.only != "time":
-        accuracy(contest, contest.tuning if args.tuning else contest.test)
-    if args.only != "accuracy":
+    sets = "tuning" if args.tuning else "test"
+    for tool in sorted(set(args.parts) - {"time"}):
+        table = judge_sets(contest, tool, getattr(contest, sets))
+        table.to_csv(args.scratch / f"{sets}_{tool}.tsv", sep="\t")
+    if tables := sorted(args.scratch.glob(f"{sets}_*.tsv")):
+        compare(tables)
+    if "time" in args.parts:
         timing(contest, args.timed)
 
 
