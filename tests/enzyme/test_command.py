@@ -19,7 +19,7 @@ def enzyme(*arguments):
 
 
 def test_each_piece_is_shown_and_drawn(saved, tmp_path, capsys, monkeypatch):
-    (tmp_path / "hits.csv").write_text("term,likelihood\n1.1.3,4\nother,1\n")
+    (tmp_path / "hits.csv").write_text("likelihood,term\n4,1.1.3\n1,other\n")
     monkeypatch.setattr("sys.stdin", io.StringIO("\nCofactor = fad @ 90%\n"))
     pieces = "substrate=ethanol", "metal!=Zn", f"likelihood={tmp_path / 'hits.csv'}", "-"
     assert enzyme("ask", saved, *pieces, "--top", 1, "--plot", tmp_path / "steps.svg") == 0

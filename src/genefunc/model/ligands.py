@@ -11,7 +11,7 @@ METALS = {
     "Zn": "zinc",
 }  # fmt: skip
 _ION = re.compile(r"([a-z]+) ?(\(?\d?\+*\)?|\(i+\)|(cat)?ions?)", re.IGNORECASE)
-_LEADING = re.compile(r"^((\d+|\d*n|an?)\s+)+", re.IGNORECASE)
+_LEADING = re.compile(r"^((\d+(/\d)?|\d*n|an?)\s+)+", re.IGNORECASE)
 _SUBSCRIPT = re.compile(r"\((\d*\+|\d+-?)\)")
 _PUNCTUATION = re.compile(r"[\s,]+|(?<!\()-(?!$)")
 _FILLERS = {"also", "from", "have", "into", "such", "than", "that", "this", "which", "with"}

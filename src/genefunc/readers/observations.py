@@ -12,6 +12,8 @@ from genefunc.readers.pieces import LIKELIHOOD, Piece, parse_piece
 from genefunc.readers.plain import Place, open_plain
 from genefunc.readers.table import Table
 
+_TERM_HEADERS = ["term", "ec", "go", "id", "hypothesis"]
+_REMARKS = re.compile(r"(remark|note|comment|description|organism)s?", re.IGNORECASE)
 _PRESENCE = {**YES_NO, "present": 1, "absent": 0, "1": 1, "0": 0, "1.0": 1, "0.0": 0, "": 1}
 
 
@@ -20,11 +22,16 @@ def read_likelihoods(path: Place) -> dict[str, float]:
     table = open_plain(path)
     if len(table.usable) < 2:
         raise table.log.error("needs two columns: a term or EC number, and its likelihood")
-    if not {"ec", "term", "go", "id", "hypothesis"}.isdisjoint(c.lower() for c in table.top_row()):
+    if not set(_TERM_HEADERS).isdisjoint(c.lower() for c in table.top_row()):
         table.take_header()
     elif re.match(r"(?i)(ec\W*|go:)?\d|other$", table.top_row()[0]):
         table = open_plain(path, header=False)
-    term, value = table.usable[0], table.find(LIKELIHOOD, "likelihood ratio") or table.usable[-1]
+    term = table.find(*_TERM_HEADERS) or table.usable[0]
+    value = table.find(LIKELIHOOD, "likelihood ratio")
+    if value is None:
+        value, *more = (j for j in table.usable if j != term)
+        if more:
+            raise table.log.error("has several columns, so call one of them `likelihood`")
     rows = table.read({"term": term, "value": value})
     values = table.numbers(rows["value"], value)
     faulty = np.isnan(values) | rows["term"].duplicated().to_numpy()
@@ -97,5 +104,6 @@ def _wide(
 
 def _refuse_others(table: Table, used: list[int], expected: str) -> None:
     """A column that was passed over could be evidence."""
-    for j in sorted(set(table.usable) - set(used))[:1]:
-        raise table.log.error(f"{table.label(j)} is not understood; the columns are {expected}")
+    for j in table.usable:
+        if j not in used and not _REMARKS.fullmatch(table.names[j]):
+            raise table.log.error(f"{table.label(j)} is not understood; the columns are {expected}")
