@@ -25,7 +25,7 @@ def results(tmp_path_factory):
 
 
 def test_edges_join_genes_of_pathways_that_it_never_saw(results):
-    edges = results.read("network", "edges")
+    edges = results.network()
     numbers = edges[["source", "target"]].map(lambda name: int(name[1:]))
     unlisted = numbers[(numbers["source"] > 210) & (numbers["target"] < 286)]
     assert len(unlisted) > 100
@@ -36,9 +36,9 @@ def test_edges_join_genes_of_pathways_that_it_never_saw(results):
 
 
 def test_published_files_and_dataset_hold_the_same_edges(results):
-    edges = results.read("network", "edges")
-    table = pd.read_csv(results.part("network") / "network/edges.tsv", sep="\t")
-    graph = nx.read_graphml(results.part("network") / "network/network.graphml")
+    edges = results.network()
+    table = pd.read_csv(results.folder / "network/edges.tsv", sep="\t")
+    graph = nx.read_graphml(results.folder / "network/network.graphml")
     assert graph.number_of_edges() == len(table) == len(edges)
     found = [graph[a][b]["probability"] for a, b in table[["source", "target"]].to_numpy()]
     np.testing.assert_allclose(found, edges["probability"], rtol=1e-3)
