@@ -120,9 +120,11 @@ def test_a_feature_that_is_missing_everywhere_is_named(tmp_path):
 
 @pytest.mark.parametrize("name", ["01100", "1100", "path:hsa01100", "Metabolic pathways"])
 def test_overview_maps_are_left_out_and_counted(tmp_path, name):
-    study = network_study(tmp_path, {**CHAIN, name: range(120), "hsa04110": range(5)})
+    study = network_study(
+        tmp_path, {**CHAIN, name: range(120), "hsa04110": range(5), "WP1200": [1, 2]}
+    )
     inputs = read(study)
-    assert set(inputs.network.pathways.features) == {*CHAIN, "hsa04110"}
+    assert set(inputs.network.pathways.features) == {*CHAIN, "hsa04110", "WP1200"}
     assert inputs.dropped.set_index("item").loc[name, "rows"] == 120
 
     edit_study(study, network={"pathways": "pathways.gmt", "overview_maps": True})

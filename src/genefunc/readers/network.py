@@ -31,10 +31,10 @@ COMPARTMENTS = {
     "GO:0005886": "plasma membrane",
     "GO:0009536": "plastid",
 }
-# KEGG's global and overview maps by number, whose zero a spreadsheet drops, and the global ones
-# by title. The others' titles, such as Fatty acid metabolism, also name ordinary pathways.
+# KEGG's global and overview maps by number, and the global ones by title too. The others'
+# titles, such as Fatty acid metabolism, also name ordinary pathways.
 _OVERVIEW = re.compile(
-    r"^(path:)?[a-z]{0,4}0?1(100|110|120|200|210|212|220|230|232|240|250)(?!\d)|"
+    r"^(path:)?[a-z]{0,4}01(100|110|120|200|210|212|220|230|232|240|250)(?!\d)|"
     r"^(kegg.)?(metabolic.pathways|biosynthesis.of.secondary.metabolites|microbial.metabolism)",
     re.IGNORECASE,
 )
@@ -105,7 +105,9 @@ def _kept_pathways(pathways: Dataset, section: Network, log: FileLog) -> Dataset
             f"has no pathway {examples(unknown)} to leave out; its names are like "
             f"{examples(sizes.index[:4])}. Put numbers in quotes"
         )
-    is_overview = np.array([bool(_OVERVIEW.match(name)) for name in sizes.index])
+    # A spreadsheet drops the zero of 01100, which is by far the largest map.
+    names = sizes.index.str.zfill(5) if sizes.idxmax() == "1100" else sizes.index
+    is_overview = np.array([bool(_OVERVIEW.match(name)) for name in names])
     reasons = {
         "`leave_out` names the pathway": sizes.index.isin(section.leave_out),
         "an overview map of KEGG; `overview_maps: true` keeps it": is_overview
