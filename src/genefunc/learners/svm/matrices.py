@@ -16,7 +16,7 @@ from genefunc.learners.svm.lanes import (
 )
 
 # Rounding in float32 could otherwise make a pivot negative.
-_RIDGE = 1e-5
+_RIDGE = 1e-6
 
 
 @kernel

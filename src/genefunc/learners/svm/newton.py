@@ -23,7 +23,14 @@ from genefunc.learners.svm.matrices import (
     solve_lower,
     solve_upper,
 )
-from genefunc.learners.svm.problem import Costs, best_coefficient, hinge_loss, on_margin, row_costs
+from genefunc.learners.svm.problem import (
+    Costs,
+    best_coefficient,
+    duality_gap,
+    hinge_loss,
+    on_margin,
+    row_costs,
+)
 from genefunc.learners.svm.rows import Rows
 from genefunc.learners.svm.smoothed import Rounding
 
@@ -35,6 +42,8 @@ _FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.25, 1e-4
 _SAMPLE_GROWTH, _SAMPLE_PER_WEIGHT, _HESSIAN_PER_WEIGHT = 4, 30, 16
 _MOST_HEAVY, _HEAVY_TIMES_MEAN = 1024, 4
 _SWEEPS, _SWEEP_TOLERANCE = 12, 0.01
+# The heavy rows' duality gap far overstates their error, but it alone shows that descent stalled.
+_HEAVY_GAP_WEIGHT = 0.05
 _MOST_RISE, _ROUNDOFF, _TINY = 0.05, 1e-6, 1e-30
 
 
@@ -66,7 +75,7 @@ def _direction(
 
         g's + s'(I + hessian)s / 2 + the heavy rows' loss at weights + s.
 
-    `report` gets s'(I + hessian)s, the last sweep's gain and the heavy rows' loss at `weights`.
+    `report` gets s'(I + hessian)s, what more sweeps might gain, and that loss at `weights`.
     """
     features, negative, positive, coefficients, outputs, reach, order, whitened = heavy
     size, loss, gain = len(step), spread(0), spread(0)
@@ -94,8 +103,12 @@ def _direction(
             gain = gain + (new - old) * (new - old) / load(reach, k)
         if not lanes.less_bits(_SWEEP_TOLERANCE * (dot(step, step, size) + TOLERANCE * loss), gain):
             break
+    gap = spread(0)
+    for k in order:
+        f = load(outputs, k) + dot(whitened[k], step, size)
+        gap = gap + duality_gap(load(coefficients, k), f, load(negative, k), load(positive, k))
     store(report, 0, dot(step, step, size))
-    store(report, 1, gain)
+    store(report, 1, _SWEEPS * gain + _HEAVY_GAP_WEIGHT * gap)
     store(report, 2, loss)
     solve_upper(hessian, step)
 
@@ -204,7 +217,7 @@ class NewtonSolver:
         smoothed.hessian(self._flat, costs, outputs, rounding, scale, self._scratch, self._hessian)
         step[:] = -scale * gradient - weights
         _direction(heavy, weights, self._hessian, step, report)
-        curvature, gain, heavy_loss, loss, gap = report
+        curvature, unsolved, heavy_loss, loss, gap = report
         objective = heavy_loss + scale * loss + (weights * weights).sum(axis=0) / 2
 
         # The objective falls until the slope has risen by the curvature that the model expected.
@@ -218,6 +231,6 @@ class NewtonSolver:
         weights += self._lengths * step
 
         used = objective > 0
-        promises = (curvature + _SWEEPS * gain)[used] / objective[used]
+        promises = (curvature + unsolved)[used] / objective[used]
         gaps = scale * gap[used] / objective[used]
         return math.sqrt(promises @ promises / len(promises)), float(gaps.sum() / len(gaps))

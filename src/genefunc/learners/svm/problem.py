@@ -20,6 +20,7 @@ from genefunc.learners.svm.lanes import (
     larger,
     load,
     multiply_add,
+    smaller,
     spread,
     store,
     table,
@@ -99,3 +100,10 @@ def on_margin(coefficient: Lanes, f: Lanes, negative: Lanes, positive: Lanes) ->
     both = positive - negative
     f = where_less(0 - negative, coefficient, where_less(coefficient, both, 1, f), f)
     return where_less(both, coefficient, where_less(coefficient, positive, -1, f), f)
+
+
+@inlined
+def duality_gap(coefficient: Lanes, f: Lanes, negative: Lanes, positive: Lanes) -> Lanes:
+    """A row's part of the gap: zero only where `coefficient` and `f` suit each other."""
+    dual = smaller(2 * positive - coefficient, 2 * negative + coefficient) - coefficient * f
+    return hinge_loss(f, negative, positive) - dual

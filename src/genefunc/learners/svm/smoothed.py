@@ -66,6 +66,14 @@ def _share(excess: Lanes, rounding: Rounding) -> Lanes:
 
 
 @inlined
+def _hinge(excess: Lanes, cost: Lanes, rounding: Rounding) -> tuple[Lanes, Lanes, Lanes]:
+    """A row's pull, a value over 0 if it is in the zone, and its part of the gap per unit width."""
+    share = _share(excess, rounding)
+    inside, offset = cost * share * (1 - share), share - rounding.at_margin
+    return cost * share, inside, where_less(0, inside, cost * offset * offset, 0)
+
+
+@inlined
 def _in_zone(excess: float, rounding: Rounding) -> np.float32:
     return np.float32(0 <= excess * 0.5 / rounding.width + rounding.at_margin <= 1)
 
@@ -80,29 +88,25 @@ def gradient(
     out: np.ndarray,
     loss_and_gap: np.ndarray,
 ) -> None:
-    """The rounded loss's gradient; the true loss, and the duality gap that rounding leaves."""
-    loss = dual = spread(0)
+    """The rounded loss's gradient; the true loss, and what rounding takes from the dual."""
+    loss = gap = spread(0)
     lanes.clear(out)
     for first in range(0, len(outputs), _BLOCK):
         size = min(_BLOCK, len(outputs) - first)
         for k in range(size):
             row = np.uint64(first + k)
             f, (negative, positive) = load(outputs, row), row_costs(costs, row)
-            share = _share(1 + f, rounding)
-            pull = negative * share
-            loss = multiply_add(negative, larger(1 + f, 0), loss)
-            dual, inside = multiply_add(pull, 1 + f, dual), pull * (1 - share)
+            pull, inside, penalty = _hinge(1 + f, negative, rounding)
+            loss, gap = multiply_add(negative, larger(1 + f, 0), loss), gap + penalty
             if costs.slots[row]:
-                share = _share(1 - f, rounding)
-                push = positive * share
-                loss = multiply_add(positive, larger(1 - f, 0), loss)
-                dual, inside = multiply_add(push, 1 - f, dual), inside + push * (1 - share)
-                pull = pull - push
+                push, also_inside, penalty = _hinge(1 - f, positive, rounding)
+                loss, gap = multiply_add(positive, larger(1 - f, 0), loss), gap + penalty
+                pull, inside = pull - push, inside + also_inside
             store(scratch.block, k, pull)
             scratch.zone[row] = lanes.less_bits(0, inside)
         add_product(flat[first * len(out) :], np.int64(1), len(out), scratch.block[:size], out)
     store(loss_and_gap, 0, loss)
-    store(loss_and_gap, 1, loss - dual)
+    store(loss_and_gap, 1, gap * rounding.width)
 
 
 @kernel
