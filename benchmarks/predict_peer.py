@@ -26,12 +26,12 @@ from scipy import sparse
 from genefunc import ListPredictor
 from genefunc.evaluation.ranking import measures
 from genefunc.gene_lists.clues import ANNOTATIONS
+from genefunc.gene_lists.copies import fair_clues
 from genefunc.gene_lists.ranker import Ranker
-from genefunc.gene_lists.similar import copied_term
 from genefunc.store.objects import read_dataset
 
 NETWORK = "biogrid"
-PEER_TERM_SIZES = 20, 200
+PEER_TERM_SIZES = range(20, 201)
 PEER_CS = [0.01, 0.1, 1.0]
 PEER_TUNING_SETS = 20
 DEFAULT_PEER = "PyGenePlexus, node2vec, C=1"
@@ -53,7 +53,7 @@ class Contest:
         terms = labels.matrix.tocsr()[self.rows].astype(int)
         is_process = labels.ontology.terms["aspect"].to_numpy() == "biological_process"
         self._its_negatives = cache(lambda genes: peer.negatives(self.terms, np.array(genes)))
-        self.terms = terms[:, is_process & pd.Series(terms.sum(axis=0)).between(*PEER_TERM_SIZES)]
+        self.terms = terms[:, is_process & np.isin(terms.sum(axis=0), PEER_TERM_SIZES)]
 
     @cached_property
     def features(self) -> dict[str, np.ndarray | sparse.csr_array]:
@@ -62,12 +62,12 @@ class Contest:
         return {"node2vec": np.load(embedding).astype(float), "adjacency": self.edges}
 
     def our_scores(self, given: np.ndarray) -> dict[str, np.ndarray]:
-        clues, genes = self.ours.clues, self.ours.symbols.index
-        ranker = Ranker.of(clues, genes, self.rows[given])
+        on_list = np.isin(np.arange(len(self.ours.symbols)), self.rows[given])
+        clues, _ = fair_clues(self.ours.clues, self.ours.results.annotations, on_list)
+        ranker = Ranker.of(clues, self.ours.symbols.index, self.rows[given])
         datasets = np.array([clue.dataset for clue in clues])
-        is_copy = copied_term(self.ours.results.annotations, ranker.folds >= 0) is not None
         evidence = {
-            "genefunc, default": (datasets != ANNOTATIONS) | (not is_copy),
+            "genefunc, default": np.ones(len(clues), bool),
             "genefunc, no GO": datasets != ANNOTATIONS,
             "genefunc, network alone": datasets == NETWORK,
         }

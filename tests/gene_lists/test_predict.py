@@ -7,6 +7,7 @@ from studies import gene, read_rows, term, write_rows, write_study
 
 import genefunc
 from genefunc.cli.main import main
+from genefunc.errors import GenefuncError
 from genefunc.gene_lists.clues import ANNOTATIONS
 from genefunc.gene_lists.ranker import Ranker
 
@@ -32,11 +33,24 @@ def test_half_a_module_finds_the_rest(predictor, module):
     assert best["auc_of_others"] > 0.85
 
 
-def test_the_dataset_that_makes_a_list_is_named(predictor):
+def test_the_dataset_that_marks_a_list_is_named_unless_it_was_copied(predictor):
     rows = read_rows(predictor.results.folder.parent / "domains.tsv")
-    answer = predictor.predict([name for name, domain in rows if domain == "D15"])
+    family = [name for name, domain in rows if domain == "D15"]
+    part = family[: 2 * len(family) // 3]
+    answer = predictor.predict(part)
     assert answer.datasets["dataset"][0] == "domains"
     assert answer.datasets["auc_alone"][0] > 0.95
+    rest = answer.candidates.set_index("gene").loc[family[len(part) :]]
+    assert rest["rank"].max() <= 15 and "domains" in rest["main_dataset"].tolist()
+    for blind in predictor.predict(family), predictor.predict(part, without=["domains"]):
+        assert sorted(blind.datasets["dataset"]) == [ANNOTATIONS, "levels", "links"]
+
+
+def test_unknown_or_no_datasets_are_refused(predictor, module):
+    with pytest.raises(GenefuncError, match="no dataset link, only domains, levels, links"):
+        predictor.predict(module, without="link")
+    with pytest.raises(GenefuncError, match="No evidence is left"):
+        predictor.predict(module, without=["domains", "levels", "links"])
 
 
 def test_random_lists_score_as_chance(predictor):

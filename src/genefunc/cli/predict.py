@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_false",
         help="use the datasets alone, and no gene's known GO terms",
     )
+    parser.add_argument(
+        "--without", action="append", default=[], metavar="DATASET", help="leave a dataset out"
+    )
     parser.add_argument("--out", type=Path, metavar="FOLDER", help="save every table whole, as TSV")
     parser.add_argument("--force", action="store_true", help="replace tables that FOLDER has")
 
@@ -30,7 +33,13 @@ def run(args: argparse.Namespace) -> int:
     from genefunc.gene_lists.text import describe
     from genefunc.report.spreadsheet import write_tsv
 
-    answer = predict(args.folder, args.genes, annotations=args.annotations, column=args.column)
+    answer = predict(
+        args.folder,
+        args.genes,
+        annotations=args.annotations,
+        without=args.without,
+        column=args.column,
+    )
     if args.out:
         tables = {args.out / f"{name}.tsv": table for name, table in answer.tables().items()}
         if not args.force and (taken := [path for path in tables if path.exists()]):

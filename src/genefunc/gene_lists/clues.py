@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from genefunc.learners.products import Matrix, compact, unit_rows
-from genefunc.learners.stacked.views import View, _rare_first
+from genefunc.learners.stacked.views import View, rare_first
 from genefunc.model.labels import Labels
 
 ANNOTATIONS = "GO annotations"
@@ -31,19 +31,22 @@ class Clue:
         From lists, as a matrix of genes by lists, to scores of the same shape.
     amounts
         How many partners, sets or terms each gene has; None for measurements.
+    sets
+        Boolean, genes by sets, if the dataset is of that kind.
     """
 
     dataset: str
     kind: str
     scores: Callable[[np.ndarray], np.ndarray]
     amounts: np.ndarray | None = None
+    sets: Matrix | None = None
 
 
 class Ridge:
     """Ridge regression with an intercept, of each list on the rows. Gives the centred fit."""
 
-    def __init__(self, rows: Matrix, steps: int = STEPS) -> None:
-        self.rows, self.steps, self.inverse = rows, steps, None
+    def __init__(self, rows: Matrix) -> None:
+        self.rows, self.inverse = rows, None
         self.means = np.asarray(rows.mean(axis=0), np.float32)
         if isinstance(rows, np.ndarray) and rows.shape[1] <= WIDEST_TO_INVERT:
             centred = rows - self.means
@@ -62,7 +65,7 @@ class Ridge:
         """Conjugate gradients. Each list takes its own steps, so none learns of another's genes."""
         weights, direction = np.zeros_like(residual), residual
         length = _dots(residual, residual)
-        for _ in range(self.steps):
+        for _ in range(STEPS):
             change = self.rows.T @ self._fitted(direction) + PENALTY * direction
             step = length / _dots(direction, change)
             weights, residual = weights + step * direction, residual - step * change
@@ -80,12 +83,13 @@ def view_clue(dataset: str, view: View) -> Clue:
     if view.kind in ("levels", "modules"):
         return Clue(dataset, view.kind, Ridge(view.rows))
     # At unit length, a hub would count for no more than a gene with one partner.
-    amounts = np.asarray((view.rows != 0).sum(axis=1))
+    present = view.rows != 0
+    amounts = np.asarray(present.sum(axis=1))
     squares = np.sqrt(amounts)
     lengths = np.sqrt(squares * np.count_nonzero(amounts) / max(squares.sum(), 1))
     rows = sparse.diags_array(lengths.astype(np.float32)) @ view.rows
     rows = rows if isinstance(rows, np.ndarray) else compact(rows)
-    return Clue(dataset, view.kind, Ridge(rows), amounts)
+    return Clue(dataset, view.kind, Ridge(rows), amounts, present if view.kind == "sets" else None)
 
 
 def neighbour_clue(dataset: str, graph: sparse.csr_array) -> Clue:
@@ -98,4 +102,4 @@ def annotation_clue(labels: Labels) -> Clue:
     is_root = labels.ontology.ids.isin(labels.ontology.roots)
     kept = labels.sizes.between(2, LARGEST_TERM).to_numpy() & ~is_root
     terms = labels.matrix[:, kept].tocsr().astype(np.float32)
-    return view_clue(ANNOTATIONS, View("annotations", unit_rows(_rare_first(terms))))
+    return view_clue(ANNOTATIONS, View("annotations", unit_rows(rare_first(terms))))

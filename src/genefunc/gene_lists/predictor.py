@@ -1,6 +1,6 @@
 """Candidates for a list of genes, from what a finished run has stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -8,14 +8,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from genefunc.errors import GenefuncError
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
 from genefunc.gene_lists.clues import ANNOTATIONS, Clue, annotation_clue, neighbour_clue, view_clue
+from genefunc.gene_lists.copies import fair_clues
+from genefunc.gene_lists.explanation import cautions, explained
 from genefunc.gene_lists.matching import match_names
-from genefunc.gene_lists.ranker import FEWEST_GENES, Fit, Ranker
-from genefunc.gene_lists.similar import copied_term, similar_terms
+from genefunc.gene_lists.ranker import FEWEST_GENES, Ranker
+from genefunc.gene_lists.similar import similar_terms
 from genefunc.readers.gene_list import read_gene_list
 from genefunc.readers.log import counted, examples
 from genefunc.readers.names import Names
@@ -24,8 +25,6 @@ from genefunc.stages.views import read_views
 from genefunc.store.tables import read_matrix
 
 Genes = str | PathLike[str] | Iterable[str | int]
-
-FEWEST_TO_TRUST = 10
 
 
 @dataclass(frozen=True)
@@ -67,6 +66,7 @@ def predict(
     genes: Genes,
     *,
     annotations: bool = True,
+    without: Sequence[str] = (),
     column: str | int | None = None,
 ) -> ListAnswer:
     """Take a list of genes as a new term of the run in `folder`, and rank the other genes for it.
@@ -77,10 +77,14 @@ def predict(
         The path of a file, or the names themselves: IDs, symbols or synonyms, in any mixture.
     annotations
         Whether the genes' known GO terms count as evidence.
+    without
+        The names of datasets to leave out.
     column
         The header or number of the genes' column, if the file is a table with several.
     """
-    return ListPredictor(folder).predict(genes, annotations=annotations, column=column)
+    return ListPredictor(folder).predict(
+        genes, annotations=annotations, without=without, column=column
+    )
 
 
 class ListPredictor:
@@ -111,32 +115,32 @@ class ListPredictor:
         return [*clues, annotation_clue(self.results.training.labels)]
 
     def predict(
-        self, genes: Genes, *, annotations: bool = True, column: str | int | None = None
+        self,
+        genes: Genes,
+        *,
+        annotations: bool = True,
+        without: Sequence[str] = (),
+        column: str | int | None = None,
     ) -> ListAnswer:
         """See `genefunc.predict`."""
         identifiers, notes = self._identify(genes, column)
         on_list = self.symbols.index.isin(identifiers["gene"][identifiers["status"] == "used"])
         labels = self.results.annotations
-        if annotations and (term := copied_term(labels, on_list)):
-            annotations = False
-            notes.append(
-                f"The list all but repeats {term} ({labels.ontology.terms.at[term, 'name']}). GO "
-                "annotations would give its genes away, so they were not used as evidence."
-            )
-        ranker = Ranker.of(self.clues, self.symbols.index, np.flatnonzero(on_list))
-        rankers = {
-            "datasets and GO annotations": ranker,
-            "datasets": ranker.using([clue.dataset != ANNOTATIONS for clue in self.clues]),
-        }
-        if not annotations:
-            rankers = {"datasets": (ranker := rankers["datasets"])}
+        clues, left_out = fair_clues(self._chosen(annotations, without), labels, on_list)
+        if not clues:
+            raise GenefuncError(" ".join(["No evidence is left.", *left_out]))
+        ranker = Ranker.of(clues, self.symbols.index, np.flatnonzero(on_list))
+        is_data = [clue.dataset != ANNOTATIONS for clue in clues]
+        rankers = {"datasets": ranker.using(is_data)} if any(is_data) else {}
+        if not all(is_data):
+            rankers = {" and ".join([*rankers, ANNOTATIONS]): ranker, **rankers}
         ahead = {evidence: _cross_validate(one) for evidence, one in rankers.items()}
         ahead["amount of data alone"] = rivals_ahead(ranker.folds, lambda _: self._amounts)
         rivals = int(np.sum(~on_list))
         accuracy = pd.DataFrame({"evidence": k, **measures(v, rivals)} for k, v in ahead.items())
 
         fit = ranker.fit()
-        candidates, datasets = self._explained(ranker, fit)
+        candidates, datasets = explained(ranker, fit, self.symbols)
         known = self.symbols[on_list].reset_index()
         known["rank_when_hidden"] = next(iter(ahead.values()))[1] + 1
         return ListAnswer(
@@ -146,8 +150,16 @@ class ListPredictor:
             datasets,
             similar_terms(labels, on_list, fit.log_odds),
             identifiers,
-            notes + _cautions(accuracy["auc"].to_numpy(), len(known)),
+            notes + left_out + cautions(accuracy["auc"].to_numpy(), len(known)),
         )
+
+    def _chosen(self, annotations: bool, without: Sequence[str]) -> list[Clue]:
+        unwanted = {without} if isinstance(without, str) else set(without)
+        if unknown := unwanted.difference(datasets := sorted(self.results.parts["views"])):
+            wrong = examples(sorted(unknown))
+            raise GenefuncError(f"This study has no dataset {wrong}, only {', '.join(datasets)}.")
+        unwanted |= set() if annotations else {ANNOTATIONS}
+        return [clue for clue in self.clues if clue.dataset not in unwanted]
 
     def _identify(self, genes: Genes, column: str | int | None) -> tuple[pd.DataFrame, list[str]]:
         if isinstance(genes, str | PathLike):
@@ -183,49 +195,6 @@ class ListPredictor:
         counts = [np.log1p(clue.amounts) for clue in self.clues if clue.amounts is not None]
         return np.sum(counts, axis=0)
 
-    def _explained(self, ranker: Ranker, fit: Fit) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The candidates, and the datasets behind them."""
-        rows = np.flatnonzero(ranker.folds < 0)
-        rows = rows[np.argsort(-fit.log_odds[rows], kind="stable")]
-        owners = np.array([clue.dataset for clue in ranker.clues], object)
-        support = pd.DataFrame(fit.support).groupby(owners).sum()
-        of_candidates = support.to_numpy()[:, rows].clip(0)
-        candidates = self.symbols.iloc[rows].reset_index()
-        candidates.insert(0, "rank", np.arange(1, len(rows) + 1))
-        candidates["score"] = expit(fit.log_odds[rows].astype(np.float64))
-        leaders = support.index[of_candidates.argmax(axis=0)]
-        candidates["main_dataset"] = leaders.where(of_candidates.any(axis=0), "")
-
-        totals = support.loc[:, ranker.folds >= 0].sum(axis=1).clip(lower=0)
-        alone = [
-            rivals_ahead(ranker.folds, ranker.using(owners == name).usual_mixture)
-            for name in support.index
-        ]
-        datasets = pd.DataFrame(
-            {
-                "dataset": support.index,
-                "share": totals.to_numpy() / (totals.sum() or 1),
-                "auc_alone": [measures(ahead, len(rows))["auc"] for ahead in alone],
-            }
-        )
-        return candidates, datasets.sort_values("share", ascending=False, ignore_index=True)
-
 
 def _cross_validate(ranker: Ranker) -> np.ndarray:
     return rivals_ahead(ranker.folds, lambda fold: ranker.fit(fold).log_odds)
-
-
-def _cautions(aucs: np.ndarray, genes: int) -> list[str]:
-    """`aucs` run from that of the candidates to that of the control."""
-    cautions = []
-    if genes < FEWEST_TO_TRUST:
-        cautions.append(f"With only {genes} genes, the accuracy is a rough guess.")
-    # Two standard errors of a random ranking's AUC.
-    if aucs[0] < 0.5 + 2 / np.sqrt(12 * genes):
-        cautions.append("Hidden genes were found no better than by chance: do not trust the ranks.")
-    elif aucs[0] < aucs[-1] + 0.02:
-        cautions.append(
-            "Ranking genes by their amount of data does about as well: the candidates may be "
-            "no more than well studied."
-        )
-    return cautions

@@ -7,16 +7,6 @@ from scipy.special import gammaln
 from genefunc.model.labels import Labels
 
 MOST_TERMS = 200
-COPY_OVERLAP = 0.7
-"""A list with this Jaccard index with a term is taken to have been made from it."""
-
-
-def copied_term(labels: Labels, on_list: np.ndarray) -> str | None:
-    """The term that the list all but repeats. Genes without annotations cannot tell."""
-    shared, listed = labels.matrix.T @ on_list.astype(int), np.sum(on_list & labels.annotated)
-    overlap = shared / np.maximum(labels.sizes.to_numpy() + listed - shared, 1)
-    is_copy = (overlap >= COPY_OVERLAP) & (2 * shared > on_list.sum())
-    return labels.ontology.ids[np.argmax(overlap * is_copy)] if is_copy.any() else None
 
 
 def similar_terms(labels: Labels, on_list: np.ndarray, scores: np.ndarray) -> pd.DataFrame:

@@ -39,12 +39,12 @@ def views_of(dataset: Dataset, genes: pd.Index) -> list[View]:
     if dataset.kind == "matrix":
         return [View("levels", aligned(_levels(dataset.values)).toarray())]
     if dataset.kind == "sets":
-        return [View("sets", dense_if_full(aligned(_rare_first(dataset.values))))]
+        return [View("sets", dense_if_full(aligned(rare_first(dataset.values))))]
     edges = dataset.adjacency().maximum(0)
     # With loops, partners are alike even if they have no partner in common.
     loops = sparse.diags_array(SELF_LOOP * edges.max(axis=1).toarray())
     return [
-        View("partners", aligned(_rare_first((edges + loops).tocsr()))),
+        View("partners", aligned(rare_first((edges + loops).tocsr()))),
         View("modules", aligned(_modules(edges)).toarray()),
     ]
 
@@ -59,7 +59,7 @@ def _levels(values: np.ndarray) -> np.ndarray:
     return np.column_stack([scores, typical_length * ~np.isnan(measured).all(axis=1)])
 
 
-def _rare_first(values: sparse.csr_array) -> sparse.csr_array:
+def rare_first(values: sparse.csr_array) -> sparse.csr_array:
     """Weight columns by inverse frequency: to share a rare domain says more than a common one."""
     counts = np.maximum((values != 0).sum(axis=0), 1)
     return values @ sparse.diags_array(np.log1p(values.shape[0] / counts))
