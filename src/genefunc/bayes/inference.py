@@ -9,6 +9,8 @@ from genefunc.bayes.trellis import Trellis, build_trellis
 _CELLS_IN_CACHE = 2**14
 _MOST_LANES = 256
 _FEWEST_LANES = 8
+_LANES_OUT_OF_CACHE = 48
+_MOST_CELLS = 2**22
 # A step changes the scale by e^40 at most, times a leak: four stay far within float64's e^709.
 _STEPS_PER_RESCALING = 4
 _TINY = 1e-150
@@ -23,7 +25,10 @@ def posterior_odds(net: Net, ratios: np.ndarray) -> np.ndarray:
 
 
 def trellis_odds(trellis: Trellis, ratios: np.ndarray) -> np.ndarray:
-    lanes = min(_MOST_LANES, max(_FEWEST_LANES, _CELLS_IN_CACHE // trellis.first_state[-1] & -8))
+    states = trellis.first_state[-1]
+    lanes = min(_MOST_LANES, _CELLS_IN_CACHE // states & -8)
+    # A trellis that overflows the cache anyway is fastest with enough genes to pay for each move.
+    lanes = lanes or np.clip(_MOST_CELLS // states & -8, _FEWEST_LANES, _LANES_OUT_OF_CACHE)
     return _forward_backward(trellis, np.ascontiguousarray(ratios, np.float32), int(lanes))
 
 

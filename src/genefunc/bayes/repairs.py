@@ -7,9 +7,9 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-_LANES = 32
+_LANES = 64
 _MOST_SWEEPS = 1000
-_TOLERANCE = 1e-6
+_TOLERANCE = 5e-6
 _OVERSHOOT = 1.6
 
 

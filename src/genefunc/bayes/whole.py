@@ -13,8 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from genefunc.bayes.correction import as_log_odds
-from genefunc.bayes.evidence import MOST_LOG_RATIO
+from genefunc.bayes.evidence import MOST_LOG_RATIO, compressed
 from genefunc.bayes.inference import trellis_odds
 from genefunc.bayes.labelling import best_labelling
 from genefunc.bayes.net import Net, bit_set
@@ -28,7 +27,7 @@ Graph = list[list[int]]
 MOST_STATES = 2**16
 FORESTS = 4
 _MOST_NODES_TO_ORDER = 600
-_SCORES_PER_BLOCK = 2**23
+_SCORES_PER_BLOCK = 2**24
 
 
 class Part(NamedTuple):
@@ -78,8 +77,8 @@ class WholeNet:
         sign, found = -1 if self.mirrored else 1, np.empty(log_ratios.shape, np.float32)
         for terms, trellises, _ in self.parts:
             ratios = np.exp(sign * log_ratios[terms].clip(-MOST_LOG_RATIO, MOST_LOG_RATIO))
-            total = sum(np.log(_odds(trellis, ratios)) for trellis in trellises)
-            found[terms] = sign * as_log_odds(np.exp(total / len(trellises)))
+            total = sum(_log_odds(trellis, ratios) for trellis in trellises)
+            found[terms] = sign * compressed(total / len(trellises))
         return self.repairs.midway(found)
 
     def labelling(self, log_ratios: np.ndarray) -> np.ndarray:
@@ -123,12 +122,13 @@ def gene_blocks(n_terms: int, n_genes: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, n_genes, step))
 
 
-def _odds(trellis: Trellis, ratios: np.ndarray) -> np.ndarray:
+def _log_odds(trellis: Trellis, ratios: np.ndarray) -> np.ndarray:
     """Where a gene's evidence conflicts by over e^700, which float64 cannot weigh, it is halved."""
     odds = trellis_odds(trellis, ratios)
-    if (lost := np.isnan(odds).any(axis=0)).any():
-        odds[:, lost] = _odds(trellis, np.sqrt(ratios[:, lost]))
-    return odds
+    logs = np.log(odds, out=odds).astype(np.float32)
+    if (lost := np.isnan(logs).any(axis=0)).any():
+        logs[:, lost] = _log_odds(trellis, np.sqrt(ratios[:, lost]))
+    return logs
 
 
 def _forest(graph: Graph, sizes: np.ndarray, turn: int) -> Graph:

@@ -11,6 +11,7 @@ from genefunc.errors import GenefuncError
 HELP = "Turn any tool's scores into calibrated probabilities in which no term exceeds its parent."
 METHODS = ["blend", "net", "isotonic", "max", "cap"]
 OUTPUTS = ["gaussian", "plain_gaussian", "binary"]
+UNWRITTEN = [".xlsx", ".xls", ".zip", ".bz2", ".xz", ".zst"]
 LEAST_PROBABILITY = 0.001
 SHARE_TO_FIT = 2 / 3
 
@@ -89,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace) -> None:
     """All that can be refused before any file is read."""
     ending = args.out.suffix.lower()
-    if ending in (".xlsx", ".xls", ".zip") or (ending == ".parquet" and args.format == "cafa"):
+    if ending in UNWRITTEN or (ending == ".parquet" and args.format == "cafa"):
         raise GenefuncError(f"This output is not written as {ending}; name a .tsv file instead.")
     if args.outputs != "gaussian" and args.method != "net":
         raise GenefuncError(f"--outputs {args.outputs} needs --method net.")

@@ -117,7 +117,10 @@ def _pairs(table: Table, names: OpenNames, term: int, vocabulary: Vocabulary) ->
     numbers = roles.numbers or [j for j in roles.flags if table.kinds[j] != "blank"]
     score = table.find("score", "probability") if roles.value is None else roles.value
     if score is None and len(numbers) != 1:
-        raise log.error("needs one column of scores, or one that is headed `score`")
+        raise log.error(
+            "needs one column of scores, or one that is headed `score`; "
+            "a matrix needs its genes in rows and its terms in the header"
+        )
     score = numbers[0] if score is None else score
     table.note_columns({"gene": gene, "term": term, "score": score})
 
