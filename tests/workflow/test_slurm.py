@@ -1,5 +1,6 @@
 """Runs on a real SLURM, whose node has no network and cannot write to the home or the package."""
 
+import os
 import re
 
 import pytest
@@ -14,13 +15,17 @@ pytestmark = pytest.mark.cluster
 def on_slurm(script, study, folder):
     """Run a shell script in which "$@" runs the study. Returns its output and SLURM's jobs."""
     (home := folder / "home").mkdir()
+    # This SLURM has no database in which Snakemake could look the account up.
+    (home / "sacctmgr").write_text("#!/bin/sh\necho my-lab\n")
+    (home / "sacctmgr").chmod(0o755)
     output = call(
         *(ROOT / "scripts/private_slurm.sh", "--read-only", home, "--read-only", ROOT),
         *("bash", "-ec", f"{script}\nscontrol --oneliner show job > jobs.txt", "-"),
         *(*GENEFUNC, "run", study, "--out", "my results", "--partition", "other"),
-        *("--profile", "slurm", "--profile", "private-slurm"),
+        *("--profile", "slurm", "--profile", "private-slurm", "--account", "my-lab"),
         cwd=folder,
         HOME=home,
+        PATH=f"{home}:{os.environ['PATH']}",
         XDG_CACHE_HOME=None,
     )
     lines = (folder / "jobs.txt").read_text().splitlines()
@@ -36,7 +41,8 @@ def test_the_example_survives_a_cancelled_job_and_equals_the_local_run(example_r
     """
     output, (cancelled, *jobs) = on_slurm(script, "example", tmp_path)
     assert_same_scores(open_results(tmp_path / "my results"), example_results)
-    assert {(job["JobState"], job["Partition"]) for job in jobs} == {("COMPLETED", "other")}
+    states = {(job["JobState"], job["Partition"], job["Account"]) for job in jobs}
+    assert states == {("COMPLETED", "other", "my-lab")}
     assert len(jobs_done(output)) == len(jobs)
     assert cancelled["JobState"] == "CANCELLED"
     (retry,) = (job for job in jobs if job["Comment"] == cancelled["Comment"])

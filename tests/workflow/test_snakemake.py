@@ -65,4 +65,6 @@ include: {str(ROOT / "workflow/Snakefile")!r}
     options = ["all", "--cores", 3, "--until", "preprocess", "--configfile", study]
     assert "100 MB are free" in call(*SNAKEMAKE, *options, cwd=tmp_path)
     log = next(tmp_path.glob(".snakemake/log/*")).read_text()
-    assert re.findall(r"^(Job|Finished) \S+:", log, re.MULTILINE) == ["Job", "Finished"] * 3
+    assert (
+        re.findall(r"^(Job|Finished) (?:\d+|jobid):", log, re.MULTILINE) == ["Job", "Finished"] * 3
+    )
