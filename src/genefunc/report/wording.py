@@ -52,5 +52,10 @@ def probability_help(method: str, has_curves: bool) -> str:
             "built on, so expect somewhat less."
         )
     if method in CALIBRATED:
-        return "The probability is calibrated on annotated genes that the model had not seen."
+        return (
+            "For an unannotated gene, the probability is that the gene has the term once it is "
+            "annotated. For an annotated gene, it is that the term is among those that it gains in "
+            "the year from its next annotation. Both are calibrated on genes that the model had "
+            "not seen."
+        )
     return f"The probability is that which {method} gives. It is not calibrated."

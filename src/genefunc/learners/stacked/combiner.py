@@ -16,7 +16,8 @@ BATCH = 512
 EPOCHS = 6
 STEPS = (300, 8000)
 RATE = 0.006
-DECAY = 0.4
+DECAY = 100
+MOST_DECAY = 5
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ class Combiner:
 
 
 def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generator) -> Combiner:
-    """Fit to the given rows by AdamW, with a rate that falls to zero."""
+    """Fit to the given rows by AdamW, with a falling rate. The fewer positives, the more decay."""
     if not len(rows):
         return Combiner([np.zeros((1, examples.inputs.shape[1] + 1), np.float32)])
     sample = examples.inputs[rows[:: 1 + len(rows) // 50_000]].astype(np.float64)
@@ -97,6 +98,7 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
     combiner = Combiner(layers)
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     starts = examples.offsets + examples.guesses
+    decay = min(DECAY / float(np.sqrt(examples.labels[rows].sum() + 1)), MOST_DECAY)
     steps = int(np.clip(EPOCHS * len(rows) / BATCH, *STEPS))
     for step, batch in zip(range(1, steps + 1), _batches(rows, random), strict=False):
         inputs = examples.inputs.take(batch, axis=0)
@@ -105,9 +107,10 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
         gradients = combiner.gradients(inputs.T, examples.labels[batch], starts[batch])
         rate = RATE * min(step / 50, 1) * (1 - step / steps)
         for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
+            gradient += 1e-12  # or a dead unit's moments sink to denormal numbers, which are slow
             mean += 0.1 * (gradient - mean)
             square += max(0.01, 1 / step) * (gradient * gradient - square)
-            layer[:, :-1] *= 1 - rate * DECAY
+            layer[:, :-1] *= 1 - rate * decay
             layer -= rate * mean / (np.sqrt(square) + 1e-7)
 
     layers[0][:, :-1] *= scale

@@ -57,8 +57,10 @@ class Companions:
         self.place[used] = np.arange(len(used))
         others = terms.sizes - 1
         weights = np.where(others > 0, np.maximum(others, 1) ** -SPECIFICITY, 0)
-        shares = terms.ancestors[used] * weights
-        shares = compact((shares / np.maximum(shares @ others, 1e-9)[:, None]).tocsr())
+        shares = terms.ancestors[used] @ sparse.diags_array(weights)
+        shares = compact(
+            (sparse.diags_array(1 / np.maximum(shares @ others, 1e-9)) @ shares).tocsr()
+        )
         # A gene that has the term shares all of its ancestors, so its own vote is their sum.
         self.own_vote = shares.sum(axis=1)
         labels = terms.labels[terms.annotated]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from genefunc.learners.folds import gene_folds
 from genefunc.learners.products import compact
@@ -21,7 +22,7 @@ from genefunc.learners.stacked.views import View
 from genefunc.model.labels import Labels
 
 MOST_EXAMPLE_GENES = 8000
-TERMS_PER_CHUNK = 32
+TERMS_PER_CHUNK = 16
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,14 @@ class Stacked:
         self._fit_judges(annotated[:MOST_EXAMPLE_GENES], *back_test(labels, random))
         return self
 
-    def _fit_judges(self, genes: np.ndarray, earlier: Any, gained: Any) -> None:
+    def _fit_judges(
+        self, genes: np.ndarray, earlier: sparse.csr_array, gained: sparse.csr_array
+    ) -> None:
+        """One judges what a gene has. The other, what it gains over its `earlier` annotations."""
         terms, modelled = self.terms_, self.modelled_
         sampler = Sampler(terms, genes, modelled)
+        place = np.full(len(terms), -1)
+        place[modelled] = np.arange(len(modelled))
 
         def sample(block: np.ndarray, components: Components) -> tuple[Examples, Examples, Any]:
             random = np.random.default_rng([self.seed, block[0]])
@@ -104,8 +110,6 @@ class Stacked:
             first = examples(pairs, has[pairs], offsets)
 
             had, gains = (terms.propagated(d[block]).T.toarray("C") for d in (earlier, gained))
-            place = np.full(len(terms), -1)
-            place[modelled] = np.arange(len(modelled))
             is_open = (had == 0) & (place >= 0)[:, None] & (gains > had).any(axis=0)
             pairs, offsets = sampler.draw(components, gains, is_open, random)
             known = self.companions_.inputs(block, earlier[block])
@@ -135,20 +139,20 @@ class Stacked:
             sizes=sizes,
             parent_sizes=lowest(terms.parents, sizes, terms.annotated.sum()),
         )
-        known = None
+        # No combiner has seen an unannotated gene, so all of them may judge it.
+        known, combiners = None, self.as_new_.combiners
         if terms.annotated[genes[0]]:
             known = self.companions_.inputs(genes, terms.direct[genes])
+            combiners = [combiners[fold]]
         as_new, gain = np.empty((2, len(modelled), len(genes)), np.float32)
         for start in range(0, len(modelled), TERMS_PER_CHUNK):
             rows = slice(start, start + TERMS_PER_CHUNK)
             chunk = components.at(modelled[rows])
-            as_new[rows] = _corrected(
-                self.as_new_.combiners[fold], chunk.guess, self._inputs(chunk)
-            )
+            as_new[rows] = _corrected(combiners, chunk.guess, self._inputs(chunk))
             if known is not None:
                 guess = self.as_new_.calibration(as_new[rows])
                 inputs = np.vstack([guess[None], gain_inputs(chunk, [k[rows] for k in known])])
-                gain[rows] = _corrected(self.gain_.combiners[fold], guess, inputs)
+                gain[rows] = _corrected([self.gain_.combiners[fold]], guess, inputs)
 
         # Capping by ancestors and lifting by descendants obey the ontology, and so does the mean.
         as_new = (lowest(self.above_, as_new) + highest(self.below_, as_new)) / 2
@@ -199,5 +203,6 @@ def _starts(genes: np.ndarray) -> range:
     return range(0, len(genes), GENES_PER_BLOCK)
 
 
-def _corrected(combiner: Combiner, guess: np.ndarray, inputs: np.ndarray) -> np.ndarray:
-    return guess + combiner(inputs.reshape(len(inputs), -1)).reshape(guess.shape)
+def _corrected(combiners: list[Combiner], guess: np.ndarray, inputs: np.ndarray) -> np.ndarray:
+    corrections = [combiner(inputs.reshape(len(inputs), -1)) for combiner in combiners]
+    return guess + np.mean(corrections, axis=0).reshape(guess.shape)

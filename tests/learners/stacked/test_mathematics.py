@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.special import expit
+from sklearn.kernel_ridge import KernelRidge
+
+from genefunc.learners.products import unit_rows
+from genefunc.learners.stacked import kernels, regions
+from genefunc.learners.stacked.calibration import fit_calibration
+from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
+from genefunc.learners.stacked.terms import highest
+from genefunc.learners.stacked.views import View
+from genefunc.store import transposer
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def examples_of(inputs, labels, offset=0.0):
+    zeros = np.zeros(len(labels), np.float32)
+    inputs, labels = inputs.astype(np.float32), labels.astype(np.float32)
+    return Examples(inputs, labels, zeros + offset, zeros + 1, zeros, zeros)
+
+
+def test_kernel_equals_its_formula(rng):
+    cosines, weights = rng.uniform(-1, 1, (3, 5, 4)).astype("f4"), rng.random((4, 4), "f4")
+    mean = 2 * cosines.mean(axis=0)
+    powers = cosines[..., None] ** np.array(kernels.VIEW_POWERS)
+    expected = np.einsum("vijp,vp->ij", powers, weights[:3])
+    expected += weights[3, 0] + weights[3, 1] * mean**2 + weights[3, 2] * mean**3
+    np.testing.assert_allclose(kernels.kernel(cosines, weights), expected, atol=1e-5)
+
+
+def test_leaving_out_equals_refitting_with_scikit_learn(rng):
+    genes, weights = np.arange(300), rng.random((2, 4), "f4") / 4 + 0.1
+    cosines = kernels.Cosines([View("levels", unit_rows(rng.normal(size=(300, 6))))], genes)(genes)
+    gram, labels = kernels.kernel(cosines, weights), rng.random(300) < 0.3
+    votes, _ = kernels.Ridge(np.tril(gram), weights).leaving_out(genes)
+    for gene in 0, 150, 299:
+        rest = genes != gene
+        oracle = KernelRidge(weights[-1, -1], kernel="precomputed")
+        oracle.fit(gram[rest][:, rest].astype(float), labels[rest])
+        expected = oracle.predict(gram[[gene]][:, rest])[0]
+        assert labels @ votes[:, gene] == pytest.approx(expected, abs=2e-3)
+
+
+def test_an_informative_view_outweighs_noise(rng):
+    groups = np.eye(10)[rng.integers(10, size=200)]
+    rows = groups + 0.2 * rng.normal(size=(200, 10)), rng.normal(size=(200, 10))
+    views = [View("levels", unit_rows(values)) for values in rows]
+    weights = kernels.learn_weights(views, np.arange(200), sparse.csr_array(groups))
+    assert weights[0].sum() > 10 * weights[1].sum()
+
+
+def test_gradients_equal_finite_differences(rng):
+    combiner = Combiner([rng.normal(size=shape) for shape in [(4, 4), (3, 5), (1, 4)]])
+    inputs, labels, offsets = rng.normal(size=(3, 20)), rng.random(20) < 0.5, rng.normal(size=20)
+
+    def loss():
+        margins = combiner(inputs) + offsets
+        return np.mean(np.logaddexp(0, margins) - labels * margins)
+
+    before, gradients = loss(), combiner.gradients(inputs, labels, offsets)
+    for layer, gradient in zip(combiner.layers, gradients, strict=True):
+        for cell in np.ndindex(layer.shape):
+            layer[cell] += 1e-6
+            assert (loss() - before) / 1e-6 == pytest.approx(gradient[cell], abs=1e-4)
+            layer[cell] -= 1e-6
+
+
+def test_offsets_undo_the_sampling_of_negatives(rng):
+    inputs = rng.normal(size=(300_000, 2))
+    truth = np.abs(inputs[:, 0]) + inputs[:, 1] - 4
+    labels = rng.random(len(truth)) < expit(truth)
+    kept = labels | (rng.random(len(truth)) < 0.1)
+    examples = examples_of(inputs[kept], labels[kept], float(np.log(10)))
+    combiner = fit_combiner(examples, np.arange(kept.sum()), rng)
+    assert np.abs(combiner(inputs.T) - truth).mean() < 0.15
+
+
+def test_calibration_mends_overconfidence_and_keeps_order(rng):
+    claimed = np.sort(rng.uniform(-8, 6, 50_000)).astype(np.float32)
+    truth = expit(claimed / 2 - 1)
+    examples = examples_of(claimed[:, None], rng.random(len(truth)) < truth)
+    mended = fit_calibration(claimed, examples)(claimed)
+    assert np.abs(expit(mended) - truth).max() < 0.04
+    assert (np.diff(mended) >= 0).all()
+
+
+def test_highest_equals_brute_force(rng):
+    related, values = rng.random((9, 7)) < 0.3, rng.normal(size=(7, 5)).astype("f4")
+    expected = np.where(related[:, :, None], values, -9).max(axis=1)
+    np.testing.assert_array_equal(highest(sparse.csr_array(related), values, -9), expected)
+
+
+def test_regions_are_small_and_keep_similar_genes_together(rng, monkeypatch):
+    monkeypatch.setattr(regions, "MOST_REFERENCE_GENES", 50)
+    side, annotated = np.arange(200) % 2, np.arange(200) < 100
+    rows = unit_rows(np.eye(2)[side] + 0.05 * rng.normal(size=(200, 2)))
+    found = regions.regions([View("levels", rows)], annotated)
+    assert sorted(np.concatenate(found)) == list(range(200))
+    assert [len(set(side[genes[annotated[genes]]])) for genes in found] == [1, 1]
+
+
+def test_transposer_returns_whole_rows(rng, tmp_path, monkeypatch):
+    monkeypatch.setattr(transposer, "SCORES_PER_FILE", 40)
+    scores, store = rng.random((7, 13), "f4"), transposer.Transposer(tmp_path / "blocks", 7, 13)
+    for genes in np.array_split(rng.permutation(13), 3):
+        store.add(genes, scores[:, genes])
+    np.testing.assert_array_equal(list(store.rows()), scores)
