@@ -3,7 +3,7 @@
 from genefunc.planning.builder import PlanBuilder, deal, shard_count
 from genefunc.planning.svm import plan_combined_svms, plan_dataset_svms
 
-MOST_JOBS_PER_STEP = 50
+MOST_JOBS_PER_STEP = 30
 JUDGING_SECONDS_PER_SCORE = 1.5e-7
 SOLVING_SECONDS_PER_SCORE = 1e-7
 COMBINING_SECONDS_PER_SCORE = 3e-8

@@ -6,8 +6,8 @@ from genefunc.model.datasets import Dataset
 from genefunc.planning.builder import PlanBuilder, deal, shard_count
 from genefunc.planning.preprocess import plan_datasets, stored_values
 
-MOST_COMBINED_JOBS = 300
-MOST_PER_DATASET_JOBS = 300
+MOST_COMBINED_JOBS = 200
+MOST_PER_DATASET_JOBS = 200
 SECONDS_PER_GENE = 4e-7
 SECONDS_PER_VALUE = 2.5e-8
 DIFFUSED_VALUES_PER_GENE = 100
