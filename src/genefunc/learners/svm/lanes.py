@@ -18,11 +18,17 @@ from numba.extending import intrinsic, models, overload, register_model
 WIDTH = 32
 Lanes = Any
 
-# Neither kind allocates. Counting references to their arrays would cost more than a sparse row.
-kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)
-_INTERNAL = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-step = njit(error_model="numpy", **_INTERNAL)
-inlined = njit(error_model="numpy", forceinline=True, **_INTERNAL)
+# Python calls a `kernel`; only compiled code calls a `step` or an `inlined`. None may allocate:
+# counting references to their arrays would cost more than a sparse row does.
+_OPTIONS: Any = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_INTERNAL: Any = _OPTIONS | {"no_cpython_wrapper": True}
+_INLINED: Any = {"forceinline": True, "_nrt": False}
+kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
+step: Any = njit(**_INTERNAL)
+inlined: Any = njit(**_INTERNAL | _INLINED)
+
+# Callers do not pass an intrinsic's first argument, which a type checker cannot know.
+_intrinsic: Any = intrinsic
 
 _CACHE_LINE = 64
 FLOATS_PER_LINE = _CACHE_LINE // 4
@@ -80,7 +86,7 @@ def _lanewise(emit: Callable[..., Any], result: Any = _LANES) -> Any:
         4: lambda typing, a, b, c, d: typed(a, b, c, d),
         3: lambda typing, a, b, c: typed(a, b, c),
     }
-    return intrinsic(by_arity[emit.__code__.co_argcount - 1])
+    return _intrinsic(by_arity[emit.__code__.co_argcount - 1])
 
 
 def _llvm(builder: Any, name: str, *vectors: Any) -> Any:
@@ -122,7 +128,7 @@ total = _lanewise(lambda builder, a: _fold(builder, a, ir.IRBuilder.fadd), types
 
 
 def _define(operation: Any, function: Any) -> None:
-    @overload(operation, jit_options={"forceinline": True, "_nrt": False})
+    @overload(operation, jit_options=_INLINED)
     def _(a: Any, b: Any) -> Any:
         def apply(a: Any, b: Any) -> Any:
             return function(a, b)
@@ -152,7 +158,7 @@ def _loader(stride: int) -> Any:
 
         return _LANES(array, index), emit
 
-    return intrinsic(typed)
+    return _intrinsic(typed)
 
 
 # Both read a contiguous float32 or uint8 array of any shape, and check no bound. `load` counts in
@@ -161,7 +167,7 @@ load = _loader(WIDTH)
 load_at = _loader(1)
 
 
-@intrinsic
+@_intrinsic
 def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values, WIDTH)
@@ -170,7 +176,7 @@ def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
     return types.none(array, row, _LANES), emit
 
 
-@intrinsic
+@_intrinsic
 def prefetch(typing: Any, array: Any, index: Any) -> Any:
     """Start to fetch the cache line of a contiguous array's flat element `index`."""
 
@@ -184,7 +190,7 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
     return types.none(array, index), emit
 
 
-@intrinsic
+@_intrinsic
 def lowest_bit(typing: Any, bits: Any) -> Any:
     """The first lane that a result of `less_bits` marks."""
 

@@ -103,10 +103,10 @@ def lay_out(matrix: sparse.csr_array, n_training: int) -> Layout:
 
 
 @inlined
-def output(rows: Rows, row: int, weights: np.ndarray) -> Lanes:
+def output(rows: Rows, index: int, weights: np.ndarray) -> Lanes:
     """The row's product with each lane's weights. Two sums hide the latency of an addition."""
     dense, columns, values = rows.dense, rows.columns, rows.values
-    row, n_dense = np.uint64(row), dense.shape[1]
+    row, n_dense = np.uint64(index), dense.shape[1]
     even, odd = load(weights, n_dense - 1), spread(0)
     for pair in range((n_dense - 1) >> 1):
         even = multiply_add(dense[row, np.uint64(2 * pair)], load(weights, 2 * pair), even)
@@ -125,10 +125,10 @@ def output(rows: Rows, row: int, weights: np.ndarray) -> Lanes:
 
 
 @inlined
-def add_row(rows: Rows, row: int, amount: Lanes, weights: np.ndarray) -> None:
+def add_row(rows: Rows, index: int, amount: Lanes, weights: np.ndarray) -> None:
     """Add each lane's `amount` of the row to its weights."""
     dense, columns, values = rows.dense, rows.columns, rows.values
-    row = np.uint64(row)
+    row = np.uint64(index)
     for column in range(dense.shape[1]):
         value = dense[row, np.uint64(column)]
         store(weights, column, multiply_add(value, amount, load(weights, column)))

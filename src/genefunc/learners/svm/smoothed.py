@@ -9,20 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genefunc.learners.svm import lanes
-from genefunc.learners.svm.lanes import (
-    WIDTH,
-    Lanes,
-    clip,
-    inlined,
-    kernel,
-    larger,
-    load,
-    multiply_add,
-    spread,
-    store,
-    table,
-    where_less,
-)
+from genefunc.learners.svm.lanes import WIDTH, Lanes, inlined, kernel, load, spread, store, table
 from genefunc.learners.svm.matrices import add_product
 from genefunc.learners.svm.problem import Costs, row_costs
 
@@ -62,7 +49,7 @@ class Scratch(NamedTuple):
 @inlined
 def _share(excess: Lanes, rounding: Rounding) -> Lanes:
     """The part of its cost that a row pulls with, when `excess` on the margin's wrong side."""
-    return clip(multiply_add(excess, 0.5 / rounding.width, rounding.at_margin), 0, 1)
+    return lanes.clip(lanes.multiply_add(excess, 0.5 / rounding.width, rounding.at_margin), 0, 1)
 
 
 @inlined
@@ -70,7 +57,7 @@ def _hinge(excess: Lanes, cost: Lanes, rounding: Rounding) -> tuple[Lanes, Lanes
     """A row's pull, a value over 0 if it is in the zone, and its part of the gap per unit width."""
     share = _share(excess, rounding)
     inside, offset = cost * share * (1 - share), share - rounding.at_margin
-    return cost * share, inside, where_less(0, inside, cost * offset * offset, 0)
+    return cost * share, inside, lanes.where_less(0, inside, cost * offset * offset, 0)
 
 
 @inlined
@@ -97,10 +84,13 @@ def gradient(
             row = np.uint64(first + k)
             f, (negative, positive) = load(outputs, row), row_costs(costs, row)
             pull, inside, penalty = _hinge(1 + f, negative, rounding)
-            loss, gap = multiply_add(negative, larger(1 + f, 0), loss), gap + penalty
+            loss, gap = lanes.multiply_add(negative, lanes.larger(1 + f, 0), loss), gap + penalty
             if costs.slots[row]:
                 push, also_inside, penalty = _hinge(1 - f, positive, rounding)
-                loss, gap = multiply_add(positive, larger(1 - f, 0), loss), gap + penalty
+                loss, gap = (
+                    lanes.multiply_add(positive, lanes.larger(1 - f, 0), loss),
+                    gap + penalty,
+                )
                 pull, inside = pull - push, inside + also_inside
             store(scratch.block, k, pull)
             scratch.zone[row] = lanes.less_bits(0, inside)
@@ -183,20 +173,23 @@ def advance(
         slope = spread(0)
         for row in range(len(outputs)):
             change, (negative, positive) = load(changes, row), row_costs(costs, row)
-            f = multiply_add(t, change, load(outputs, row))
+            f = lanes.multiply_add(t, change, load(outputs, row))
             pull = negative * _share(1 + f, rounding)
             if costs.slots[row]:
                 pull = pull - positive * _share(1 - f, rounding)
-            slope = multiply_add(pull, change, slope)
+            slope = lanes.multiply_add(pull, change, slope)
         ratio = load(line, 0) * slope + load(line, 1) + t * load(line, 2)
-        over = (ratio - 1) * larger(1 / _SEARCH_SLACK, t / load(line, 3))
-        miss = larger(over, where_less(t, 1, (1 - ratio) / _SEARCH_SLACK, 0))
+        over = (ratio - 1) * lanes.larger(1 / _SEARCH_SLACK, t / load(line, 3))
+        miss = lanes.larger(over, lanes.where_less(t, 1, (1 - ratio) / _SEARCH_SLACK, 0))
         if not lanes.less_bits(1, miss):
             break
-        low, at_low = where_less(ratio, 1, t, low), where_less(ratio, 1, ratio, at_low)
-        high, at_high = where_less(ratio, 1, high, t), where_less(ratio, 1, at_high, ratio)
-        between = clip((1 - at_low) / (at_high - at_low), 0.2, 0.8)
-        t = where_less(1, miss, multiply_add(between, high - low, low), t)
+        low, at_low = lanes.where_less(ratio, 1, t, low), lanes.where_less(ratio, 1, ratio, at_low)
+        high, at_high = (
+            lanes.where_less(ratio, 1, high, t),
+            lanes.where_less(ratio, 1, at_high, ratio),
+        )
+        between = lanes.clip((1 - at_low) / (at_high - at_low), 0.2, 0.8)
+        t = lanes.where_less(1, miss, lanes.multiply_add(between, high - low, low), t)
     store(lengths, 0, t)
     for row in range(len(outputs)):
-        store(outputs, row, multiply_add(t, load(changes, row), load(outputs, row)))
+        store(outputs, row, lanes.multiply_add(t, load(changes, row), load(outputs, row)))
