@@ -22,10 +22,11 @@ def started(*command, cwd=None, **variables):
         list(map(str, command)),
         cwd=cwd,
         env={k: str(v) for k, v in (os.environ | variables).items() if v is not None},
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        start_new_session=True,
+        process_group=0,
     ) as process:
         try:
             yield process

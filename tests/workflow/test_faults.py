@@ -44,7 +44,7 @@ def test_only_what_was_truncated_is_made_again(small, small_results, tmp_path):
     out = shutil.copytree(small_results.folder, tmp_path / "out")
     os.truncate(next(out.glob("store/svm/*/scores-0.parquet")), 100)
     os.truncate(out / "predictions.tsv", 100)
-    output = call(*GENEFUNC, "run", small, "--out", out)
+    output = call(*GENEFUNC, "run", "--cores", 1, small, "--out", out)
     assert "was damaged" in output
     assert jobs_done(output) == [SVMS, "Publish the results"]
     assert_same_scores(open_results(out), small_results)

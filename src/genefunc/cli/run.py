@@ -8,6 +8,15 @@ from genefunc.launch.bundle import EXAMPLE
 
 HELP = "Run a study, or the part of it that has changed. Other options go to Snakemake."
 
+COMMON_OPTIONS = {
+    ("-c", "--cores"): ("N", "default: all"),
+    ("--sdm",): ("conda", "run the jobs in the pinned conda environment"),
+    ("--profile",): ("NAME", "slurm, or a Snakemake profile of your own"),
+    ("--account",): ("NAME", "the SLURM account"),
+    ("--partition",): ("NAME", "the SLURM partition"),
+    ("--qos",): ("NAME", "the SLURM quality of service"),
+}
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -17,10 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", type=Path, default=Path("results"), metavar="DIR", help="default: results"
     )
     parser.set_defaults(snakemake_options=[])
-    parser.epilog = (
-        "Common options: --cores N (default: all); --dry-run; --sdm conda; and for a cluster, "
-        "--profile slurm with --account, --partition and --qos NAME. They follow the study."
-    )
+    for (*short, name), (value, text) in COMMON_OPTIONS.items():
+        parser.add_argument(*short, name, action="append", default=[], metavar=value, help=text)
+    parser.epilog = "Snakemake's other options, such as --dry-run, follow the study."
 
 
 def study_file(name: str) -> Path:
@@ -32,4 +40,5 @@ def run(args: argparse.Namespace) -> NoReturn:
     from genefunc.study.load import load_study
 
     load_study(args.study)
-    become_snakemake({"study": args.study}, args.out, args.snakemake_options)
+    common = [f"{name}={value}" for *_, name in COMMON_OPTIONS for value in vars(args)[name[2:]]]
+    become_snakemake({"study": args.study}, args.out, [*args.snakemake_options, *common])

@@ -65,6 +65,7 @@ class Run:
         if is_main:
             # Conda refuses a pin file if it knows no channel, although each pin names its own.
             os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
+            os.environ.setdefault("CONDA_CHANNEL_PRIORITY", "strict")
         if write := not (output.dryrun or only_looks(sys.argv)):
             self._lock = take(self.out)
             os.environ[lock.RUN_VARIABLE] = lock.THIS_RUN
