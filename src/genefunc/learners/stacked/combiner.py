@@ -18,6 +18,7 @@ STEPS = (300, 8000)
 RATE = 0.006
 DECAY = 100
 MOST_DECAY = 5
+FEWEST_OF_A_CLASS = 20
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Combiner:
 
 def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generator) -> Combiner:
     """Fit to the given rows by AdamW, with a falling rate. The fewer positives, the more decay."""
-    if not len(rows):
+    positives = int(examples.labels[rows].sum())
+    if min(positives, len(rows) - positives) < FEWEST_OF_A_CLASS:
         return Combiner([np.zeros((1, examples.inputs.shape[1] + 1), np.float32)])
     sample = examples.inputs[rows[:: 1 + len(rows) // 50_000]].astype(np.float64)
     centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0)
@@ -98,7 +100,7 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
     combiner = Combiner(layers)
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
     starts = examples.offsets + examples.guesses
-    decay = min(DECAY / float(np.sqrt(examples.labels[rows].sum() + 1)), MOST_DECAY)
+    decay = min(DECAY / float(np.sqrt(positives)), MOST_DECAY)
     steps = int(np.clip(EPOCHS * len(rows) / BATCH, *STEPS))
     for step, batch in zip(range(1, steps + 1), _batches(rows, random), strict=False):
         inputs = examples.inputs.take(batch, axis=0)
