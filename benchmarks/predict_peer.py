@@ -32,7 +32,7 @@ from genefunc.store.objects import read_dataset
 
 NETWORK = "biogrid"
 PEER_TERM_SIZES = range(20, 201)
-PEER_CS = [0.01, 0.1, 1.0]
+PEER_CS = [0.1, 1.0, 10.0, 100.0]
 PEER_TUNING_SETS = 20
 DEFAULT_PEER = "PyGenePlexus, node2vec, C=1"
 
@@ -63,7 +63,7 @@ class Contest:
 
     def our_scores(self, given: np.ndarray) -> dict[str, np.ndarray]:
         on_list = np.isin(np.arange(len(self.ours.symbols)), self.rows[given])
-        clues, _ = fair_clues(self.ours.clues, self.ours.results.annotations, on_list)
+        clues, _ = fair_clues(self.ours.clues, self.ours.results.training.labels, on_list)
         ranker = Ranker.of(clues, self.ours.symbols.index, self.rows[given])
         datasets = np.array([clue.dataset for clue in clues])
         evidence = {
@@ -99,9 +99,9 @@ class Contest:
         return pd.DataFrame.from_dict(rows, orient="index").rename_axis("tool")
 
     def tuned_peer(self) -> list[tuple[str, float]]:
-        """Its default, and for either kind of features the best C on some of the tuning sets."""
+        """For either kind of features: its default C, and the best on some of the tuning sets."""
         sets = list(self.tuning.values())[:: len(self.tuning) // PEER_TUNING_SETS]
-        chosen = {("node2vec", 1.0)}
+        chosen = {(name, 1.0) for name in self.features}
         for name in self.features:
             tried = [(name, C) for C in PEER_CS]
             gains = sum(

@@ -29,7 +29,9 @@ def test_half_a_module_finds_the_rest(predictor, module):
     assert sorted(answer.datasets["dataset"]) == ["domains", "levels", "links"]
     assert answer.datasets["share"].sum() == pytest.approx(1)
     best = answer.similar_terms.iloc[0]
-    assert best[["term", "term_genes", "shared"]].tolist() == [term(10), 26, 13]
+    training = ~predictor.results.genes["is_test"]
+    counts = [training[module].sum(), training[module[::2]].sum()]
+    assert best[["term", "term_genes", "shared"]].tolist() == [term(10), *counts]
     assert best["auc_of_others"] > 0.85
 
 

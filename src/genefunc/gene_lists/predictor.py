@@ -125,7 +125,7 @@ class ListPredictor:
         """See `genefunc.predict`."""
         identifiers, notes = self._identify(genes, column)
         on_list = self.symbols.index.isin(identifiers["gene"][identifiers["status"] == "used"])
-        labels = self.results.annotations
+        labels = self.results.training.labels
         clues, left_out = fair_clues(self._chosen(annotations, without), labels, on_list)
         if not clues:
             raise GenefuncError(" ".join(["No evidence is left.", *left_out]))
