@@ -14,7 +14,7 @@ from genefunc.study.network import NetworkSettings
 
 MOST_JOBS = 200
 FEATURES_PER_SOURCE = 6
-SECONDS_PER_PAIR = {"boosting": 6e-7, "naive_bayes": 4e-7, "m3": 1.5e-6, "kc2": 2e-6}
+SECONDS_PER_PAIR = {"boosting": 7e-7, "naive_bayes": 4e-7, "m3": 1.5e-6, "kc2": 2e-6}
 TRAINING_KEYS = {"model", "negatives", "pairs", "sample_size", "rounds"}
 
 
