@@ -19,7 +19,7 @@ from genefunc.store.tables import write_table
 from genefunc.store.task import Task
 from genefunc.store.transposer import Transposer
 
-MOST_THREADS = 4
+MOST_THREADS = 3
 AS_NEW = "as_new"
 
 

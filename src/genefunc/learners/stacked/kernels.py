@@ -113,7 +113,8 @@ def weight_table(halves: Sequence[np.ndarray], views: Sequence[tuple[str, View]]
 
 
 def _power(values: np.ndarray, power: int) -> np.ndarray:
-    return np.where(np.abs(values) > 1e-3, values, 0) ** power
+    """Without the denormal numbers that high powers of small values would give."""
+    return np.where(np.abs(values) > 1e-30 ** (1 / power), values, 0) ** power
 
 
 def _most_likely(kernels: np.ndarray, target: np.ndarray) -> np.ndarray:
