@@ -128,6 +128,8 @@ def compare(tables: list[Path]) -> None:
     by_set = pd.concat(pd.read_csv(path, sep="\t", index_col=["tool", "set"]) for path in tables)
     print(by_set.groupby("tool").mean().round(3).to_string())
     precision = by_set["ap"].unstack("tool")
+    apart = precision[~precision.index.str.startswith("REACTOME")].mean().round(3)
+    print(f"AP without Reactome, which contributes annotations to GO:\n{apart.to_string()}")
     for ours in precision.filter(like="genefunc"):
         for theirs in precision.filter(like="PyGenePlexus"):
             lead = precision[ours] - precision[theirs]

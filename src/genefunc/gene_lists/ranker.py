@@ -67,7 +67,7 @@ class Ranker:
         return cls(clues, folds, np.array([clue.scores(lists).T for clue in clues], np.float32))
 
     def using(self, wanted: Sequence[bool]) -> "Ranker":
-        kept = np.flatnonzero(wanted)
+        kept = [place for place, is_wanted in enumerate(wanted) if is_wanted]
         return replace(self, clues=[self.clues[i] for i in kept], scores=self.scores[kept])
 
     def fit(self, hidden: int | None = None) -> Fit:
