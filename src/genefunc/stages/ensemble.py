@@ -8,7 +8,7 @@ import pandas as pd
 from genefunc.evaluation.ranking import auc
 from genefunc.store.objects import Training
 from genefunc.store.scores import ScoreTable
-from genefunc.store.tables import write_table
+from genefunc.store.tables import read_table, write_table
 from genefunc.store.task import Task
 
 # Less than this is rounding, as when a net of one term only rescales its SVM.
