@@ -28,7 +28,8 @@ sys.modules["genefunc"] = module_from_spec(spec)
 spec.loader.exec_module(sys.modules["genefunc"])
 
 # A job that is cancelled or runs out of time removes its unfinished folder.
-signal.signal(signal.SIGTERM, lambda *_: sys.exit("error: The job was cancelled, or timed out."))
+for number in (signal.SIGINT, signal.SIGTERM):
+    signal.signal(number, lambda *_: sys.exit("error: The job was cancelled, or timed out."))
 
 try:
     lock = importlib.import_module("genefunc.launch.lock").join(args.out)
