@@ -1,12 +1,14 @@
 """Digests of source code, so that editing a module reruns just the stages that import it."""
 
 import ast
+import re
 from functools import cache
 from pathlib import Path
 
 from genefunc.store.digests import digest, file_checksum
 
 PACKAGE = Path(__file__).resolve().parents[1]
+_COMPILES = re.compile(rb"(from|import) (numba|genefunc\.learners\.svm)")
 
 
 @cache
@@ -28,7 +30,9 @@ def package_digest() -> str:
 
 def kernels_digest() -> str:
     """Covers the compiled code. numba's own cache misses an edit to a function's callees."""
-    return _digest_of({file for file in PACKAGE.rglob("*.py") if b"numba" in file.read_bytes()})
+    return _digest_of(
+        {file for file in PACKAGE.rglob("*.py") if _COMPILES.search(file.read_bytes())}
+    )
 
 
 def _files(folder: Path) -> set[Path]:
