@@ -126,14 +126,14 @@ class Counts:
 
     def expected(self, posterior: np.ndarray, smoothing: Smoothing) -> np.ndarray:
         """The chance of every feature given a posterior, with no hypotheses-by-features table."""
-        weights = np.zeros(self.recorded.shape)
-        mass = np.repeat(posterior[:, None], weights.shape[1], axis=1)
+        weights, factors = np.zeros(self.recorded.shape), self.recorded.shape[1]
+        mass = np.repeat(posterior[:, None], factors, axis=1)
         for level, strength in zip(
             self.levels[:0:-1], self._strengths(smoothing)[::-1], strict=True
         ):
             each = mass / (level.members @ self.recorded + strength)
             weights += level.members.T @ each
-            mass = np.zeros((level.parents.max() + 1, weights.shape[1]))
+            mass = np.zeros((level.parents.max() + 1, factors))
             np.add.at(mass, level.parents, strength * each)
         each = mass[0] / (self.recorded.sum(axis=0) + 1)
         by_factor = self.has.T @ (weights + each) + 0.5 * each

@@ -129,12 +129,12 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def describe(self, times: Sequence[str] | None = None) -> pd.DataFrame:
         """The rules in words, with the training genes within and outside the process that match."""
         check_is_fitted(self)
-        if times is None:
-            times = getattr(self, "feature_names_in_", np.arange(self.n_features_in_)).astype(str)
+        names = getattr(self, "feature_names_in_", range(self.n_features_in_))
+        labels = list(map(str, names if times is None else times))
         series = self._series()
         spans = intervals(series)
         rows = [
-            (process, in_words(conditions, spans, times, series), support, errors)
+            (process, in_words(conditions, spans, labels, series), support, errors)
             for process, rules in zip(self.classes_, self.rules_, strict=True)
             for conditions, support, errors in zip(*rules, strict=True)
         ]

@@ -13,6 +13,8 @@ from numba.extending import intrinsic
 LONGEST = 8
 """The most conditions in a rule."""
 _ONE = np.uint64(1)
+_OPTIONS: Any = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+_kernel = njit(**_OPTIONS)
 
 
 def as_bits(marks: np.ndarray) -> np.ndarray:
@@ -31,9 +33,11 @@ def condition_bits(codes: np.ndarray) -> np.ndarray:
     return bits
 
 
-@intrinsic
-def _ones(_typing: Any, word: Any) -> Any:
+def _count_ones(_typing: Any, word: Any) -> Any:
     return word(word), lambda _context, builder, _signature, values: builder.ctpop(values[0])
+
+
+_ones: Any = intrinsic(_count_ones)
 
 
 @njit(inline="always")
@@ -47,7 +51,7 @@ def _narrow(genes: np.ndarray, condition: np.ndarray, kept: np.ndarray) -> int:
     return np.int64(count)  # type: ignore[return-value]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@_kernel
 def find_reducts(
     bits: np.ndarray,
     conditions: np.ndarray,
@@ -105,7 +109,7 @@ def find_reducts(
                     rule[place] = own[k]
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@_kernel
 def find_matches(bits: np.ndarray, rules: np.ndarray, matches: np.ndarray) -> None:
     """Fill `matches` with the genes that meet all the conditions of each rule."""
     for r in range(len(rules)):
@@ -115,7 +119,7 @@ def find_matches(bits: np.ndarray, rules: np.ndarray, matches: np.ndarray) -> No
                 _narrow(matches[r], bits[rules[r, k]], matches[r])
 
 
-@njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+@_kernel
 def add_votes(
     matches: np.ndarray, weights: np.ndarray, voters: np.ndarray, votes: np.ndarray
 ) -> None:

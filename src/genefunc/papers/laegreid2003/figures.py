@@ -64,7 +64,7 @@ def cross_validation(data: Fibroblasts) -> Drawn:
         ("forest_auc", "Forest, folds by gene", FOREST, "s"),
         ("auc_by_row", "Rules, folds by row", "#e69f00", "x"),
     ]:
-        axes.scatter(table[column], names, 22, colour, marker, label=label)
+        axes.scatter(table[column], names, 22, colour, marker=marker, label=label)
     axes.axvline(0.5, color="#999999", linewidth=0.8)
     axes.grid(axis="y", color="#eeeeee")
     axes.set(xlabel="AUC of the pooled folds", axisbelow=True, ylim=(len(table), -1))
