@@ -70,11 +70,11 @@ def cost(paper: Paper, out: Path) -> None:
     print(among.groupby(bins)[["probability", "shares_pathway"]].agg(["mean", "size"]).round(2))
 
 
-def benefit(paper: Paper, out: Path) -> None:
+def benefit(paper: Paper, out: Path, methods: list[str]) -> None:
     precisions = {}
     network = {"pathways": "orghs_kegg.tsv.gz", "as_dataset": "learned"}
     for arm, keys in {"without": {}, "with": {"network": network}}.items():
-        study = paper.study(RESOURCES / "studies" / "human.yaml", "human", methods=METHODS, **keys)
+        study = paper.study(RESOURCES / "studies" / "human.yaml", "human", methods=methods, **keys)
         inputs = read_inputs(study)
         terms = inputs.terms[
             np.sort(np.random.default_rng(0).permutation(len(inputs.terms))[:TERMS])
@@ -93,7 +93,11 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["cost", "benefit"])
     parser.add_argument("data", type=Path)
     parser.add_argument("out", type=Path)
+    parser.add_argument("--methods", nargs="+", default=METHODS, help="for benefit")
     args = parser.parse_args()
+    paper = Paper("rvm_network", args.data.absolute())
     with threadpool_limits(1):
-        measure = cost if args.what == "cost" else benefit
-        measure(Paper("rvm_network", args.data.absolute()), args.out)
+        if args.what == "cost":
+            cost(paper, args.out)
+        else:
+            benefit(paper, args.out, args.methods)
