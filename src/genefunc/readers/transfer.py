@@ -84,7 +84,7 @@ def _save(response: requests.Response, file: File, target: Path) -> None:
     if total and total > limits.FILE_BYTES:
         raise too_large
     name = file_name(file)
-    bar = tqdm(desc=name, total=total, unit="B", unit_scale=True, mininterval=1)
+    bar = tqdm(desc=name, total=total, unit="B", unit_scale=True, mininterval=1, disable=None)
     with bar, target.open("wb") as saved:
         for chunk in response.raw.stream(_CHUNK_BYTES, decode_content=False):
             if not saved.tell() and _WEB_PAGE.match(chunk):
