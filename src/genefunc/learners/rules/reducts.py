@@ -29,7 +29,7 @@ def condition_bits(codes: np.ndarray) -> np.ndarray:
     bits = np.zeros((1 + 4 * codes.shape[1], -(-len(codes) // 64)), np.uint64)
     bits[0] = as_bits(np.ones(len(codes), bool))
     for template in (1, 2, 3):
-        bits[template::4] = as_bits(template == codes.T)
+        bits[template::4] = as_bits(np.equal(codes.T, template))
     return bits
 
 
