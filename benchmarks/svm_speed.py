@@ -8,7 +8,6 @@ share of the study. Quality is judged against `svm_reference`. Exits with 1 if i
 
 import argparse
 import resource
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,7 +17,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import svm_reference
-import yaml
+import update_cost
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import roc_auc_score
@@ -171,14 +170,11 @@ def report(rows):
 def whole_run_seconds(study):
     """The CPU time of `genefunc run` and all its jobs, into an empty folder."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "study.yaml")
-        path.write_text(yaml.safe_dump(study.model_dump(mode="json") | {"methods": METHODS}))
-        command = ["genefunc", "run", path, "--out", Path(folder, "out"), "--cores", "2"]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, check=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(f"The largest process took {after.ru_maxrss / 2**20:.2f} GiB")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        whole = study.model_dump(mode="json") | {"methods": METHODS}
+        cost, _ = update_cost.run("whole", whole, Path(folder), "2")
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(f"The largest process took {peak / 2**20:.2f} GiB")
+    return cost["cpu_s"]
 
 
 def parser(description):
