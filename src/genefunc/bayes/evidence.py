@@ -95,7 +95,7 @@ class Confusion:
 
     def log_ratio(self, outputs: np.ndarray) -> np.ndarray:
         yes, no = self.true_rate / self.false_rate, (1 - self.true_rate) / (1 - self.false_rate)
-        return np.where(outputs > 0, np.log(yes), np.log(no))
+        return np.log([no, yes]).take(outputs > 0)
 
 
 OUTPUT_MODELS: dict[str, type[Gaussians | Confusion]] = {

@@ -45,4 +45,4 @@ class Bins(NamedTuple):
 
 
 def prior_log_odds(labels: np.ndarray) -> float:
-    return float(np.log(np.count_nonzero(labels == 1) / max(1, np.count_nonzero(labels == 0))))
+    return float(np.log(np.count_nonzero(labels == 1) / (np.count_nonzero(labels == 0) or 1)))

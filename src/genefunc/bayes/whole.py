@@ -78,7 +78,7 @@ class WholeNet:
         for terms, trellises, _ in self.parts:
             ratios = np.exp(sign * log_ratios[terms].clip(-MOST_LOG_RATIO, MOST_LOG_RATIO))
             total = sum(_log_odds(trellis, ratios) for trellis in trellises)
-            found[terms] = sign * compressed(total / len(trellises))
+            found[terms] = sign * compressed(np.divide(total, len(trellises)))
         return self.repairs.midway(found)
 
     def labelling(self, log_ratios: np.ndarray) -> np.ndarray:

@@ -107,7 +107,7 @@ def _states(
 
 
 def _caution(scores: Scores, states: np.ndarray, log: FileLog, labels_log: FileLog) -> None:
-    values, genes = scores.values, np.count_nonzero((states >= 0).any(axis=1))
+    values, genes = scores.values, int((states >= 0).any(axis=1).sum())
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     missing = np.isnan(values).sum(axis=0)
     if missing.any():
@@ -141,4 +141,4 @@ def _falls_with_the_label(values: np.ndarray, states: np.ndarray) -> bool:
     others = np.random.default_rng(0).choice(genes, len(genes))
     gaps = (values[genes, terms] - values[others, terms])[states[others, terms] == 0]
     above, below = np.count_nonzero(gaps > 0), np.count_nonzero(gaps < 0)
-    return below > 1.5 * above and below - above > 5 * np.sqrt(above + below)
+    return bool(below > 1.5 * above and below - above > 5 * np.sqrt(above + below))

@@ -63,7 +63,7 @@ def read_scores(file: TableFile, log: FileLog, vocabulary: Vocabulary) -> Scores
         _pairs(table, names, named[0], vocabulary) if named else _matrix(table, names, vocabulary)
     )
     genes, terms, values = read
-    given = values.size - np.count_nonzero(np.isnan(values))
+    given = values.size - int(np.count_nonzero(np.isnan(values)))
     if not given:
         raise log.error("holds no score for any gene and live term of the ontology")
     log.source.format = f"{table.description}, {'gene-term pairs' if named else 'genes by terms'}"
@@ -124,7 +124,7 @@ def _pairs(table: Table, names: OpenNames, term: int, vocabulary: Vocabulary) ->
     score = numbers[0] if score is None else score
     table.note_columns({"gene": gene, "term": term, "score": score})
 
-    gene_cells, term_cells, parsed = [], [], []
+    gene_cells, term_cells, parsed = [], [], list[np.ndarray]()
     for block in table.blocks():
         rows = _predictions(block, log, is_past_start=bool(parsed))
         table.refuse_short(rows, max(gene, term, score) + 1)
@@ -150,9 +150,9 @@ def _pairs(table: Table, names: OpenNames, term: int, vocabulary: Vocabulary) ->
     scores = np.concatenate(parsed)[kept]
     values = np.full((len(names.ids), len(terms)), np.nan, np.float32)
     np.fmax.at(values.reshape(-1), cells, scores)
-    blank = np.count_nonzero(np.isnan(scores))
+    blank = int(np.isnan(scores).sum())
     log.drop_rows(blank, "the score is missing")
-    repeats = len(scores) - blank - np.count_nonzero(~np.isnan(values))
+    repeats = len(scores) - blank - int(np.count_nonzero(~np.isnan(values)))
     log.drop_rows(repeats, "the pair has another row, whose score is at least as high")
     return names.ids, terms, values
 

@@ -91,7 +91,7 @@ def layout(ontology: Ontology) -> tuple[np.ndarray, np.ndarray]:
         depth[child] = max(depth[child], depth[parent] + 1)
     links = (ontology.parents + ontology.parents.T).astype(float)
     count, parts = connected_components(links)
-    height, top = np.zeros(len(depth)), 0
+    height, top = np.zeros(len(depth)), 0.0
     for part in range(count):
         levels = [np.flatnonzero((parts == part) & (depth == d)) for d in set(depth[parts == part])]
         band = max(map(len, levels))

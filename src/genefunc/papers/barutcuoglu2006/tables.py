@@ -112,7 +112,7 @@ def corrected_gene(folds: list[Results], labels: np.ndarray) -> tuple[str, pd.Da
     terms = folds[0].training.terms
     children, parents = folds[0].training.labels.ontology.among(terms).parents.nonzero()
     svm, net = (
-        sum(fold.table(method).read(terms) * fold.training.is_test for fold in folds)
+        np.sum([fold.table(method).read(terms) * fold.training.is_test for fold in folds], axis=0)
         for method in ("svm", "hier_net")
     )
     before, after = (
