@@ -99,11 +99,12 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
     layers[-1][:] = 0
     combiner = Combiner(layers)
     means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
+    table = np.ascontiguousarray(examples.inputs)  # or each `take` would copy it whole
     starts = examples.offsets + examples.guesses
     decay = min(DECAY / float(np.sqrt(positives)), MOST_DECAY)
     steps = int(np.clip(EPOCHS * len(rows) / BATCH, *STEPS))
     for step, batch in zip(range(1, steps + 1), _batches(rows, random), strict=False):
-        inputs = examples.inputs.take(batch, axis=0)
+        inputs = table.take(batch, axis=0)
         inputs -= centre
         inputs *= scale
         gradients = combiner.gradients(inputs.T, examples.labels[batch], starts[batch])
