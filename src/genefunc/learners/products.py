@@ -1,10 +1,12 @@
 """Products of sparse and dense matrices."""
 
+from typing import TypeAlias
+
 import numpy as np
 from numba import njit
 from scipy import sparse
 
-Matrix = np.ndarray | sparse.csr_array
+Matrix: TypeAlias = np.ndarray | sparse.csr_array
 
 
 @njit(cache=True, nogil=True)

@@ -42,7 +42,8 @@ def read_gene_list(
 
 
 def _lines(file: TableFile, log: FileLog) -> list[str]:
-    lines, size = [], 0
+    lines: list[str] = []
+    size = 0
     for block, _ in read_lines(file, log):
         if (size := size + block.nbytes) > limits.GENE_LIST_BYTES:
             raise log.error(f"has over {limits.GENE_LIST_BYTES:,} bytes, the limit for a gene list")

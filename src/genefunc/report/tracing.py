@@ -16,7 +16,12 @@ Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 @njit(nogil=True)
 def _keep(
-    strengths: np.ndarray, findings: np.ndarray, row: int, strength: float, what: int, detail: int
+    strengths: np.ndarray,
+    findings: np.ndarray,
+    row: int,
+    strength: np.float32,
+    what: np.int32,
+    detail: np.int32,
 ) -> None:
     place = strengths.shape[1] - 1
     while place and strengths[row, place - 1] < strength:

@@ -4,7 +4,7 @@ scikit-learn's takes no offsets, which undo the sampling of negatives. Boosted t
 are too slow to apply to hundreds of millions of pairs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -43,7 +43,7 @@ class Examples:
     folds: np.ndarray
 
     @classmethod
-    def joined(cls, parts: list["Examples"]) -> "Examples":
+    def joined(cls, parts: Sequence["Examples"]) -> "Examples":
         fields = zip(*(vars(part).values() for part in parts), strict=True)
         return cls(*map(np.concatenate, fields))
 

@@ -135,11 +135,11 @@ def _diagram(
     pen = {"arrowstyle": "->", "shrinkA": 7, "shrinkB": 7, "color": "#555555", "linewidth": 0.8}
     for start, end in arrows:
         axes.annotate("", end, start, arrowprops=pen)
-    axes.scatter(*zip(*hidden.values(), strict=True), s=150, color="white", edgecolor="black")
-    axes.scatter(*zip(*observed, strict=True), s=90, color="#bbbbbb", edgecolor="black")
+    for places, size, shade in [(list(hidden.values()), 150, "white"), (observed, 90, "#bbbbbb")]:
+        x, y = np.transpose(places)
+        axes.scatter(x, y, s=size, color=shade, edgecolor="black")
     for name, place in hidden.items():
-        at = {"xytext": (-9, 0), "textcoords": "offset points", "ha": "right", "va": "center"}
-        axes.annotate(name, place, fontsize=7, **at)
+        axes.annotate(name, place, (-9, -2), textcoords="offset points", ha="right", fontsize=7)
     axes.set_xlim(-0.05, 1.05)
     axes.set_axis_off()
 
