@@ -48,7 +48,7 @@ def against_svm(novel: pd.DataFrame) -> Figure:
         others = aucs.drop("svm")
         axes.bar(others.index, others, color=[colours[method] for method in others.index])
         line = axes.axhline(aucs["svm"], color="#cc0000", linestyle="--", label="single SVM")
-        axes.set(title=f"({letter}) Process terms of {size} genes", ylim=(0.4, 0.9))
+        axes.set(title=f"({letter}) Processes of {size}", ylim=(0.4, 0.9))
         axes.tick_params(axis="x", labelrotation=30)
     panels[0].set_ylabel("Mean AUC on the novel set")
     panels[0].legend(handles=[line])
@@ -69,7 +69,7 @@ def hierarchy(method: str, subgraph: Subgraph, centre: str, terms: pd.DataFrame)
         name: ((np.sum(depth[:node] == level) + 0.5) / np.sum(depth == level), -level)
         for node, (name, level) in enumerate(zip(subgraph.terms, depth, strict=True))
     }
-    outputs = {name: (x + 0.09, y + 0.3) for name, (x, y) in places.items()}
+    outputs = {name: (x + 0.13, y) for name, (x, y) in places.items()}
     arrows = [(places[subgraph.terms[a]], places[subgraph.terms[b]]) for a, b in edges]
     arrows += [(places[name], outputs[name]) for name in places]
     _diagram(net, places, list(outputs.values()), arrows)
