@@ -1,5 +1,6 @@
 """Above all, that no score has seen the label that it predicts."""
 
+import gc
 from itertools import chain
 
 import numpy as np
@@ -9,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
 from genefunc.learners.stacked import known, regions
-from genefunc.learners.stacked.components import Panel
+from genefunc.learners.stacked.components import Components, Panel
 from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.terms import Terms
 from genefunc.learners.stacked.views import views_of
@@ -191,3 +192,13 @@ def test_with_one_term_and_no_negatives_similar_genes_still_lead(annotated):
     _, scores = scores_of(model, 100)
     assert np.isfinite(scores).all()
     assert roc_auc_score(np.arange(20, 100) < 40, scores[0, 20:]) > 0.9
+
+
+def test_blocks_are_freed_without_the_cycle_collector(problem):
+    gc.collect()
+    gc.disable()
+    try:
+        scores_of(Stacked().fit(*problem), len(problem[1].genes))
+        assert not [found for found in gc.get_objects() if type(found) is Components]
+    finally:
+        gc.enable()

@@ -57,15 +57,8 @@ class Components:
 
     def at(self, index: Any) -> "Components":
         """Some terms' rows, or some pairs."""
-
-        def pick(values: Any) -> Any:
-            if isinstance(values, list):
-                return [pick(item) for item in values]
-            shape = self.ridge.shape
-            return (values if values.shape == shape else np.broadcast_to(values, shape))[index]
-
-        arrays = {name: pick(values) for name, values in vars(self).items() if name != "others"}
-        return replace(self, **arrays)
+        arrays = {name: values for name, values in vars(self).items() if name != "others"}
+        return replace(self, **{n: _pick(v, self.ridge.shape, index) for n, v in arrays.items()})
 
     @property
     def prior(self) -> np.ndarray:
@@ -96,6 +89,13 @@ class Components:
             "rules": self.rules,
             "centroids": [squashed(centroid * spread) for centroid in self.centroids],
         }
+
+
+def _pick(values: Any, shape: tuple[int, ...], index: Any) -> Any:
+    # Not a closure: a recursive one is a reference cycle, which would keep whole blocks alive.
+    if isinstance(values, list):
+        return [_pick(item, shape, index) for item in values]
+    return (values if values.shape == shape else np.broadcast_to(values, shape))[index]
 
 
 class Panel:
