@@ -1,7 +1,6 @@
 """The entry point of every rule: look the job up in the plan, and call its stage."""
 
 import argparse
-import gc
 import importlib
 import os
 import resource
@@ -17,9 +16,6 @@ parser.add_argument("--out", type=Path, required=True, help="the results folder"
 parser.add_argument("--job", required=True, help="the job's name in the plan")
 parser.add_argument("--threads", type=int, default=1)
 args = parser.parse_args()
-
-# Imports make many objects and no garbage.
-gc.set_threshold(200_000)
 
 # The very code that planned the job, without the launcher's other packages beside it.
 spec = PathFinder.find_spec("genefunc", [args.library])

@@ -1,5 +1,6 @@
 """Run one job of the current plan."""
 
+import gc
 import importlib
 import sys
 from pathlib import Path
@@ -13,8 +14,7 @@ from genefunc.store.task import Task
 
 def run_job(job: Job, out: Path, threads: int) -> dict[str, Any]:
     """Call the job's stage with its settings as keyword arguments, and return its facts."""
-    module, function = job.stage.split(":")
-    stage = getattr(importlib.import_module(f"genefunc.stages.{module}"), function)
+    stage = _stage(job)
     facts: dict[str, Any] = {}
     try:
         with new_folder(out / job.output, facts) as folder:
@@ -27,12 +27,22 @@ def run_job(job: Job, out: Path, threads: int) -> dict[str, Any]:
     return facts
 
 
+def _stage(job: Job) -> Any:
+    module, function = job.stage.split(":")
+    return getattr(importlib.import_module(f"genefunc.stages.{module}"), function)
+
+
 def main(out: Path, name: str, threads: int) -> None:
     """Run a job as a process, whose output is its log."""
     try:
         if (job := Plan.load(out).jobs.get(name)) is None:
             raise GenefuncError(f"{name} is no longer needed: a later run changed the study.")
         print(f"{job.description}, with {sys.executable}", flush=True)
+        # Imports make many objects and no garbage.
+        gc.disable()
+        _stage(job)
+        gc.freeze()
+        gc.enable()
         facts = run_job(job, out, threads)
     except GenefuncError as error:
         sys.exit(f"error: {error}")
