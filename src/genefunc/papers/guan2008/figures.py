@@ -139,7 +139,7 @@ def _diagram(
         x, y = np.transpose(places)
         axes.scatter(x, y, s=size, color=shade, edgecolor="black")
     for name, place in hidden.items():
-        axes.annotate(name, place, (-9, -2), textcoords="offset points", ha="right", fontsize=7)
+        axes.annotate(name, place, (-7, -15), textcoords="offset points", ha="right", fontsize=7)
     axes.set_xlim(-0.05, 1.05)
     axes.set_axis_off()
 
