@@ -6,7 +6,7 @@ from genefunc.planning.preprocess import stored_values
 from genefunc.planning.rules import plan_rules, time_courses
 
 FITTING_SECONDS = 30
-SECONDS_PER_SCORE = 4e-7
+SECONDS_PER_SCORE = 1.3e-6
 SECONDS_PER_MULTIPLICATION = 2.5e-11
 
 
@@ -46,13 +46,14 @@ def plan_stacked(builder: PlanBuilder) -> list[str]:
         seconds=FITTING_SECONDS * min(1, labels.matrix.nnz / 100_000)
         + SECONDS_PER_SCORE * genes * terms
         + SECONDS_PER_MULTIPLICATION * genes * (2 * reference**2 + 4 * views * labels.matrix.nnz),
-        # Three inverted kernels, the terms' companions, the threads' blocks and the examples.
+        # Three inverted kernels, the terms' companions, two threads' blocks and the examples.
         memory_mb=12e-6 * reference**2
         + 3e-6 * terms * all_terms
-        + 3e-3 * (views + 15) * (all_terms + reference / 2)
+        + 5e-3 * (views + 12) * all_terms
+        + 3e-3 * views * reference
         + 2e-5 * values
         + len(rules) * builder.table_mb(terms)
-        + 300,
+        + 700,
         disk_mb=4 * builder.table_mb(terms),
     )
     builder.parts["stacked_as_new"] = [

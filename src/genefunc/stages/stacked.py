@@ -19,7 +19,8 @@ from genefunc.store.tables import write_table
 from genefunc.store.task import Task
 from genefunc.store.transposer import Transposer
 
-MOST_THREADS = 3
+# Each thread holds a block's components: over a gigabyte with 20,000 terms.
+MOST_THREADS = 2
 AS_NEW = "as_new"
 
 
