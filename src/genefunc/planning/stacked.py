@@ -53,7 +53,7 @@ def plan_stacked(builder: PlanBuilder) -> list[str]:
         + 3e-3 * views * reference
         + 2e-5 * values
         + len(rules) * builder.table_mb(terms)
-        + 700,
+        + 400,
         disk_mb=4 * builder.table_mb(terms),
     )
     builder.parts["stacked_as_new"] = [
