@@ -39,9 +39,10 @@ def in_conda(tmp_path_factory):
     return ["--sdm", "conda", "--conda-prefix", tmp_path_factory.mktemp("envs")]
 
 
-def test_the_example_from_an_install(installed, in_conda, example_results, tmp_path):
+def test_the_example_from_an_install(installed, in_conda, request, tmp_path):
     call(installed, "run", "example", *in_conda, cwd=tmp_path, PYTHONPATH=None)
     results = open_results(tmp_path / "results")
+    example_results = request.getfixturevalue("example_results")
     assert results.methods == example_results.methods
     for method in results.methods:
         scores = [run.scores(method).to_numpy() for run in (results, example_results)]
