@@ -10,10 +10,6 @@ COMBINING_SECONDS_PER_SCORE = 3e-8
 CACHE_MB = 800
 
 
-def plan_svm(builder: PlanBuilder) -> list[str]:
-    return plan_combined_svms(builder)
-
-
 def plan_hier_mb(builder: PlanBuilder) -> list[str]:
     return _plan_correction(builder, "hier_mb")
 
@@ -35,7 +31,7 @@ def _plan_correction(builder: PlanBuilder, method: str) -> list[str]:
         seconds=2e-4 * terms,
         memory_mb=0.02 * terms,
     )
-    inputs = {**training, "svm": plan_svm(builder)}
+    inputs = {**training, "svm": plan_combined_svms(builder)}
     memory_mb = 150 + min(CACHE_MB, 1.5 * table_mb) + builder.table_mb(300)
     shards = shard_count(JUDGING_SECONDS_PER_SCORE * scores, min(MOST_JOBS_PER_STEP, terms))
     judged = [
@@ -92,7 +88,7 @@ def plan_naive_bayes(builder: PlanBuilder) -> list[str]:
 
 def plan_ensemble(builder: PlanBuilder) -> list[str]:
     tables = {
-        "svm": plan_svm(builder),
+        "svm": plan_combined_svms(builder),
         "hier_mb": plan_hier_mb(builder),
         "hier_bfs": plan_hier_bfs(builder),
         "naive_bayes": plan_naive_bayes(builder),

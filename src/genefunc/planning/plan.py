@@ -13,13 +13,14 @@ from genefunc.planning.record import plan_record
 from genefunc.planning.report import plan_report
 from genefunc.planning.rules import plan_rules
 from genefunc.planning.stacked import plan_stacked
+from genefunc.planning.svm import plan_combined_svms
 from genefunc.planning.whole_net import plan_hier_map, plan_hier_net
 from genefunc.study.schema import Study
 from genefunc.study.settings import Method
 
 PLANNERS: dict[Method, Callable[[PlanBuilder], list[str]]] = {
     "stacked": plan_stacked,
-    "svm": paper.plan_svm,
+    "svm": plan_combined_svms,
     "hier_mb": paper.plan_hier_mb,
     "hier_bfs": paper.plan_hier_bfs,
     "hier_net": plan_hier_net,

@@ -8,13 +8,11 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
-from genefunc.report.candidates import PER_TERM
+from genefunc.report.candidates import PER_TERM, TOPS
 from genefunc.report.rules import named_rules
 from genefunc.report.search import catalogue, identify, search
 from genefunc.results import Results, open_results
 from genefunc.store.tables import read_table
-
-TOPS = [10, 50]
 
 
 @dataclass(frozen=True)

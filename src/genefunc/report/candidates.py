@@ -13,6 +13,7 @@ from genefunc.store.scores import ScoreTable
 
 PER_TERM = 100
 PER_GENE = 20
+TOPS = [10, 50]
 MIN_PROBABILITY = 0.01
 MIN_SHARE_OF_BEST = 0.1
 

@@ -10,8 +10,7 @@ from genefunc.evaluation.precision import Confidence
 from genefunc.export.negated import negated
 from genefunc.model.datasets import Dataset
 from genefunc.report import models
-from genefunc.report.answers import TOPS
-from genefunc.report.candidates import Candidates
+from genefunc.report.candidates import TOPS, Candidates
 from genefunc.report.evidence import Explainer, long_table, percentiles
 from genefunc.report.rules import rule_tables
 from genefunc.results import Results

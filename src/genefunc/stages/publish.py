@@ -9,7 +9,7 @@ import pandas as pd
 import yaml
 
 from genefunc.results import Results
-from genefunc.store.folders import MANIFEST, atomically, read_manifest
+from genefunc.store.folders import atomically, read_manifest
 from genefunc.store.index import Index, read_index
 from genefunc.store.objects import label_parts, write_parts
 from genefunc.store.task import Task
@@ -62,7 +62,7 @@ def top_predictions(results: Results) -> pd.DataFrame:
 
 
 def _shown(name: str) -> bool:
-    return name != MANIFEST and Path(name).suffix != ".parquet"
+    return Path(name).suffix != ".parquet"
 
 
 def _provenance(results: Results) -> str:
