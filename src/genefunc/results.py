@@ -1,6 +1,7 @@
 """A finished run, opened from Python."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,7 +11,7 @@ import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.model.inputs import Source
-from genefunc.model.labels import Labels
+from genefunc.model.labels import Labels, Negations
 from genefunc.progress import Step
 from genefunc.store.index import INDEX, Index
 from genefunc.store.objects import Training, read_genes, read_labels
@@ -101,7 +102,18 @@ class Results:
     @cached_property
     def annotations(self) -> Labels:
         """The annotations of all genes, test genes included."""
-        return read_labels(self.part("labels"))
+        labels = read_labels(self.part("labels"))
+        if len(labels.negations.rows) or "sources" not in self.parts:
+            return labels
+        # Format 1 has negations only among the dropped rows, each as `GENE TERM`.
+        dropped = self.read("sources", "dropped")
+        is_negation = dropped["reason"] == "the annotation is negated by NOT"
+        items = dropped["item"][is_negation & (dropped["role"] == "annotations")]
+        if items.empty:
+            return labels
+        rows = items.str.extract(r"(?P<gene>.*) (?P<term>.*)").assign(evidence="")
+        rows = rows[rows["term"].isin(labels.ontology.ids)]
+        return replace(labels, negations=Negations.of(labels.ontology, rows))
 
     @cached_property
     def later_annotations(self) -> Labels | None:

@@ -25,6 +25,7 @@ from handmade import (
 )
 
 from genefunc.readers.terms.selection import hashed_test_genes
+from genefunc.store.objects import label_parts, read_labels, write_parts
 
 EXPECTED = {(A, CHILD), (A, PARENT), (A, ROOT), (B, KINASE), (B, FUNCTION)}
 FILLER = [(gene, OTHER) for gene in IDS[7:10]]
@@ -75,7 +76,22 @@ def test_not_is_never_a_positive(tmp_path, qualifier, layout):
         content = text((A, KINASE, qualifier), *((*pair, "-") for pair in FILLER))
     inputs = labelled(tmp_path, content)
     assert not positives(inputs.labels)
-    assert "NOT" in dropped(inputs, "annotations")[f"{A} {KINASE}"]
+    assert inputs.labels.negations.rows[["gene", "term"]].to_numpy().tolist() == [[A, KINASE]]
+
+
+def test_negations_are_stored_with_their_terms_and_hidden_with_their_genes(tmp_path):
+    rows = gaf_row(A, KINASE, "NOT"), gaf_row(B, PARENT, "NOT", "IKR"), gaf_row(C, CHILD)
+    files = {"labels.txt": gaf(*rows), "test.txt": text([A], [D])}
+    inputs = read(tmp_path, files, evaluation={"test_genes": "test.txt"})
+    write_parts(tmp_path, label_parts(inputs.labels))
+    labels = read_labels(tmp_path)
+    assert labels.negations.rows.to_numpy().tolist() == [[A, KINASE, "IDA"], [B, PARENT, "IKR"]]
+    assert KINASE not in labels.ontology.ids
+    assert [KINASE, FUNCTION] in labels.negations.ontology.edges.to_numpy().tolist()
+    genes, terms = labels.negated.nonzero()
+    assert set(labels.genes[genes]) == {B} and set(labels.ontology.ids[terms]) == {PARENT, CHILD}
+    hidden = inputs.training_labels.negations
+    assert hidden.rows["gene"].tolist() == [B] and KINASE not in hidden.ontology.ids
 
 
 def test_a_positive_outlasts_a_negation_and_the_conflict_is_shown(tmp_path):

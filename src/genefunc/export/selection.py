@@ -12,7 +12,6 @@ from genefunc.evaluation.precision import Confidence
 from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.progress import track
-from genefunc.report.negated import negated
 from genefunc.results import Results
 
 
@@ -84,7 +83,7 @@ class Selection:
         telling = sparse.diags_array(
             ~self.ontology.terms["do_not_annotate"].to_numpy(bool), dtype="f4"
         )
-        return without(self.confident @ telling, self.labels.matrix.tocsr() + negated(self.results))
+        return without(self.confident @ telling, self.labels.matrix.tocsr() + self.labels.negated)
 
     def closed(self, pairs: sparse.csr_array) -> sparse.csr_array:
         """Boolean: the pairs, and those of all the terms above them but the roots."""

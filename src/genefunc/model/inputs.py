@@ -7,9 +7,6 @@ import pandas as pd
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
 
-NEGATED = "the annotation is negated by NOT"
-"""The reason under which `Inputs.dropped` lists such pairs, each as `GENE TERM`."""
-
 
 @dataclass
 class Source:
@@ -27,6 +24,8 @@ class Source:
         A sentence for each thing that was dropped, mapped or transformed, with its count.
     warnings
         A sentence for each thing that may mislead the user.
+    tool
+        For annotations that a program predicted, its name, such as `eggNOG-mapper`.
     """
 
     role: str
@@ -37,6 +36,7 @@ class Source:
     summary: str = ""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    tool: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,5 +84,4 @@ class Inputs:
     @property
     def training_labels(self) -> Labels:
         """The only labels that a learner may see."""
-        test_genes = self.genes.index[self.genes["is_test"]]
-        return self.labels.where(~self.labels.annotations["gene"].isin(test_genes))
+        return self.labels.hiding(self.genes.index[self.genes["is_test"]])

@@ -1,7 +1,7 @@
 """Annotations, propagated up the ontology."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,37 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.model.ontology import Ontology
+
+
+@dataclass(frozen=True)
+class Negations:
+    """What curators have ruled out with NOT. It holds for the term and for all below it.
+
+    Attributes
+    ----------
+    rows
+        Sorted and distinct, with the columns `gene`, `term` and `evidence` (empty if unknown).
+    ontology
+        The negated terms and all above them, whether or not any gene has them.
+    """
+
+    rows: pd.DataFrame
+    ontology: Ontology
+
+    @classmethod
+    def of(cls, ontology: Ontology, rows: pd.DataFrame) -> "Negations":
+        columns = ["gene", "term", "evidence"]
+        rows = rows[columns].astype(str).drop_duplicates().sort_values(columns, ignore_index=True)
+        return cls(rows, ontology.with_ancestors(rows["term"].unique()))
+
+    @classmethod
+    def none(cls) -> "Negations":
+        terms = pd.DataFrame(
+            {"name": "", "aspect": "", "do_not_annotate": False, "former_ids": ""},
+            pd.Index([], name="term", dtype=str),
+        )
+        rows = pd.DataFrame(columns=["gene", "term", "evidence"], dtype=str)
+        return cls(rows, Ontology(terms, sparse.csr_array((0, 0), dtype=bool)))
 
 
 @dataclass(frozen=True)
@@ -23,29 +54,59 @@ class Labels:
         The terms that have at least one gene.
     annotations
         Direct positive annotations, sorted and distinct, with the columns `gene`, `term`,
-        `evidence` (empty if unknown) and `date` (NaT if unknown).
+        `evidence` (empty if unknown), `date` (NaT if unknown) and `tool` (the program that
+        predicted the annotation, such as `eggNOG-mapper`; empty for all others).
+    negations
+        The annotations with NOT. A pair may be both stated and negated.
     """
 
     genes: pd.Index
     ontology: Ontology
     annotations: pd.DataFrame
+    negations: Negations = field(default_factory=Negations.none)
 
     @classmethod
-    def of(cls, genes: pd.Index, ontology: Ontology, annotations: pd.DataFrame) -> "Labels":
+    def of(
+        cls,
+        genes: pd.Index,
+        ontology: Ontology,
+        annotations: pd.DataFrame,
+        negations: Negations | None = None,
+    ) -> "Labels":
         """Build from annotations in any order, whose genes and terms are all known."""
-        columns = ["gene", "term", "evidence", "date"]
-        rows = annotations[columns].drop_duplicates().sort_values(columns, ignore_index=True)
-        return cls(genes, ontology.with_ancestors(rows["term"].unique()), rows)
+        columns = ["gene", "term", "evidence", "date", "tool"]
+        rows = annotations.assign(tool=annotations.get("tool", ""))[columns].astype({"tool": str})
+        rows = rows.drop_duplicates().sort_values(columns, ignore_index=True)
+        used = ontology.with_ancestors(rows["term"].unique())
+        return cls(genes, used, rows, negations or Negations.none())
 
     def where(self, kept: pd.Series | np.ndarray) -> "Labels":
-        """The labels that the marked rows of `annotations` give."""
-        return Labels.of(self.genes, self.ontology, self.annotations[kept])
+        """The labels that the marked rows of `annotations` give, with all the negations."""
+        return Labels.of(self.genes, self.ontology, self.annotations[kept], self.negations)
+
+    def hiding(self, genes: Iterable[str]) -> "Labels":
+        """The labels with nothing said of the given genes, for or against."""
+        hidden, negated = list(genes), self.negations.rows
+        return replace(
+            self.where(~self.annotations["gene"].isin(hidden)),
+            negations=Negations.of(self.negations.ontology, negated[~negated["gene"].isin(hidden)]),
+        )
 
     @cached_property
     def direct(self) -> sparse.csr_array:
         """Boolean, genes by the ontology's terms, before propagation."""
-        rows = self.genes.get_indexer(self.annotations["gene"])
-        columns = self.ontology.ids.get_indexer(self.annotations["term"])
+        return self._marked(self.annotations)
+
+    @cached_property
+    def negated(self) -> sparse.csr_array:
+        """Boolean, genes by the ontology's terms: the negated terms, and all below them."""
+        rows = self.negations.rows
+        stated = self._marked(rows[rows["term"].isin(self.ontology.ids)])
+        return sparse.csr_array(stated @ self.ontology.ancestors.T)
+
+    def _marked(self, pairs: pd.DataFrame) -> sparse.csr_array:
+        rows = self.genes.get_indexer(pairs["gene"])
+        columns = self.ontology.ids.get_indexer(pairs["term"])
         shape = len(self.genes), len(self.ontology.ids)
         return sparse.csr_array((np.ones(len(rows), bool), (rows, columns)), shape=shape)
 

@@ -60,8 +60,7 @@ def _read(study: Study, reading: "_Reading") -> Inputs:
         cautions.warn_of_twin_ids(genes.index, reading.log(study.annotations))
     network = None
     if labels and vocabulary and genes is not None:
-        held_out = labels.annotations["gene"].isin(genes.index[is_test])
-        training = labels.where(~held_out) if held_out.any() else labels
+        training = labels.hiding(genes.index[is_test]) if is_test.any() else labels
         with reading.attempt():
             terms = choose_terms(study.terms, training, vocabulary, reading.log(study.annotations))
         _caution(study, datasets, training, vocabulary, reading)

@@ -11,7 +11,6 @@ from genefunc.model.datasets import Dataset
 from genefunc.report import models
 from genefunc.report.candidates import TOPS, Candidates
 from genefunc.report.evidence import Explainer, long_table, percentiles
-from genefunc.report.negated import negated
 from genefunc.report.rules import rule_tables
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
@@ -20,7 +19,7 @@ from genefunc.store.objects import read_dataset
 def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
     listed = _candidates(results).listed()
-    ruled_out = _among(negated(results), listed) & ~listed["known"]
+    ruled_out = _among(results.annotations.negated, listed) & ~listed["known"]
     listed = listed[~ruled_out].reset_index(drop=True)
     datasets, graphs = _datasets(results), models.neighbour_graphs(results)
     explainer = Explainer(datasets, graphs, results.genes.index)

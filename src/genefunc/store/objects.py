@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.model.datasets import Dataset
-from genefunc.model.labels import Labels
+from genefunc.model.labels import Labels, Negations
 from genefunc.model.negatives import Negatives, Policy
 from genefunc.model.ontology import Ontology
 from genefunc.store.tables import read_matrix, read_table, write_matrix, write_table
@@ -52,18 +52,35 @@ def read_dataset(folder: Path) -> Dataset:
 
 
 def label_parts(labels: Labels) -> Parts:
+    negations = labels.negations
+    negated = {"negations": negations.rows, **_ontology_parts(negations.ontology, "negated_")}
     return {
         "genes": pd.DataFrame({"gene": labels.genes}),
-        "ontology": labels.ontology.terms.reset_index(),
-        "edges": labels.ontology.edges.sort_values(["child", "parent"]),
+        **_ontology_parts(labels.ontology),
         "annotations": labels.annotations,
+        **(negated if len(negations.rows) else {}),
     }
 
 
 def read_labels(folder: Path) -> Labels:
-    terms = read_table(folder / "ontology.parquet").set_index("term")
-    ontology = Ontology.from_edges(terms, read_table(folder / "edges.parquet"))
-    return Labels(read_genes(folder).index, ontology, read_table(folder / "annotations.parquet"))
+    annotations, negations = read_table(folder / "annotations.parquet"), Negations.none()
+    if "tool" not in annotations:
+        annotations["tool"] = ""  # Format 1 has no such column.
+    if (path := folder / "negations.parquet").exists():
+        negations = Negations(read_table(path), _read_ontology(folder, "negated_"))
+    return Labels(read_genes(folder).index, _read_ontology(folder), annotations, negations)
+
+
+def _ontology_parts(ontology: Ontology, prefix: str = "") -> Parts:
+    return {
+        f"{prefix}ontology": ontology.terms.reset_index(),
+        f"{prefix}edges": ontology.edges.sort_values(["child", "parent"]),
+    }
+
+
+def _read_ontology(folder: Path, prefix: str = "") -> Ontology:
+    terms = read_table(folder / f"{prefix}ontology.parquet").set_index("term")
+    return Ontology.from_edges(terms, read_table(folder / f"{prefix}edges.parquet"))
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
-from genefunc.model.inputs import NEGATED
-from genefunc.model.labels import Labels
+from genefunc.model.labels import Labels, Negations
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.cells import ANY_SEPARATOR, exploded, from_codes, per_cell, rewritten
@@ -41,8 +40,9 @@ def read_labels(file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vo
         names.ids,
         vocabulary.ontology,
         kept.astype(dict.fromkeys(["gene", "term", "evidence"], str)),
+        Negations.of(vocabulary.ontology, rows[negated]),
     )
-    _log_negations(rows[negated], labels, log)
+    _note_negations(labels, log)
     log.source.summary = (
         f"{counted(labels.direct.nnz, 'annotation')} of {counted(labels.annotated.sum(), 'gene')}"
     )
@@ -98,11 +98,11 @@ def _with_live_terms(rows: pd.DataFrame, vocabulary: Vocabulary, log: FileLog) -
     return rows.assign(term=terms.array)[live]
 
 
-def _log_negations(rows: pd.DataFrame, labels: Labels, log: FileLog) -> None:
-    if rows.empty:
+def _note_negations(labels: Labels, log: FileLog) -> None:
+    if (rows := labels.negations.rows).empty:
         return
     pairs = rows["gene"].astype(str) + " " + rows["term"].astype(str)
-    log.drop(pairs, NEGATED)
+    log.note(f"Kept {counted(pairs.nunique(), 'pair')} with NOT as ruled out ({examples(pairs)}).")
     places, terms = pd.factorize(rows["term"].astype(str))
     positive = labels.columns(terms)[labels.genes.get_indexer(rows["gene"].astype(str)), places]
     if conflicts := sorted(set(pairs[positive])):
