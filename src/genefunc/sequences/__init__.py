@@ -1,0 +1,1 @@
+"""From protein sequences, and labels of other species, to probabilities."""
