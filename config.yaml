@@ -8,8 +8,8 @@ terms:
 datasets:
   pfam: {kind: sets, path: resources/example/pfam.tsv.gz}
   prosite: {kind: sets, path: resources/example/prosite.tsv.gz}
-  tissues: {kind: matrix, path: resources/example/tissues.tsv.gz}
-  cooccurrence: {kind: network, path: resources/example/cooccurrence.tsv.gz}
+  tissues: {kind: matrix, path: resources/example/tissues.tsv.gz, origin: expression}
+  cooccurrence: {kind: network, path: resources/example/cooccurrence.tsv.gz, origin: sequence}
 evaluation:
   test_genes: resources/example/test_genes.txt
   later_annotations: resources/example/annotations_2019-01.gaf.gz

@@ -123,8 +123,8 @@ class Results:
     def sources(self) -> list[Source]:
         """What each input file was taken to be, with its checksum."""
         rows = self.read("sources", "sources").to_dict("records")
-        lists = ("notes", "warnings")
-        return [Source(**{**row, **{name: list(row[name]) for name in lists}}) for row in rows]
+        lists = ("notes", "warnings", "origins")
+        return [Source(**row | {name: list(row.get(name, ())) for name in lists}) for row in rows]
 
     def table(self, method: str | None = None) -> ScoreTable:
         """A method's scores, to be read in blocks of terms."""

@@ -145,12 +145,7 @@ def test_evidence_that_cannot_be_judged_is_refused(tmp_path):
         )
 
 
-def test_labels_derived_from_a_kind_of_dataset_are_warned_of(tmp_path):
-    files = {"labels.txt": gaf(gaf_row(A, CHILD, evidence="IPI"))}
-    inputs = read_data(tmp_path, "network", text((A, B), (A, C), (A, D)), files=files)
-    assert "(IPI; 25.0%) came from interactions. If those are in data," in said(
-        inputs, "annotations"
-    )
+def test_terms_kept_as_features_are_warned_of(tmp_path):
     inputs = read_data(tmp_path, "sets", text(*FILLER), keep_terms=True)
     assert "features of data are terms" in said(inputs, "annotations")
 

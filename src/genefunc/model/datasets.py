@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.model.origins import Origin
+
 Kind = Literal["sets", "matrix", "network"]
 
 
@@ -28,6 +30,8 @@ class Dataset:
     series
         For a matrix that is a time course, until preprocessed: the series that each column is of.
         The rest of a column's name is its time.
+    origins
+        What the data was made from. Only the readers' datasets say; it is not stored with them.
     """
 
     kind: Kind
@@ -35,6 +39,7 @@ class Dataset:
     features: pd.Index
     values: np.ndarray | sparse.csr_array
     series: list[str] | None = None
+    origins: tuple[Origin, ...] = ("unknown",)
 
     def aligned(self, genes: pd.Index) -> sparse.csr_array:
         """The values with one row for each of `genes`, empty where a gene is not covered."""

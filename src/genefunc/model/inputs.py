@@ -1,11 +1,13 @@
 """A study's inputs once they are read, with every identifier resolved."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
+from genefunc.model.origins import Origin
 
 
 @dataclass
@@ -24,6 +26,8 @@ class Source:
         A sentence for each thing that was dropped, mapped or transformed, with its count.
     warnings
         A sentence for each thing that may mislead the user.
+    origins
+        For a file of data that predicts the labels: what it was made from.
     tool
         For annotations that a program predicted, its name, such as `eggNOG-mapper`.
     """
@@ -36,6 +40,12 @@ class Source:
     summary: str = ""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    origins: list[Origin] = field(default_factory=list)
+
+
+def study_origins(sources: Iterable[Source]) -> set[Origin]:
+    """What all of a study's data was made from. Results of format 1 do not say."""
+    return {origin for source in sources for origin in source.origins} or {"unknown"}
     tool: str = ""
 
 

@@ -7,20 +7,13 @@ import pandas as pd
 
 from genefunc.errors import InputError
 from genefunc.model.datasets import Dataset
-from genefunc.model.labels import Labels
 from genefunc.readers.datasets.edges import HOLDS_ANSWERS
 from genefunc.readers.genes.names import MIN_OVERLAP
-from genefunc.readers.log import FileLog, counted, examples
+from genefunc.readers.log import FileLog, examples
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.datasets import DataFile, DatasetFile
 from genefunc.study.files import File
 
-_DERIVED_FROM = {
-    "interactions": ["IPI", "IGI", "HGI"],
-    "phenotypes": ["IMP", "HMP"],
-    "expression data": ["IEP", "HEP"],
-    "domains and keywords": ["IEA"],
-}
 _STRING_YEARS = {"10": 2015, "11": 2019, "12": 2023}
 
 
@@ -66,32 +59,11 @@ def warn_of_twin_ids(genes: pd.Index, log: FileLog) -> None:
         )
 
 
-def warn_of_leaks(
-    datasets: Mapping[str, Dataset], training: Labels, vocabulary: Vocabulary, log: FileLog
-) -> None:
-    """Curators derive some annotations from the very kind of data that is to predict them."""
-    origins = {name: _origin(dataset) for name, dataset in datasets.items()}
-    evidence = training.annotations["evidence"]
-    for origin, codes in _DERIVED_FROM.items():
-        names = [name for name in datasets if origins[name] == origin]
-        derived = evidence[evidence.isin(codes)]
-        if names and len(derived):
-            log.warn(
-                f"{counted(len(derived), 'annotation')} ({', '.join(sorted(set(derived)))}; "
-                f"{len(derived) / len(evidence):.1%}) came from {origin}. If those are in "
-                f"{examples(names)}, accuracy is flattered; `exclude_evidence` leaves them out."
-            )
+def warn_of_terms(datasets: Mapping[str, Dataset], vocabulary: Vocabulary, log: FileLog) -> None:
     for name, dataset in datasets.items():
         features = dataset.features[:200].tolist()
         if 2 * sum(map(vocabulary.is_named_in, features)) > len(features):
             log.warn(f"The features of {name} are terms of the ontology, and may give these away.")
-
-
-def _origin(dataset: Dataset) -> str:
-    if dataset.kind != "sets":
-        return {"network": "interactions", "matrix": "expression data"}[dataset.kind]
-    has_phenotypes = dataset.features.str.match(r"(MP|HP|APO|FYPO|WBPhenotype|ZP):").any()
-    return "phenotypes" if has_phenotypes else "domains and keywords"
 
 
 def warn_if_newer(datasets: Mapping[str, DatasetFile], year: int, log: FileLog) -> None:

@@ -203,7 +203,7 @@ def _caution(
     vocabulary: Vocabulary,
     reading: _Reading,
 ) -> None:
-    cautions.warn_of_leaks(datasets, training, vocabulary, reading.log(study.annotations))
+    cautions.warn_of_terms(datasets, vocabulary, reading.log(study.annotations))
     if study.evaluation != Evaluation():
         files = (file for dataset in study.datasets.values() for file in (dataset, *dataset.plus))
         reading.errors += cautions.combined_scores((file, reading.log(file)) for file in files)

@@ -64,6 +64,8 @@ def read_network(
         # The SVMs have no use for a set of two genes, but a pair does.
         notes = log_of(file).source.notes
         notes[:] = [note for note in notes if not note.endswith("genes will not be used.")]
+        for part in () if section.as_dataset else (file, *file.plus):
+            log_of(part).source.origins.clear()
 
     log, genes = log_of(section.pathways), training.genes
     pathways = _kept_pathways(pathways, section, log)

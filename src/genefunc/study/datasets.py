@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from genefunc.model.origins import Origin
 from genefunc.study.files import (
     ANY_CASE,
     AS_LIST,
@@ -47,6 +48,12 @@ class DataFile(TableFile):
     """In sets and networks: keep the values up to this one, such as p-values, as ones."""
     channels: Annotated[list[Annotated[Channel, ANY_CASE]], AS_WORDS] | None = None
     """The STRING channels to combine. By default all but `database` and `textmining`."""
+    origin: Annotated[list[Annotated[Origin, ANY_CASE]], AS_WORDS] | None = Field(
+        None, min_length=1
+    )
+    """What the data was made from; `sequence` covers domains, homologs and protein embeddings.
+    Annotations that may have the same origin do not count towards the headline accuracy. By
+    default it is told from the format or the features' accessions, or else is `unknown`."""
     orthologs: OrthologTable | None = None
     """For a file about another species: the table that leads to the study's genes."""
 

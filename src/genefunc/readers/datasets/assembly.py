@@ -9,6 +9,7 @@ from pandas.api.types import union_categoricals
 from scipy import sparse
 
 from genefunc.model.datasets import Dataset
+from genefunc.model.origins import Origin
 from genefunc.model.preprocess import MIN_NONZEROS
 from genefunc.readers.datasets import edges
 from genefunc.readers.datasets.dense import read_dense
@@ -22,6 +23,7 @@ from genefunc.readers.datasets.entries import (
 )
 from genefunc.readers.datasets.formats import data_format
 from genefunc.readers.datasets.measurements import pivoted, prepared
+from genefunc.readers.datasets.origins import describe_origins, origins_of_features
 from genefunc.readers.datasets.pairs import read_gmt, read_interproscan, read_pairs
 from genefunc.readers.datasets.timecourse import as_profiles, with_series
 from genefunc.readers.genes.columns import open_table
@@ -53,6 +55,7 @@ class Part:
 
     content: Pairs | Edges | Grid
     directed: bool
+    origins: frozenset[Origin]
 
 
 def read_part(file: DataFile, dataset: DatasetFile, log: FileLog, names: Names) -> Part:
@@ -73,7 +76,21 @@ def read_part(file: DataFile, dataset: DatasetFile, log: FileLog, names: Names) 
     else:
         content = _between_genes(_EDGE_READERS[layout](table, file, names), log)
         log.source.summary = counted(len(content.weights), "row")
-    return Part(content, file.directed)
+    origins = set(file.origin or dataset.origin or _origins(content, layout, dataset.kind))
+    origins |= {"sequence"} if file.orthologs else set()
+    log.source.origins = sorted(origins)
+    log.note(describe_origins(origins))
+    return Part(content, file.directed, frozenset(origins))
+
+
+def _origins(content: Pairs | Edges | Grid, layout: str, kind: str) -> set[Origin]:
+    if layout in ("interproscan", "blast"):
+        return {"sequence"}
+    if layout == "pcl" or kind == "timecourse":
+        return {"expression"}
+    if isinstance(content, Pairs):
+        return origins_of_features(content.features.remove_unused_categories().categories)
+    return {"interactions" if layout == "biogrid" else "unknown"}
 
 
 def _measurements(table: Table, file: DatasetFile, layout: str, names: Names) -> Grid:
@@ -146,6 +163,11 @@ def without_terms(part: Part, are_terms: Callable[[pd.Index], np.ndarray], log: 
 
 def assemble(file: DatasetFile, parts: Sequence[Part], ids: pd.Index, log: FileLog) -> Dataset:
     """Join the parts. `ids` gives each gene's number its ID."""
+    origins = sorted({origin for part in parts for origin in part.origins})
+    return replace(_joined(file, parts, ids, log), origins=tuple(origins))
+
+
+def _joined(file: DatasetFile, parts: Sequence[Part], ids: pd.Index, log: FileLog) -> Dataset:
     contents = [part.content for part in parts]
     if isinstance(grid := contents[0], Grid):
         order = ids[grid.genes].argsort()
