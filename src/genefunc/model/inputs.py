@@ -40,13 +40,13 @@ class Source:
     summary: str = ""
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    tool: str = ""
     origins: list[Origin] = field(default_factory=list)
 
 
 def study_origins(sources: Iterable[Source]) -> set[Origin]:
     """What all of a study's data was made from. Results of format 1 do not say."""
     return {origin for source in sources for origin in source.origins} or {"unknown"}
-    tool: str = ""
 
 
 @dataclass(frozen=True)
