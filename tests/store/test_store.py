@@ -1,4 +1,5 @@
 import json
+import os
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ from scipy import sparse
 from genefunc.errors import GenefuncError
 from genefunc.store import scores
 from genefunc.store.digests import digest
-from genefunc.store.folders import MANIFEST, DamagedFileError, is_whole, new_folder, read_manifest
+from genefunc.store.folders import MANIFEST, is_whole, new_folder, read_manifest
 from genefunc.store.tables import read_matrix, write_matrix
 
 GENES = pd.Index([f"g{n}" for n in range(50)])
@@ -30,13 +31,30 @@ def test_scores_come_back_across_files(shard):
     np.testing.assert_array_equal(found, VALUES[[6, 2, 0]])
 
 
-def test_a_flipped_byte_is_noticed(shard):
-    file = shard / "scores-0.parquet"
-    content = bytearray(file.read_bytes())
-    content[content.index(VALUES[0, 9].tobytes())] ^= 1
-    file.write_bytes(content)
-    with pytest.raises(DamagedFileError, match=r"scores-0\.parquet"):
-        scores.ScoreTable([shard]).read(["T0"])
+def test_a_sparse_table_reads_as_a_dense_one(tmp_path):
+    terms, facts = pd.Index(list("gfedcba")), {}
+    with new_folder(tmp_path / "shard", facts) as folder:
+        facts |= scores.write_sparse_scores(
+            folder, GENES, terms, sparse.csr_array(VALUES.T.clip(0))
+        )
+    table = scores.ScoreTable([tmp_path / "shard"])
+    assert table.is_sparse
+    np.testing.assert_array_equal(table.read(terms), VALUES.clip(0))
+    np.testing.assert_array_equal(table.matrix().toarray().T, table.read(table.terms))
+
+
+@pytest.mark.parametrize("name", [MANIFEST, "scores-0.parquet", "genes.parquet"])
+def test_any_flipped_bit_is_noticed(shard, name):
+    file, rng = shard / name, np.random.default_rng(0)
+    content = file.read_bytes()
+    places = range(len(content)) if name == MANIFEST else rng.choice(len(content), 60)
+    for number, place in enumerate(places):
+        flipped = bytearray(content)
+        flipped[place] ^= 1 << rng.integers(8)
+        file.write_bytes(flipped)
+        os.utime(file, (number, number))
+        with pytest.raises(GenefuncError, match=rf"{name} .* damaged"):
+            scores.ScoreTable([shard]).read(["T0"])
 
 
 def test_a_shortened_file_is_noticed(shard):

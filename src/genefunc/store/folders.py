@@ -1,12 +1,14 @@
 """Stored folders, which appear whole or not at all.
 
-Each holds a manifest with its format version, its files' sizes and any facts that its writer adds.
+Each holds a manifest with its format version, its files' sizes and checksums, and any facts that
+its writer adds. Format 1 has no checksums.
 """
 
 import json
 import os
 import shutil
 import uuid
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +16,10 @@ from typing import Any
 
 from genefunc.errors import GenefuncError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "genefunc.json"
 UNFINISHED = ".genefunc-partial-"
+_SEAL = b', "checksum": '
 
 
 class DamagedFileError(GenefuncError):
@@ -47,28 +50,55 @@ def new_folder(path: Path, facts: dict[str, Any] | None = None) -> Iterator[Path
     with atomically(path) as scratch:
         scratch.mkdir()
         yield scratch
-        files = sorted(file for file in scratch.rglob("*") if file.is_file())
-        sizes = {str(file.relative_to(scratch)): file.stat().st_size for file in files}
-        write_json(scratch / MANIFEST, {**(facts or {}), "files": sizes})
+        files = files_in(scratch)
+        sizes = {name: file.stat().st_size for name, file in files.items()}
+        checksums = {name: crc32(file) for name, file in files.items()}
+        write_json(scratch / MANIFEST, {**(facts or {}), "files": sizes, "checksums": checksums})
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """Every file below a folder, by its relative name."""
+    return {str(f.relative_to(folder)): f for f in sorted(folder.rglob("*")) if not f.is_dir()}
+
+
+def crc32(path: Path) -> int:
+    """Finds accidental damage, at the speed of the disk."""
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**18):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def write_json(path: Path, content: dict[str, Any]) -> None:
-    with atomically(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-        file.write(json.dumps({"format": FORMAT, **content}))
+    """The first key is the format, and the last is a checksum of all that comes before it."""
+    body = json.dumps({"format": FORMAT, **content}).encode().removesuffix(b"}")
+    with atomically(path) as scratch, scratch.open("wb") as file:
+        file.write(_sealed(body))
         file.flush()
         os.fsync(file.fileno())
 
 
 def read_json(path: Path) -> dict[str, Any]:
     try:
-        content: dict[str, Any] = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError) as error:
+        content: dict[str, Any] = json.loads(text := path.read_bytes())
+        found = content.pop("format")
+        is_newer = found > FORMAT
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise DamagedFileError(path, error) from error
-    if (found := content.pop("format", None)) != FORMAT:
+    if is_newer:
         raise GenefuncError(
-            f"{path} has format {found}, and this genefunc reads format {FORMAT}. Upgrade genefunc."
+            f"{path} has format {found}, and this genefunc reads up to format {FORMAT}. "
+            "Upgrade genefunc. If no later one wrote the file, it is damaged: delete it."
         )
+    is_sealed = content.pop("checksum", None) is not None
+    if (is_sealed or found != 1) and text != _sealed(text.rpartition(_SEAL)[0]):
+        raise DamagedFileError(path, "its checksum fails")
     return content
+
+
+def _sealed(body: bytes) -> bytes:
+    return b"%s%s%d}" % (body, _SEAL, zlib.crc32(body))
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -80,12 +110,35 @@ def is_whole(folder: Path) -> bool:
     try:
         sizes = read_manifest(folder)["files"]
         return all((folder / name).stat().st_size == size for name, size in sizes.items())
-    except (DamagedFileError, FileNotFoundError):
+    except (DamagedFileError, OSError, KeyError, ValueError):
         return False
 
 
+def is_intact(folder: Path) -> bool:
+    """Whether every file is also unchanged. This reads them all."""
+    return is_whole(folder) and all(
+        crc32(folder / name) == checksum
+        for name, checksum in read_manifest(folder).get("checksums", {}).items()
+    )
+
+
+def verify(file: Path) -> None:
+    """Raise if a file is not the one that its folder's manifest describes."""
+    if (file.parent / MANIFEST).exists():
+        expected = read_manifest(file.parent).get("checksums", {}).get(file.name)
+        if expected is not None and crc32(file) != expected:
+            raise DamagedFileError(file, "its checksum fails")
+
+
+def added_files(folder: Path) -> list[Path]:
+    """What someone else has put into a stored folder."""
+    written = {MANIFEST, ".snakemake_timestamp", *read_manifest(folder).get("files", ())}
+    return [file for name, file in files_in(folder).items() if name not in written]
+
+
 def remove(path: Path) -> None:
-    if path.is_dir():
+    """Of a link, only the link goes."""
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)

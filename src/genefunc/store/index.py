@@ -35,7 +35,10 @@ class Index:
 
     @classmethod
     def load(cls, out: Path) -> "Index":
-        return cls(**read_json(out / INDEX))
+        try:
+            return cls(**read_json(out / INDEX))
+        except TypeError as error:
+            raise DamagedFileError(out / INDEX, error) from error
 
 
 def read_index(out: Path) -> Index | None:

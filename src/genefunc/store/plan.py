@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from genefunc.store.folders import read_json, write_json
+from genefunc.store.folders import DamagedFileError, read_json, write_json
 
 STORE = "store"
 PLAN = f"{STORE}/plan.json"
@@ -84,7 +84,10 @@ class Plan:
     @classmethod
     def load(cls, out: Path) -> "Plan":
         saved = read_json(out / PLAN)
-        return cls(**{**saved, "jobs": {job["name"]: Job(**job) for job in saved["jobs"]}})
+        try:
+            return cls(**{**saved, "jobs": {job["name"]: Job(**job) for job in saved["jobs"]}})
+        except (KeyError, TypeError) as error:
+            raise DamagedFileError(out / PLAN, error) from error
 
     def pending(self, out: Path) -> list[Job]:
         """The jobs that have to run before the results are published."""

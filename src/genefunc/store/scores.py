@@ -1,9 +1,11 @@
 """Genes-by-terms score tables, kept as shards of float32 columns.
 
 A column is named by its key: a digest of all that its values depend on. Terms with one key share
-a column, and a later run finds the column again by that key.
+a column, and a later run finds the column again by that key. A table that is nearly all zeros, as
+those from homologs are, is one sparse shard instead.
 """
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -12,14 +14,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
+from scipy import sparse
 
-from genefunc.store.folders import read_manifest
+from genefunc.store.folders import MANIFEST, DamagedFileError, read_manifest
 from genefunc.store.objects import read_genes
-from genefunc.store.tables import open_parquet, reading, write_numbers, write_table
+from genefunc.store.tables import (
+    open_parquet,
+    read_matrix,
+    reading,
+    write_matrix,
+    write_numbers,
+    write_table,
+)
 
 SCORES_PER_FILE = 2**23
 SCORES_PER_BLOCK = 2**22
 COLUMNS_PER_FILE = 512
+SPARSE = "sparse.parquet"
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,28 @@ class Column:
         with reading(self.file):
             file = _opened(self.file, self.file.stat().st_mtime_ns)
             return file.read([self.key], use_threads=False).column(0).to_numpy().copy()
+
+
+@dataclass(frozen=True)
+class SparseColumn(Column):
+    """One term of a sparse shard. Its key is its row in the stored terms-by-genes matrix."""
+
+    def read(self) -> np.ndarray:
+        rows, row = _sparse_rows(self.file), int(self.key)
+        stored = slice(rows.indptr[row], rows.indptr[row + 1])
+        values = np.zeros(rows.shape[1], np.float32)
+        values[rows.indices[stored]] = rows.data[stored]
+        return values
+
+
+def _sparse_rows(path: Path) -> sparse.csr_array:
+    with reading(path):
+        return _loaded(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)
+def _loaded(path: Path, _modified: int) -> sparse.csr_array:
+    return read_matrix(path)
 
 
 @lru_cache(maxsize=128)
@@ -64,17 +97,34 @@ def write_scores(
     return {"log_odds": log_odds, "terms": {term: [files[key], key] for term, key in keys.items()}}
 
 
+def write_sparse_scores(
+    folder: Path, genes: pd.Index, terms: pd.Index, scores: sparse.sparray
+) -> dict[str, object]:
+    """Write a whole table, genes by terms, and return the facts for its manifest."""
+    write_table(folder / "genes.parquet", pd.DataFrame({"gene": genes}))
+    write_matrix(folder / SPARSE, sparse.csr_array(scores.T, dtype=np.float32)[terms.argsort()])
+    return {"sparse_terms": sorted(terms)}
+
+
 def shard_columns(folder: Path) -> dict[str, Column]:
     """The columns of a shard by term. An ensemble's shard points into other methods' shards."""
     manifest = read_manifest(folder)
-    if "borrowed" in manifest:
-        lenders = {name: shard_columns(folder / name) for name in {*manifest["borrowed"].values()}}
-        return {term: lenders[name][term] for term, name in manifest["borrowed"].items()}
-    paths = {name: folder / name for name in manifest["files"]}
-    return {
-        term: Column(paths[name], key, manifest["log_odds"])
-        for term, (name, key) in manifest["terms"].items()
-    }
+    try:
+        if "sparse_terms" in manifest:
+            file, rows = folder / SPARSE, enumerate(manifest["sparse_terms"])
+            return {term: SparseColumn(file, str(row), False) for row, term in rows}
+        if "borrowed" in manifest:
+            # The way up from a linked folder is to be taken by name, not through the link.
+            names = {*manifest["borrowed"].values()}
+            lenders = {name: shard_columns(Path(os.path.normpath(folder / name))) for name in names}
+            return {term: lenders[name][term] for term, name in manifest["borrowed"].items()}
+        paths = {name: folder / name for name in manifest["files"]}
+        return {
+            term: Column(paths[name], key, manifest["log_odds"])
+            for term, (name, key) in manifest["terms"].items()
+        }
+    except (KeyError, ValueError) as error:
+        raise DamagedFileError(folder / MANIFEST, f"it lacks {error}") from error
 
 
 class ScoreTable:
@@ -91,6 +141,14 @@ class ScoreTable:
     @cached_property
     def terms(self) -> pd.Index:
         return pd.Index(sorted(self.columns), name="term", dtype=str)
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        return (self.shards[0] / SPARSE).exists()
+
+    def matrix(self) -> sparse.csc_array:
+        """Genes by terms, of a sparse table. It is shared, and must not be changed."""
+        return _sparse_rows(self.shards[0] / SPARSE).T
 
     def ranking(self, terms: Sequence[str] | pd.Index, dtype: type = np.float32) -> np.ndarray:
         """Terms by genes: the stored values, which order genes as the scores do."""

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from scipy import sparse
 
-from genefunc.store.folders import DamagedFileError
+from genefunc.store.folders import DamagedFileError, verify
 
 
 @contextmanager
@@ -19,12 +19,13 @@ def reading(path: Path) -> Iterator[None]:
     """Say what to do about a stored file that cannot be read."""
     try:
         yield
-    except (OSError, pa.ArrowInvalid) as error:
+    except (OSError, LookupError, pa.ArrowException) as error:
         raise DamagedFileError(path, error) from error
 
 
 def open_parquet(path: Path) -> pq.ParquetFile:
     with reading(path):
+        verify(path)
         return pq.ParquetFile(path, page_checksum_verification=True, pre_buffer=False)
 
 
