@@ -65,13 +65,13 @@ class Split:
 class Ablated(Stacked):
     """Can be fitted again without a component, on the same kernels."""
 
-    def _fit_judges(self, *examples):
+    def _fit_meta_learners(self, *examples):
         self.examples = examples
-        super()._fit_judges(*examples)
+        super()._fit_meta_learners(*examples)
 
     def dropping(self, *components):
         self.without = components
-        self._fit_judges(*self.examples)
+        self._fit_meta_learners(*self.examples)
         return self
 
 

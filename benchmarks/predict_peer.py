@@ -22,9 +22,9 @@ from timing import cost_of, timed
 
 from genefunc import ListPredictor
 from genefunc.evaluation.ranking import measures
-from genefunc.gene_lists.clues import ANNOTATIONS
-from genefunc.gene_lists.copies import fair_clues
+from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.ranker import Ranker
+from genefunc.gene_lists.scorers import ANNOTATIONS
 from genefunc.store.objects import read_dataset
 
 NETWORK = "biogrid"
@@ -60,11 +60,11 @@ class Contest:
 
     def our_scores(self, given: np.ndarray) -> dict[str, np.ndarray]:
         on_list = np.isin(np.arange(len(self.ours.symbols)), self.rows[given])
-        clues, _ = fair_clues(self.ours.clues, self.ours.results.training.labels, on_list)
-        ranker = Ranker.of(clues, self.ours.symbols.index, self.rows[given])
-        datasets = np.array([clue.dataset for clue in clues])
+        scorers, _ = fair_scorers(self.ours.scorers, self.ours.results.training.labels, on_list)
+        ranker = Ranker.of(scorers, self.ours.symbols.index, self.rows[given])
+        datasets = np.array([scorer.dataset for scorer in scorers])
         evidence = {
-            "genefunc, default": np.ones(len(clues), bool),
+            "genefunc, default": np.ones(len(scorers), bool),
             "genefunc, no GO": datasets != ANNOTATIONS,
             "genefunc, network alone": datasets == NETWORK,
         }

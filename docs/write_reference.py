@@ -66,7 +66,7 @@ FIRST = ["open_results", "open_answers", "predict", "ListPredictor", "bayes_net"
 INTERNAL = {
     "Answers": {"listed", "terms", "named"},
     "Belief": {"reports", "complete", "outside", "draws"},
-    "ListPredictor": {"clues"},
+    "ListPredictor": {"scorers"},
 }
 
 

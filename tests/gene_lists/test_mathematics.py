@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.stats import hypergeom
 from sklearn import linear_model, metrics
 
-from genefunc.gene_lists import clues
+from genefunc.gene_lists import scorers
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
 from genefunc.gene_lists.ranker import logistic_weights
 from genefunc.gene_lists.similar import tail_chances
@@ -15,8 +15,10 @@ def test_ridge_agrees_with_scikit_learn(form):
     rng = np.random.default_rng(0)
     rows = (rng.random((200, 30)) < 0.1).astype(np.float32)
     lists = (rng.random((200, 3)) < [0.1, 0.3, 0]).astype(np.float32)
-    expected = linear_model.Ridge(clues.PENALTY).fit(rows, lists).predict(rows) - lists.mean(axis=0)
-    assert np.allclose(clues.Ridge(form(rows))(lists), expected, atol=1e-3)
+    expected = linear_model.Ridge(scorers.PENALTY).fit(rows, lists).predict(rows) - lists.mean(
+        axis=0
+    )
+    assert np.allclose(scorers.Ridge(form(rows))(lists), expected, atol=1e-3)
 
 
 def test_logistic_weights_agree_with_scikit_learn():

@@ -8,8 +8,8 @@ from studies import gene, read_rows, term, write_rows, write_study
 import genefunc
 from genefunc.cli.main import main
 from genefunc.errors import GenefuncError
-from genefunc.gene_lists.clues import ANNOTATIONS
 from genefunc.gene_lists.ranker import Ranker
+from genefunc.gene_lists.scorers import ANNOTATIONS
 
 
 @pytest.fixture(scope="module")
@@ -64,14 +64,14 @@ def test_random_lists_score_as_chance(predictor):
 
 def test_a_hidden_fold_is_as_if_never_listed(predictor, module):
     genes = predictor.symbols.index
-    ranker = Ranker.of(predictor.clues, genes, genes.get_indexer(module))
+    ranker = Ranker.of(predictor.scorers, genes, genes.get_indexer(module))
     scores = ranker.scores.copy()
     scores[:, 2] = np.nan
     blind = replace(ranker, folds=np.where(ranker.folds == 2, -1, ranker.folds), scores=scores)
     assert np.array_equal(ranker.fit(2).log_odds, blind.fit(2).log_odds)
     lists = (ranker.folds[:, None] == [0, 2]).astype(np.float32)
-    for clue in predictor.clues:
-        assert np.allclose(clue.scores(lists)[:, :1], clue.scores(lists[:, :1]), atol=1e-5)
+    for scorer in predictor.scorers:
+        assert np.allclose(scorer.scores(lists)[:, :1], scorer.scores(lists[:, :1]), atol=1e-5)
 
 
 def test_a_copy_of_a_term_is_not_judged_by_that_term(predictor, module):

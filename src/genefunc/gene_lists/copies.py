@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genefunc.gene_lists.clues import ANNOTATIONS, Clue
+from genefunc.gene_lists.scorers import ANNOTATIONS, Scorer
 from genefunc.learners.products import Matrix
 from genefunc.model.labels import Labels
 
@@ -15,25 +15,25 @@ TERM_OVERLAP, SET_OVERLAP = 0.7, 0.9
 """The least Jaccard index of a copy. A list from another release of GO differs more."""
 
 
-def fair_clues(
-    clues: Sequence[Clue], labels: Labels, on_list: np.ndarray
-) -> tuple[list[Clue], list[str]]:
-    """The clues to use, and a note on each of the others."""
+def fair_scorers(
+    scorers: Sequence[Scorer], labels: Labels, on_list: np.ndarray
+) -> tuple[list[Scorer], list[str]]:
+    """The scorers to use, and a note on each of the others."""
     kept, notes = [], []
-    for clue in clues:
+    for scorer in scorers:
         source = None
-        if clue.dataset == ANNOTATIONS:
+        if scorer.dataset == ANNOTATIONS:
             if (term := _copied(labels.matrix, on_list, TERM_OVERLAP)) is not None:
                 source = f"{labels.ontology.ids[term]} ({labels.ontology.terms['name'].iloc[term]})"
-        elif clue.sets is not None and _copied(clue.sets, on_list, SET_OVERLAP) is not None:
-            source = f"a set of {clue.dataset}"
+        elif scorer.sets is not None and _copied(scorer.sets, on_list, SET_OVERLAP) is not None:
+            source = f"a set of {scorer.dataset}"
         if source:
             notes.append(
-                f"Left out {clue.dataset} as evidence: the list all but repeats {source}, which "
+                f"Left out {scorer.dataset} as evidence: the list all but repeats {source}, which "
                 "would give its genes away."
             )
         else:
-            kept.append(clue)
+            kept.append(scorer)
     return kept, notes
 
 

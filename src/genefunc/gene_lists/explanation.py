@@ -14,7 +14,7 @@ def explained(ranker: Ranker, fit: Fit, symbols: pd.Series) -> tuple[pd.DataFram
     """The candidates, and the datasets behind them."""
     rows = np.flatnonzero(ranker.folds < 0)
     rows = rows[np.argsort(-fit.log_odds[rows], kind="stable")]
-    owners = np.array([clue.dataset for clue in ranker.clues], object)
+    owners = np.array([scorer.dataset for scorer in ranker.scorers], object)
     support = pd.DataFrame(fit.support).groupby(owners).sum()
     of_candidates = support.to_numpy()[:, rows].clip(0)
     candidates = symbols.iloc[rows].reset_index()

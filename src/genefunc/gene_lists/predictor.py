@@ -11,11 +11,17 @@ import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
-from genefunc.gene_lists.clues import ANNOTATIONS, Clue, annotation_clue, neighbour_clue, view_clue
-from genefunc.gene_lists.copies import fair_clues
+from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.explanation import cautions, explained
 from genefunc.gene_lists.matching import match_names
 from genefunc.gene_lists.ranker import FEWEST_GENES, Ranker
+from genefunc.gene_lists.scorers import (
+    ANNOTATIONS,
+    Scorer,
+    annotation_scorer,
+    neighbour_scorer,
+    view_scorer,
+)
 from genefunc.gene_lists.similar import similar_terms
 from genefunc.learners.stacked.views import View
 from genefunc.progress import doing
@@ -104,18 +110,18 @@ class ListPredictor:
 
     @cached_property
     @doing("Reading the datasets")
-    def clues(self) -> list[Clue]:
+    def scorers(self) -> list[Scorer]:
         """As for any learner, the annotations of test genes stay unseen."""
         folder, parts = self.results.folder, self.results.parts
-        clues = []
+        scorers = []
         for dataset, stored in sorted(parts["views"].items()):
             for kind in read_manifest(folder / stored)["views"]:
                 view = View(kind, read_matrix(folder / stored / f"{kind}.parquet"))
-                clues.append(view_clue(dataset, view))
+                scorers.append(view_scorer(dataset, view))
                 if kind == "levels":
                     graph = read_matrix(folder / parts["graphs"][dataset] / "graph.parquet")
-                    clues.append(neighbour_clue(dataset, graph))
-        return [*clues, annotation_clue(self.results.training.labels)]
+                    scorers.append(neighbour_scorer(dataset, graph))
+        return [*scorers, annotation_scorer(self.results.training.labels)]
 
     @doing("Ranking the genes")
     def predict(
@@ -130,11 +136,11 @@ class ListPredictor:
         identifiers, notes = self._identify(genes, column)
         on_list = self.symbols.index.isin(identifiers["gene"][identifiers["status"] == "used"])
         labels = self.results.training.labels
-        clues, left_out = fair_clues(self._chosen(annotations, without), labels, on_list)
-        if not clues:
+        scorers, left_out = fair_scorers(self._chosen(annotations, without), labels, on_list)
+        if not scorers:
             raise GenefuncError(" ".join(["No evidence is left.", *left_out]))
-        ranker = Ranker.of(clues, self.symbols.index, np.flatnonzero(on_list))
-        is_data = [clue.dataset != ANNOTATIONS for clue in clues]
+        ranker = Ranker.of(scorers, self.symbols.index, np.flatnonzero(on_list))
+        is_data = [scorer.dataset != ANNOTATIONS for scorer in scorers]
         rankers = {"datasets": ranker.using(is_data)} if any(is_data) else {}
         if not all(is_data):
             rankers = {" and ".join([*rankers, ANNOTATIONS]): ranker, **rankers}
@@ -157,13 +163,13 @@ class ListPredictor:
             notes + left_out + cautions(accuracy["auc"].to_numpy(), len(known)),
         )
 
-    def _chosen(self, annotations: bool, without: Sequence[str]) -> list[Clue]:
+    def _chosen(self, annotations: bool, without: Sequence[str]) -> list[Scorer]:
         unwanted = {without} if isinstance(without, str) else set(without)
         if unknown := unwanted.difference(datasets := sorted(self.results.parts["views"])):
             wrong = examples(sorted(unknown))
             raise GenefuncError(f"This study has no dataset {wrong}, only {', '.join(datasets)}.")
         unwanted |= set() if annotations else {ANNOTATIONS}
-        return [clue for clue in self.clues if clue.dataset not in unwanted]
+        return [scorer for scorer in self.scorers if scorer.dataset not in unwanted]
 
     def _identify(self, genes: Genes, column: str | int | None) -> tuple[pd.DataFrame, list[str]]:
         if isinstance(genes, str | PathLike):
@@ -196,7 +202,7 @@ class ListPredictor:
     @cached_property
     def _amounts(self) -> np.ndarray:
         """A control that ignores the list: it ranks first the genes of which most is known."""
-        counts = [np.log1p(clue.amounts) for clue in self.clues if clue.amounts is not None]
+        counts = [np.log1p(scorer.amounts) for scorer in self.scorers if scorer.amounts is not None]
         return np.sum(counts, axis=0)
 
 

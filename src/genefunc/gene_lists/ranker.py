@@ -1,4 +1,4 @@
-"""Weigh the clues for one list, and cross-validate the whole procedure.
+"""Weigh the scorers for one list, and cross-validate the whole procedure.
 
 A logistic regression learns to tell the list's genes, each scored as if it were not on the list,
 from all others. Its prior is a mixture that suits most lists, so a few genes are enough.
@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from genefunc.gene_lists.clues import Clue
+from genefunc.gene_lists.scorers import Scorer
 from genefunc.learners.folds import gene_folds
 
 FOLDS = 5
 FEWEST_GENES = 3
-"""A held-out gene, another to weigh the clues on, and a third to score that one from."""
+"""A held-out gene, another to weigh the scorers on, and a third to score that one from."""
 USUAL_WEIGHTS = {
     "annotations": 1.5,
     "partners": 0.7,
@@ -35,7 +35,7 @@ NEWTON_STEPS = 30
 
 @dataclass(frozen=True)
 class Fit:
-    """`support` is clues by genes: what each clue adds to a gene's `log_odds`."""
+    """`support` is scorers by genes: what each scorer adds to a gene's `log_odds`."""
 
     log_odds: np.ndarray
     support: np.ndarray
@@ -43,32 +43,34 @@ class Fit:
 
 @dataclass(frozen=True)
 class Ranker:
-    """A list dealt into folds, and each clue's scores from each fold's genes.
+    """A list dealt into folds, and each scorer's scores from each fold's genes.
 
     Attributes
     ----------
     folds
         For each gene, its fold, or -1 if it is not on the list.
     scores
-        Clues by folds by genes.
+        Scorers by folds by genes.
     """
 
-    clues: Sequence[Clue]
+    scorers: Sequence[Scorer]
     folds: np.ndarray
     scores: np.ndarray
 
     @classmethod
-    def of(cls, clues: Sequence[Clue], genes: pd.Index, members: np.ndarray) -> "Ranker":
+    def of(cls, scorers: Sequence[Scorer], genes: pd.Index, members: np.ndarray) -> "Ranker":
         """`members` are the list's distinct rows. Their order does not matter."""
         shuffled = members[np.argsort(gene_folds(genes[members], 2**62, seed=0))]
         folds = np.full(len(genes), -1)
         folds[shuffled] = np.arange(len(members)) % FOLDS
         lists = (folds[:, None] == np.arange(folds.max() + 1)).astype(np.float32)
-        return cls(clues, folds, np.array([clue.scores(lists).T for clue in clues], np.float32))
+        return cls(
+            scorers, folds, np.array([scorer.scores(lists).T for scorer in scorers], np.float32)
+        )
 
     def using(self, wanted: Sequence[bool]) -> "Ranker":
         kept = [place for place, is_wanted in enumerate(wanted) if is_wanted]
-        return replace(self, clues=[self.clues[i] for i in kept], scores=self.scores[kept])
+        return replace(self, scorers=[self.scorers[i] for i in kept], scores=self.scores[kept])
 
     def fit(self, hidden: int | None = None) -> Fit:
         """The genes of a `hidden` fold are taken for ones that are not on the list."""
@@ -89,26 +91,28 @@ class Ranker:
         weights = logistic_weights(
             features[:, members], features[:, rivals], counts, prior, spread
         ).astype(np.float32)
-        of_clues = weights[:count] + weights[count] * usual
-        return Fit(weights @ features, of_clues[:, None] * signals)
+        of_scorers = weights[:count] + weights[count] * usual
+        return Fit(weights @ features, of_scorers[:, None] * signals)
 
     def usual_mixture(self, hidden: int) -> np.ndarray:
         """Scores under the prior's weights, which need no fit."""
         return self._usual_weights @ _signals(self._scores_without(hidden))
 
     def _scores_without(self, hidden: int | None) -> np.ndarray:
-        """Clues by genes."""
+        """Scorers by genes."""
         folds = [fold for fold in range(self.scores.shape[1]) if fold != hidden]
         return reduce(np.add, (self.scores[:, fold] for fold in folds))
 
     @cached_property
     def _usual_weights(self) -> np.ndarray:
-        return np.array([USUAL_WEIGHTS[clue.kind] for clue in self.clues], np.float32)
+        return np.array([USUAL_WEIGHTS[scorer.kind] for scorer in self.scorers], np.float32)
 
     @cached_property
     def _amounts(self) -> list[np.ndarray]:
         """Some lists are of well-studied genes, and others of obscure ones."""
-        logs = [np.log1p(c.amounts, dtype=np.float32) for c in self.clues if c.amounts is not None]
+        logs = [
+            np.log1p(c.amounts, dtype=np.float32) for c in self.scorers if c.amounts is not None
+        ]
         return [(log - log.mean()) / max(log.std(), 0.1) for log in logs]
 
 

@@ -32,7 +32,7 @@ def plan_views(builder: PlanBuilder) -> dict[str, str]:
     return folders
 
 
-def _costs(builder: PlanBuilder, has_rules: bool) -> dict[str, Any]:
+def _costs(builder: PlanBuilder, tables: int) -> dict[str, Any]:
     datasets, labels = builder.inputs.datasets.values(), builder.training.labels
     genes, terms, all_terms = len(labels.genes), len(builder.inputs.terms), len(labels.sizes)
     annotated, pairs = int(labels.annotated.sum()), labels.matrix.nnz
@@ -43,10 +43,10 @@ def _costs(builder: PlanBuilder, has_rules: bool) -> dict[str, Any]:
     ridge = 2 * reference * (reference if sizes.with_variance else all_terms)
     per_gene = views * (4 * pairs / sizes.regions + 600 * reference) + values * reference / genes
     multiplications = genes * per_gene + (genes - annotated) * ridge + 2 * panels * reference**3
-    # Three inverted kernels, the terms' companions, the examples, the views and the labels.
+    # Three inverted kernels, the table of co-annotation, the examples, the views and the labels.
     kernels = 12e-6 * reference * (reference + all_terms * (not sizes.with_variance))
-    companions = 4e-6 * min(terms * all_terms, MOST_KEPT_VOTES)
-    shared = kernels + companions + 500 + 15 * views + 2e-5 * values + 1e-4 * pairs + 2e-3 * genes
+    coannotation = 4e-6 * min(terms * all_terms, MOST_KEPT_VOTES)
+    shared = kernels + coannotation + 500 + 15 * views + 2e-5 * values + 1e-4 * pairs + 2e-3 * genes
     # A thread holds a block's components, or before that the kernels that it weighs.
     block = 8e-6 * sizes.genes_per_block * sizes.floats_per_gene
     thread_mb = max(block, 4e-6 * views * (reference * 256 + 4 * WEIGHING_GENES**2))
@@ -55,7 +55,7 @@ def _costs(builder: PlanBuilder, has_rules: bool) -> dict[str, Any]:
         + SECONDS_PER_VIEW * views
         + SECONDS_PER_SCORE * genes * terms
         + SECONDS_PER_MULTIPLICATION * multiplications,
-        "memory_mb": shared + thread_mb + has_rules * builder.table_mb(terms),
+        "memory_mb": shared + thread_mb + tables * builder.table_mb(terms),
         "thread_mb": thread_mb,
         "disk_mb": 3 * builder.table_mb(terms),
     }
@@ -63,14 +63,14 @@ def _costs(builder: PlanBuilder, has_rules: bool) -> dict[str, Any]:
 
 def plan_stacked(builder: PlanBuilder) -> list[str]:
     training = {"training": builder.training_folder}
-    rules = {"rules": plan_rules(builder)} if time_courses(builder) else {}
+    tables = {"rules": plan_rules(builder)} if time_courses(builder) else {}
     stacked = builder.add(
         "stacked",
         "stacked:stack",
         "Fit the stacked model and score every gene",
-        {**training, "views": plan_views(builder), **rules},
+        {**training, "views": plan_views(builder), "tables": tables},
         {"seed": builder.settings.seed},
-        **_costs(builder, bool(rules)),
+        **_costs(builder, len(tables)),
     )
     builder.parts["stacked_as_new"] = [
         builder.add(

@@ -21,6 +21,8 @@ from genefunc.store.task import Task
 from genefunc.store.transposer import Transposer
 
 AS_NEW = "as_new"
+SUREST = 1e-3
+"""A table's probabilities are kept this far from 0 and 1, whose log-odds are infinite."""
 
 
 def stack(task: Task, seed: int) -> None:
@@ -35,9 +37,9 @@ def stack(task: Task, seed: int) -> None:
     informed, as_new = (Transposer(scratch / name, len(terms), len(genes)) for name in "ab")
     # Threads share out blocks. Inside BLAS they would change the order of sums, and so the scores.
     with threadpool_limits(1), ThreadPoolExecutor(task.threads) as pool:
-        views, rules = [view for _, view in named], _rule_votes(task, terms)
+        views, tables = [view for _, view in named], _tables(task, terms)
         with Step("Fitting"):
-            model = Stacked(seed, pool.map).fit(views, training.labels, terms, rules)
+            model = Stacked(seed, pool.map).fit(views, training.labels, terms, tables)
         with Step("Scoring", len(genes), "genes") as step:
             for scores in model.predict(np.arange(len(genes))):
                 informed.add(scores.genes, scores.informed)
@@ -45,8 +47,10 @@ def stack(task: Task, seed: int) -> None:
                 step.advance(len(scores.genes))
 
     write_parts(task.folder, {"kernel_weights": weight_table(model.weights_, named)})
-    for name, judge in ("as_new", model.as_new_), ("gain", model.gain_):
-        write_parts(task.folder, {f"{name}_{key}": array for key, array in judge.arrays().items()})
+    for name, learner in ("as_new", model.as_new_), ("gain", model.gain_):
+        write_parts(
+            task.folder, {f"{name}_{key}": array for key, array in learner.arrays().items()}
+        )
     del model
 
     keys = {term: str(number) for number, term in enumerate(terms)}
@@ -60,13 +64,22 @@ def stack(task: Task, seed: int) -> None:
     remove(scratch)
 
 
-def _rule_votes(task: Task, terms: pd.Index) -> np.ndarray | None:
-    if "rules" not in task.job.inputs:
-        return None
-    table = ScoreTable(task.paths("rules"))
-    return np.concatenate(
-        [logit(table.ranking(some)).astype(np.float16) for some in table.blocks(terms)]
+def _tables(task: Task, terms: pd.Index) -> dict[str, np.ndarray]:
+    """The job's input `tables` gives the shards of each further component, by name."""
+    given = task.paths("tables")
+    return {name: _as_log_odds(ScoreTable(shards), terms) for name, shards in given.items()}
+
+
+def _as_log_odds(table: ScoreTable, terms: pd.Index) -> np.ndarray:
+    """Probabilities become log-odds. Other scores stay as they are, and missing ones are zero."""
+    shares = all(
+        not ((scores < 0) | (scores > 1)).any()
+        for scores in map(table.ranking, table.blocks(terms))
     )
+    blocks = map(table.ranking, table.blocks(terms))
+    if shares:
+        blocks = (logit(scores.clip(SUREST, 1 - SUREST)) for scores in blocks)
+    return np.concatenate([np.nan_to_num(scores).astype(np.float16) for scores in blocks])
 
 
 def point_to_as_new(task: Task) -> None:

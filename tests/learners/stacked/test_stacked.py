@@ -9,8 +9,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
-from genefunc.learners.stacked import known, sizes
-from genefunc.learners.stacked.components import Components, Panel
+from genefunc.learners.stacked import coannotation, sizes
+from genefunc.learners.stacked.components import BaseLearners, Components
 from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.terms import Terms
 from genefunc.learners.stacked.views import views_of
@@ -95,8 +95,8 @@ def test_a_training_genes_inputs_are_those_that_it_would_have_as_a_new_gene(prob
     weights = np.full((len(views) + 1, 4), 0.2, np.float32)
 
     def inputs(some, row):
-        panel = Panel(views, Terms(some), np.flatnonzero(some.annotated), [weights])
-        components = panel.components(np.array([row]), 0).at(slice(None))
+        learners = BaseLearners(views, Terms(some), np.flatnonzero(some.annotated), [weights])
+        components = learners.components(np.array([row]), 0).at(slice(None))
         return np.array([components.guess, *chain(*components.inputs().values())])
 
     for row in np.flatnonzero(labels.annotated)[::15]:
@@ -120,7 +120,9 @@ def test_known_annotations_do_not_give_a_term_away(problem):
 
     def inputs(some, row, column):
         terms = Terms(some)
-        found = known.Companions(terms, np.array([column])).inputs([row], terms.direct[[row]])
+        found = coannotation.Coannotation(terms, np.array([column])).inputs(
+            [row], terms.direct[[row]]
+        )
         return np.ravel(found)
 
     used = 0
@@ -143,7 +145,7 @@ def test_random_labels_give_an_auc_of_one_half(positives):
         assert mean_auc(scores, labels.columns(terms).T.toarray()) == pytest.approx(0.5, abs=0.06)
 
 
-def test_known_terms_predict_their_companions_where_the_data_cannot():
+def test_known_terms_predict_their_coannotation_where_the_data_cannot():
     rng = np.random.default_rng(0)
     pairs = [(g, 4 * (g % 10) + t) for g in range(400) for t in rng.choice(4, 3, replace=False)]
     views, labels, terms = flat_problem(pairs, rng.normal(size=(400, 5)))
@@ -165,10 +167,10 @@ def test_probabilities_of_unannotated_genes_match_frequencies():
 
 
 def test_the_back_test_cuts_at_a_date(monkeypatch):
-    monkeypatch.setattr(known, "FEWEST_DATED_GENES", 1)
+    monkeypatch.setattr(coannotation, "FEWEST_DATED_GENES", 1)
     dates = pd.to_datetime(["2001-01-01", "2003-01-01", "2003-01-01", "2002-01-01"])
     _, labels, _ = flat_problem([(0, 0), (0, 1), (0, 2), (1, 0)], np.eye(2), dates)
-    earlier, gained = known.back_test(labels, np.random.default_rng(0))
+    earlier, gained = coannotation.back_test(labels, np.random.default_rng(0))
     assert earlier.toarray().tolist() == [[0, 1, 0, 0], [0, 0, 0, 0]]
     assert gained.toarray().tolist() == [[0, 0, 1, 1], [0, 0, 0, 0]]
 
@@ -192,7 +194,7 @@ def test_leaving_out_the_variance_changes_no_other_input(problem):
     weights = [np.full((len(views) + 1, 4), 0.2, np.float32)]
     for genes in (np.flatnonzero(labels.annotated), np.flatnonzero(~labels.annotated)):
         full, short = (
-            Panel(*given, weights, with_variance=wanted).components(genes, 0)
+            BaseLearners(*given, weights, with_variance=wanted).components(genes, 0)
             for wanted in (True, False)
         )
         assert (len(full.variance), len(short.variance)) == (1, 0)
@@ -203,9 +205,9 @@ def test_leaving_out_the_variance_changes_no_other_input(problem):
 def test_votes_that_are_not_kept_change_no_score(problem, monkeypatch):
     genes = len(problem[1].genes)
     expected = scores_of(Stacked().fit(*problem), genes)
-    monkeypatch.setattr(known, "MOST_KEPT_VOTES", 3 * len(problem[2]))
+    monkeypatch.setattr(coannotation, "MOST_KEPT_VOTES", 3 * len(problem[2]))
     model = Stacked().fit(*problem)
-    assert len(model.companions_.kept) == 3
+    assert len(model.coannotation_.kept) == 3
     np.testing.assert_array_equal(scores_of(model, genes), expected)
 
 

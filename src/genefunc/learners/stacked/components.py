@@ -36,8 +36,8 @@ class Components:
         How many of those have the term, and its smallest parent.
     nearest, centroids
         For each view, the highest and the summed standardised similarity to the term's genes.
-    rules
-        The log-odds of the votes of rules, if the study has a time course.
+    tables
+        The scores of other methods.
     """
 
     others: int
@@ -54,7 +54,7 @@ class Components:
     nearest: list[np.ndarray]
     centroids: list[np.ndarray]
     aspects: list[np.ndarray]
-    rules: list[np.ndarray] = field(default_factory=list)
+    tables: list[np.ndarray] = field(default_factory=list)
 
     def at(self, index: Any) -> "Components":
         """Some terms' rows, or some pairs."""
@@ -87,7 +87,7 @@ class Components:
             ],
             "profile": [np.log(self.profile / prior + 0.03)],
             "nearest": self.nearest,
-            "rules": self.rules,
+            "tables": self.tables,
             "centroids": [squashed(centroid * spread) for centroid in self.centroids],
         }
 
@@ -99,7 +99,7 @@ def _pick(values: Any, shape: tuple[int, ...], index: Any) -> Any:
     return (values if values.shape == shape else np.broadcast_to(values, shape))[index]
 
 
-class Panel:
+class BaseLearners:
     """Annotated genes that vote on the others, with a ridge for each set of kernel weights."""
 
     def __init__(

@@ -1,6 +1,6 @@
 """Fit the stacked model, and score genes with it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,11 +10,11 @@ from scipy import sparse
 
 from genefunc.learners.folds import gene_folds
 from genefunc.learners.products import compact
+from genefunc.learners.stacked.coannotation import Coannotation, back_test, gain_inputs
 from genefunc.learners.stacked.combiner import Combiner, Examples
-from genefunc.learners.stacked.components import Components, Panel
-from genefunc.learners.stacked.judge import FOLDS, fit_judge, out_of_fold
+from genefunc.learners.stacked.components import BaseLearners, Components
 from genefunc.learners.stacked.kernels import learn_weights
-from genefunc.learners.stacked.known import Companions, back_test, gain_inputs
+from genefunc.learners.stacked.meta_learner import FOLDS, fit_meta_learner, out_of_fold
 from genefunc.learners.stacked.regions import regions
 from genefunc.learners.stacked.sampling import Sampler
 from genefunc.learners.stacked.sizes import Sizes
@@ -64,10 +64,13 @@ class Stacked:
         views: Sequence[View],
         labels: Labels,
         modelled: pd.Index,
-        rules: np.ndarray | None = None,
+        tables: Mapping[str, np.ndarray] | None = None,
     ) -> "Stacked":
-        """`rules` holds cross-fitted log-odds, as modelled terms by genes."""
-        self.rules_ = rules
+        """`tables` are further components by name: other methods' scores, modelled terms by genes.
+
+        They should be on the scale of log-odds, and none may have seen the gene's own label.
+        """
+        self.tables_ = dict(sorted((tables or {}).items()))
         self.views_, self.terms_ = views, Terms(labels)
         terms, random = self.terms_, np.random.default_rng(self.seed)
         self.modelled_ = labels.ontology.ids.get_indexer(modelled)
@@ -76,7 +79,7 @@ class Stacked:
         self.folds_ = gene_folds(labels.genes, FOLDS, self.seed)
         self.regions_ = regions(views, terms.annotated)
         self.sizes_ = Sizes.of(int(terms.annotated.sum()), len(terms), len(views))
-        self._panel: tuple[int, Panel] | None = None
+        self._learners: tuple[int, BaseLearners] | None = None
 
         shuffled = random.permutation(len(labels.genes))
         annotated = shuffled[terms.annotated[shuffled]]
@@ -85,16 +88,16 @@ class Stacked:
         self.weights_ = list(
             self.each(lambda genes: learn_weights(views, genes, terms.labels[genes]), halves)
         )
-        self.companions_ = Companions(terms, self.modelled_)
+        self.coannotation_ = Coannotation(terms, self.modelled_)
         # A region's kernels take minutes to invert, so only the two outermost give examples.
         teaching = annotated[np.isin(annotated, np.union1d(self.regions_[0], self.regions_[-1]))]
-        self._fit_judges(teaching[:MOST_EXAMPLE_GENES], *back_test(labels, random))
+        self._fit_meta_learners(teaching[:MOST_EXAMPLE_GENES], *back_test(labels, random))
         return self
 
-    def _fit_judges(
+    def _fit_meta_learners(
         self, genes: np.ndarray, earlier: sparse.csr_array, gained: sparse.csr_array
     ) -> None:
-        """One judges what a gene has. The other, what it gains over its `earlier` annotations."""
+        """One predicts what a gene has. The other, what it gains over its `earlier` annotations."""
         terms, modelled = self.terms_, self.modelled_
         sampler = Sampler(terms, genes, modelled)
         place = np.full(len(terms), -1)
@@ -116,17 +119,19 @@ class Stacked:
             had, gains = (terms.propagated(d[block]).T.toarray("C") for d in (earlier, gained))
             is_open = (had == 0) & (place >= 0)[:, None] & (gains > had).any(axis=0)
             pairs, offsets = sampler.draw(components, gains, is_open, random)
-            known = self.companions_.inputs(block, earlier[block])
+            known = self.coannotation_.inputs(block, earlier[block])
             known = [values[place[pairs[0]], pairs[1]] for values in known]
             second = examples(pairs, gains[pairs], offsets)
             return first, second, gain_inputs(components.at(pairs), known)
 
         first, second, known = zip(*self._over_blocks(sample, genes), strict=True)
-        self.as_new_ = fit_judge(Examples.joined(first), self.seed, self.each)
+        self.as_new_ = fit_meta_learner(Examples.joined(first), self.seed, self.each)
         gains = Examples.joined(second)
         guesses = self.as_new_.calibration(out_of_fold(self.as_new_.combiners, gains))
         inputs = np.column_stack([guesses, np.hstack(known).T])
-        self.gain_ = fit_judge(replace(gains, inputs=inputs, guesses=guesses), self.seed, self.each)
+        self.gain_ = fit_meta_learner(
+            replace(gains, inputs=inputs, guesses=guesses), self.seed, self.each
+        )
 
     def predict(self, genes: np.ndarray) -> Iterator[Scores]:
         """Score the given rows of the views, in blocks and in no particular order."""
@@ -143,10 +148,10 @@ class Stacked:
             sizes=sizes,
             parent_sizes=lowest(terms.parents, sizes, terms.annotated.sum()),
         )
-        # No combiner has seen an unannotated gene, so all of them may judge it.
+        # No combiner has seen an unannotated gene, so all of them may score it.
         known, combiners = None, self.as_new_.combiners
         if terms.annotated[genes[0]]:
-            known = self.companions_.inputs(genes, terms.direct[genes])
+            known = self.coannotation_.inputs(genes, terms.direct[genes])
             combiners = [combiners[fold]]
         as_new, gain = np.empty((2, len(modelled), len(genes)), np.float32)
         for start in range(0, len(modelled), TERMS_PER_CHUNK):
@@ -178,29 +183,28 @@ class Stacked:
     ) -> Iterator[Any]:
         """Call `work` on blocks whose genes share a region, a fold, and being annotated or not."""
         annotated, step = self.terms_.annotated, self.sizes_.genes_per_block
-        held = self._panel[0] if self._panel else 0
+        held = self._learners[0] if self._learners else 0
         for number, region in sorted(enumerate(self.regions_), key=lambda pair: pair[0] != held):
             chosen = np.intersect1d(region, genes)
             if not len(chosen):
                 continue
-            if self._panel is None or self._panel[0] != number:
-                self._panel = None  # frees its gigabytes first
+            if self._learners is None or self._learners[0] != number:
+                self._learners = None  # frees its gigabytes first
                 reference = region[annotated[region]]
                 given = self.views_, self.terms_, reference, self.weights_, self.each
-                self._panel = number, Panel(*given, self.sizes_.with_variance)
+                self._learners = number, BaseLearners(*given, self.sizes_.with_variance)
             kinds = 2 * self.folds_[chosen] + annotated[chosen]
             groups = [chosen[kinds == kind] for kind in np.unique(kinds)]
             blocks = [g[at : at + step] for g in groups for at in range(0, len(g), step)]
             yield from self.each(lambda block: work(block, self._components(block)), blocks)
 
     def _components(self, genes: np.ndarray) -> Components:
-        assert self._panel is not None
-        components = self._panel[1].components(genes, self.folds_[genes[0]] % 2)
-        if self.rules_ is None:
-            return components
-        votes = np.zeros_like(components.ridge)
-        votes[self.modelled_] = self.rules_[:, genes]
-        return replace(components, rules=[votes])
+        assert self._learners is not None
+        components = self._learners[1].components(genes, self.folds_[genes[0]] % 2)
+        tables = [np.zeros_like(components.ridge) for _ in self.tables_]
+        for scores, table in zip(tables, self.tables_.values(), strict=True):
+            scores[self.modelled_] = table[:, genes]
+        return replace(components, tables=tables)
 
 
 def _corrected(combiners: list[Combiner], guess: np.ndarray, inputs: np.ndarray) -> np.ndarray:

@@ -47,7 +47,7 @@ def back_test(
     return matrix(since < 0), matrix((since >= 0) & (since < HORIZON_DAYS))
 
 
-class Companions:
+class Coannotation:
     """For each directly annotated term, how often other genes with it have each of the `wanted`.
 
     Genes that share only an ancestor of the term count too, the less the larger that ancestor is.
@@ -122,13 +122,13 @@ class Companions:
 
 
 def gain_inputs(components: Components, known: list[np.ndarray]) -> np.ndarray:
-    """The inputs of the combiner of gains, from those of `Companions` for the same pairs."""
+    """The inputs of the combiner of gains, from those of `Coannotation` for the same pairs."""
     used, in_aspect, mean, best, rarest, parent_is_direct = known
     prior = components.prior
     about_gene = [np.log(1 + used), np.log(1 + in_aspect), components.total, components.root]
-    companions = [np.log(votes / prior + 0.03) for votes in (mean, best)]
+    shares = [np.log(votes / prior + 0.03) for votes in (mean, best)]
     about_term = [np.log(prior), *components.aspects, rarest, parent_is_direct]
-    return np.array([*about_gene, *companions, *about_term], np.float32)
+    return np.array([*about_gene, *shares, *about_term], np.float32)
 
 
 @njit(cache=True, nogil=True)

@@ -1,6 +1,6 @@
 """What each dataset says about a list of genes.
 
-A clue is linear in the list, so the scores for any union of folds are the sum of the folds' own.
+A scorer is linear in the list, so the scores for any union of folds are the sum of the folds' own.
 Nothing here is compiled: a first call must answer as quickly as any other.
 """
 
@@ -22,7 +22,7 @@ LARGEST_TERM = 500
 
 
 @dataclass(frozen=True)
-class Clue:
+class Scorer:
     """One way to score genes from one dataset.
 
     Attributes
@@ -79,9 +79,9 @@ def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->j", first, second) + np.float32(1e-20)
 
 
-def view_clue(dataset: str, view: View) -> Clue:
+def view_scorer(dataset: str, view: View) -> Scorer:
     if view.kind in ("levels", "modules"):
-        return Clue(dataset, view.kind, Ridge(view.rows))
+        return Scorer(dataset, view.kind, Ridge(view.rows))
     # At unit length, a hub would count for no more than a gene with one partner.
     present = view.rows != 0
     amounts = np.asarray(present.sum(axis=1))
@@ -89,17 +89,19 @@ def view_clue(dataset: str, view: View) -> Clue:
     lengths = np.sqrt(squares * np.count_nonzero(amounts) / max(squares.sum(), 1))
     rows = sparse.diags_array(lengths.astype(np.float32)) @ view.rows
     rows = rows if isinstance(rows, np.ndarray) else compact(rows)
-    return Clue(dataset, view.kind, Ridge(rows), amounts, present if view.kind == "sets" else None)
+    return Scorer(
+        dataset, view.kind, Ridge(rows), amounts, present if view.kind == "sets" else None
+    )
 
 
-def neighbour_clue(dataset: str, graph: sparse.csr_array) -> Clue:
+def neighbour_scorer(dataset: str, graph: sparse.csr_array) -> Scorer:
     """One and two steps on a graph of nearest neighbours, which finds what no linear fit can."""
-    return Clue(dataset, "neighbours", lambda lists: graph @ (lists + 2 * (graph @ lists)))
+    return Scorer(dataset, "neighbours", lambda lists: graph @ (lists + 2 * (graph @ lists)))
 
 
-def annotation_clue(labels: Labels) -> Clue:
+def annotation_scorer(labels: Labels) -> Scorer:
     """Broad terms are left out: they add time and no accuracy."""
     is_root = labels.ontology.ids.isin(labels.ontology.roots)
     kept = labels.sizes.between(2, LARGEST_TERM).to_numpy() & ~is_root
     terms = labels.matrix[:, kept].tocsr().astype(np.float32)
-    return view_clue(ANNOTATIONS, View("annotations", unit_rows(rare_first(terms))))
+    return view_scorer(ANNOTATIONS, View("annotations", unit_rows(rare_first(terms))))

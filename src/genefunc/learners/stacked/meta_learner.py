@@ -13,7 +13,7 @@ FOLDS = 4
 
 
 @dataclass(frozen=True)
-class Judge:
+class MetaLearner:
     """For each fold of genes, a combiner that saw no example from it."""
 
     combiners: list[Combiner]
@@ -37,11 +37,11 @@ def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
     return log_odds
 
 
-def fit_judge(examples: Examples, seed: int, each: Callable[..., Any] = map) -> Judge:
+def fit_meta_learner(examples: Examples, seed: int, each: Callable[..., Any] = map) -> MetaLearner:
     def fit(fold: int) -> Combiner:
         rows = np.flatnonzero(examples.folds != fold)
         return fit_combiner(examples, rows, np.random.default_rng([seed, fold]))
 
     combiners = list(each(fit, range(FOLDS)))
     log_odds = out_of_fold(combiners, examples)
-    return Judge(combiners, fit_calibration(log_odds, examples))
+    return MetaLearner(combiners, fit_calibration(log_odds, examples))
