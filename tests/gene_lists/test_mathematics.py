@@ -6,7 +6,6 @@ from sklearn import linear_model, metrics
 
 from genefunc.gene_lists import scorers
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
-from genefunc.gene_lists.ranker import logistic_weights
 from genefunc.gene_lists.similar import tail_chances
 
 
@@ -19,18 +18,6 @@ def test_ridge_agrees_with_scikit_learn(form):
         axis=0
     )
     assert np.allclose(scorers.Ridge(form(rows))(lists), expected, atol=1e-3)
-
-
-def test_logistic_weights_agree_with_scikit_learn():
-    rng = np.random.default_rng(0)
-    features, counts = rng.normal(size=(4, 300)), rng.integers(1, 9, 280)
-    features[:2, :20] += 2
-    features[-1] = 1
-    spread = np.array([0.5, 0.5, 0.5, 1e4])
-    weights = logistic_weights(features[:, :20], features[:, 20:], counts, np.zeros(4), spread)
-    oracle = linear_model.LogisticRegression(C=0.25, tol=1e-8)
-    oracle.fit(features[:-1].T, np.arange(300) < 20, np.r_[np.ones(20), counts])
-    assert np.allclose(weights, [*oracle.coef_[0], *oracle.intercept_], atol=1e-2)
 
 
 @pytest.mark.parametrize("levels", [1, 5, 60, 10**6])

@@ -9,16 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.special import expit, logit
 from sklearn.metrics import f1_score
 from sklearn.naive_bayes import CategoricalNB
 
-from genefunc.network.baselines import BinnedNaiveBayes, BoostedTrees
+from genefunc.learners.boosted_trees import BoostedTrees
+from genefunc.network.baselines import BinnedNaiveBayes
 from genefunc.network.cytoscape import write_graphml
 from genefunc.network.edges import best_partners, merge_partners
 from genefunc.network.features import pair_values
 from genefunc.network.gold import UNCONNECTED, PathwayGraph
 from genefunc.network.measures import matrix_features, network_features, set_features
-from genefunc.network.validation import Calibration, accuracy, split_by_gene
+from genefunc.network.validation import accuracy, balanced_calibration, split_by_gene
 
 GENES = 70
 PAIRS = np.array(list(combinations(range(GENES), 2)))
@@ -139,7 +141,7 @@ def test_probabilities_hold_at_the_true_prior():
     y = rng.random(200_000) < 0.03
     scores = 5 * (rng.normal(size=len(y)) + 2 * y) + 7
     balanced = np.concatenate([np.flatnonzero(y), np.flatnonzero(~y)[: y.sum()]])
-    chances = Calibration.fit(y[balanced], scores[balanced]).probabilities(scores, 0.03)
+    chances = expit(balanced_calibration(y[balanced], scores[balanced])(scores) + logit(0.03))
     for kept in (chances > 0.5, chances < 0.1):
         assert chances[kept].mean() == pytest.approx(y[kept].mean(), rel=0.08)
 

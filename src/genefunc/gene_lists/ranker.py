@@ -10,10 +10,10 @@ from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from genefunc.gene_lists.scorers import Scorer
 from genefunc.learners.folds import gene_folds
+from genefunc.learners.logistic import fit_logistic
 
 FOLDS = 5
 FEWEST_GENES = 3
@@ -30,7 +30,6 @@ KNEE = 4.0
 """Scores count in full up to this many standard deviations, and by their logarithm beyond."""
 WEIGHT_SPREAD, AMOUNT_SPREAD, SCALE_SPREAD = 0.3, 0.3, 0.5
 CLOSE_RIVALS, OTHER_RIVALS = 1000, 1500
-NEWTON_STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -81,17 +80,19 @@ class Ranker:
         scores[:, members] = (scores[:, members] - self.scores[:, own, members]) * to_full_size
         signals, usual = _signals(scores), self._usual_weights
         mixture = usual @ signals
-        features = np.vstack([signals, mixture, *self._amounts, np.ones_like(mixture)])
+        features = np.vstack([np.ones_like(mixture), mixture, signals, *self._amounts])
         rivals, counts = _rivals(others, mixture)
-        count = len(usual)
-        prior = np.zeros(len(features))
-        prior[count] = 1
-        spread = np.full(len(features), AMOUNT_SPREAD)
-        spread[:count], spread[count], spread[-1] = WEIGHT_SPREAD, SCALE_SPREAD, 100
-        weights = logistic_weights(
-            features[:, members], features[:, rivals], counts, prior, spread
+        spreads = [100, SCALE_SPREAD, *[WEIGHT_SPREAD] * len(usual)]
+        spreads += [AMOUNT_SPREAD] * len(self._amounts)
+        rows = np.concatenate([members, rivals])
+        weights = fit_logistic(
+            features[:, rows],
+            known[rows],
+            np.concatenate([np.ones(len(members)), counts]),
+            prior=np.eye(len(features))[1],
+            precision=np.array(spreads) ** -2.0,
         ).astype(np.float32)
-        of_scorers = weights[:count] + weights[count] * usual
+        of_scorers = weights[2 : 2 + len(usual)] + weights[1] * usual
         return Fit(weights @ features, of_scorers[:, None] * signals)
 
     def usual_mixture(self, hidden: int) -> np.ndarray:
@@ -128,36 +129,3 @@ def _rivals(others: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndar
     sample = rest[:: max(len(rest) // OTHER_RIVALS, 1)]
     counts = np.repeat([1, len(rest) / max(len(sample), 1)], [len(close), len(sample)])
     return np.concatenate([close, sample]), counts
-
-
-def logistic_weights(
-    members: np.ndarray,
-    rivals: np.ndarray,
-    counts: np.ndarray,
-    prior: np.ndarray,
-    spread: np.ndarray,
-) -> np.ndarray:
-    """The most probable weights under a normal prior. Genes are columns; the last row is ones."""
-    features = np.hstack([members, rivals]).astype(np.float64)
-    labels = np.arange(features.shape[1]) < members.shape[1]
-    counts = np.concatenate([np.ones(members.shape[1]), counts])
-    signs, precision = np.where(labels, -1, 1), spread**-2.0
-
-    def loss(weights: np.ndarray) -> float:
-        misfit = counts @ np.logaddexp(0, signs * (weights @ features))
-        return float(misfit + precision @ (weights - prior) ** 2 / 2)
-
-    weights = np.zeros(len(prior))
-    weights[-1] = np.log(labels.sum() / counts[~labels].sum())
-    least = loss(weights)
-    for _ in range(NEWTON_STEPS):
-        chances = expit(weights @ features)
-        gradient = features @ (counts * (chances - labels)) + precision * (weights - prior)
-        hessian = (features * (counts * chances * (1 - chances))) @ features.T + np.diag(precision)
-        step = np.linalg.solve(hessian, gradient)
-        if gradient @ step < 1e-4:
-            break
-        while (reached := loss(weights - step)) > least:
-            step /= 2
-        weights, least = weights - step, reached
-    return weights

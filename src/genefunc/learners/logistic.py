@@ -1,10 +1,8 @@
-"""L2 logistic regression, the learner of GenePlexus, for many terms at once.
-
-For each term it minimises |w|² / 2 + C · Σ log(1 + exp(-y (w·x + b))), as scikit-learn does.
-"""
+"""Logistic regression: of one target on a few features, and of many terms on many features."""
 
 import numpy as np
 from scipy import sparse
+from scipy.special import expit
 
 from genefunc.learners.products import compact, multiply
 
@@ -12,10 +10,55 @@ C = 1.0
 TOLERANCE = 1e-2
 MOST_ITERATIONS = 300
 LONGEST_STEP = 2.0
+NEWTON_STEPS = 50
+
+
+def fit_logistic(
+    design: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray | float = 1.0,
+    offsets: np.ndarray | float = 0.0,
+    prior: np.ndarray | float = 0.0,
+    precision: np.ndarray | float = 1.0,
+    least: np.ndarray | float = -np.inf,
+) -> np.ndarray:
+    """The most probable coefficients, none below `least`, under a normal prior: Newton's method.
+
+    `design` is features by examples, and its first row is ones. scikit-learn's fit takes no
+    offsets, bounds or centre of the prior.
+    """
+    design = design.astype(np.float64)
+    precision = np.broadcast_to(precision, len(design))
+
+    def loss(point: np.ndarray) -> float:
+        margins = point @ design + offsets
+        misfit = np.sum(weights * (np.logaddexp(0, margins) - labels * margins))
+        return float(misfit + precision @ (point - prior) ** 2 / 2)
+
+    point = np.maximum(np.zeros(len(design)), least)
+    point[0] = np.log((np.sum(weights * labels) + 1) / (np.sum(weights * (1.0 - labels)) + 1))
+    lowest = loss(point)
+    for _ in range(NEWTON_STEPS):
+        chances = expit(point @ design + offsets)
+        gradient = design @ (weights * (chances - labels)) + precision * (point - prior)
+        hessian = (design * (weights * chances * (1 - chances))) @ design.T + np.diag(precision)
+        free, step = (point > least) | (gradient < 0), np.zeros(len(design))
+        step[free] = np.linalg.solve(hessian[free][:, free], gradient[free])
+        if gradient @ step < 1e-6:
+            break
+        while (reached := loss(np.maximum(point - step, least))) > lowest:
+            step /= 2
+        point, lowest = np.maximum(point - step, least), reached
+    return point
 
 
 class Logistic:
-    """Conjugate gradients, with the terms side by side. No term affects another's result."""
+    """The learner of GenePlexus, by conjugate gradients with the terms side by side.
+
+    For each term it minimises |w|² / 2 + C · Σ log(1 + exp(-y (w·x + b))), as scikit-learn does,
+    and no term affects another's result. `fit_logistic` would need a dense matrix of features by
+    features: 3.2 GB for 20,000 domains and partners.
+    """
 
     def __init__(self, features: sparse.csr_array, is_training: np.ndarray) -> None:
         self.features = compact(features)

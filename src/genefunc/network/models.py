@@ -7,8 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from genefunc.learners.binary import GapClassifier
+from genefunc.learners.boosted_trees import BoostedTrees
 from genefunc.learners.rvm.boosting import BoostedRVM
-from genefunc.network.baselines import BinnedNaiveBayes, BoostedTrees
+from genefunc.network.baselines import BinnedNaiveBayes
 from genefunc.network.gold import PathwayGraph
 from genefunc.network.measures import CORRELATION, COSINE, DIFFUSION, EDGE
 from genefunc.study.network import Model, Negatives

@@ -9,11 +9,12 @@ from sklearn.base import clone
 
 from genefunc.errors import GenefuncError
 from genefunc.learners.binary import GapClassifier
+from genefunc.learners.calibration import Calibration
 from genefunc.learners.folds import random_folds
 from genefunc.network.features import Feature, pair_values
 from genefunc.network.gold import PathwayGraph
 from genefunc.network.models import columns_of, labelled, make_model, training_pairs
-from genefunc.network.validation import GENE_FOLDS, Calibration, accuracy, split_by_gene
+from genefunc.network.validation import GENE_FOLDS, accuracy, balanced_calibration, split_by_gene
 from genefunc.study.network import NetworkSettings
 
 CHECKED_PAIRS = 50_000
@@ -58,8 +59,8 @@ def train_model(
     truth, scores = truth[~np.isnan(scores)], scores[~np.isnan(scores)]
     if len(set(truth)) < 2:
         raise GenefuncError("The pathways have too few genes to check the network's model on.")
-    calibration = Calibration.fit(truth, scores)
-    measured = accuracy(truth, calibration.log_odds(scores))
+    calibration = balanced_calibration(truth, scores)
+    measured = accuracy(truth, calibration(scores))
     return PairModel(model.fit(X, y), columns, calibration, measured)
 
 

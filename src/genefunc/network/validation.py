@@ -1,12 +1,11 @@
 """How well a model does on pairs of genes that it never saw, and what its scores mean there."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from genefunc.evaluation.ranking import measures
+from genefunc.learners.calibration import Calibration
 
 GENE_FOLDS = 3
 LEAST_SLOPE = 1e-3
@@ -36,25 +35,10 @@ def split_by_gene(
         yield (folds[training] != fold).all(axis=1), (folds[test] == fold).all(axis=1)
 
 
-class Calibration(NamedTuple):
-    """A line from a model's scores to log-odds among equally many positives and negatives."""
+def balanced_calibration(y: np.ndarray, scores: np.ndarray) -> Calibration:
+    """A line from a model's scores to log-odds among equally many positives and negatives.
 
-    slope: float
-    intercept: float
-
-    @classmethod
-    def fit(cls, y: np.ndarray, scores: np.ndarray) -> "Calibration":
-        from sklearn.linear_model import LogisticRegression
-
-        line = LogisticRegression(class_weight="balanced").fit(scores.reshape(-1, 1), y)
-        if (slope := line.coef_.item()) < LEAST_SLOPE:
-            # Scores that say nothing keep their order, and all come out near the prior.
-            return cls(LEAST_SLOPE, -LEAST_SLOPE * float(scores.mean()))
-        return cls(slope, line.intercept_.item())
-
-    def log_odds(self, scores: np.ndarray) -> np.ndarray:
-        return self.slope * scores.astype(np.float64) + self.intercept
-
-    def probabilities(self, scores: np.ndarray, prior: float) -> np.ndarray:
-        """Bayes' rule replaces the even odds of training by the prior odds."""
-        return expit(self.log_odds(scores) + logit(prior))
+    Scores that say nothing keep their order, and all come out near even odds.
+    """
+    weights = np.where(y, 0.5 / y.mean(), 0.5 / (1 - y.mean()))
+    return Calibration.fit(scores, y, weights, knots=(), least_slope=LEAST_SLOPE, pull=1)

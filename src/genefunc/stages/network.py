@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import expit, logit
 
 from genefunc.errors import GenefuncError
 from genefunc.model.datasets import Dataset
 from genefunc.network.cytoscape import write_graphml
 from genefunc.network.edges import merge_partners
-from genefunc.network.validation import Calibration
 from genefunc.output.spreadsheet import write_tsv
 from genefunc.store.objects import dataset_parts, read_dataset, read_genes, write_parts
 from genefunc.store.tables import read_matrix, read_table
@@ -26,8 +26,11 @@ def join(task: Task, count: int, prior: float | None, min_probability: float) ->
     )
     if prior:
         summary["prior"] = prior
-    calibration = Calibration(summary["slope"].item(), summary["intercept"].item())
-    chances = calibration.probabilities(edges["score"].to_numpy(), summary["prior"].item())
+    log_odds = (
+        summary["slope"].item() * edges["score"].to_numpy(float) + summary["intercept"].item()
+    )
+    # Bayes' rule replaces the even odds of the calibration by the prior odds.
+    chances = expit(log_odds + logit(summary["prior"].item()))
     if not (kept := chances >= min_probability).any():
         raise GenefuncError(
             f"No edge reaches network.min_probability: the most probable has {chances.max():.3g}."

@@ -29,7 +29,8 @@ def train(task: Task, network: dict[str, Any], seed: int) -> None:
         "model": settings.model,
         "negatives": settings.negative_policy,
         **model.accuracy,
-        **model.calibration._asdict(),
+        "slope": float(model.calibration.parameters[1]),
+        "intercept": float(model.calibration.parameters[0]),
         "prior": graph.prior,
     }
     write_parts(task.folder, {"summary": pd.DataFrame([summary])})

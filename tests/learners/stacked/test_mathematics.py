@@ -4,9 +4,9 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 
+from genefunc.learners.calibration import Calibration
 from genefunc.learners.products import unit_rows
 from genefunc.learners.stacked import kernels, regions, sizes
-from genefunc.learners.stacked.calibration import fit_calibration
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 from genefunc.learners.stacked.terms import highest
 from genefunc.learners.stacked.views import View
@@ -84,8 +84,7 @@ def test_offsets_undo_the_sampling_of_negatives(rng):
 def test_calibration_mends_overconfidence_and_keeps_order(rng):
     claimed = np.sort(rng.uniform(-8, 6, 50_000)).astype(np.float32)
     truth = expit(claimed / 2 - 1)
-    examples = examples_of(claimed[:, None], rng.random(len(truth)) < truth)
-    mended = fit_calibration(claimed, examples)(claimed)
+    mended = Calibration.fit(claimed, rng.random(len(truth)) < truth)(claimed)
     assert np.abs(expit(mended) - truth).max() < 0.04
     assert (np.diff(mended) >= 0).all()
 

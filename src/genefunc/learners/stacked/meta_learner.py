@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from genefunc.learners.stacked.calibration import Calibration, fit_calibration
+from genefunc.learners.calibration import Calibration
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 
 FOLDS = 4
@@ -43,5 +43,5 @@ def fit_meta_learner(examples: Examples, seed: int, each: Callable[..., Any] = m
         return fit_combiner(examples, rows, np.random.default_rng([seed, fold]))
 
     combiners = list(each(fit, range(FOLDS)))
-    log_odds = out_of_fold(combiners, examples)
-    return MetaLearner(combiners, fit_calibration(log_odds, examples))
+    given = out_of_fold(combiners, examples), examples.labels, examples.weights, examples.offsets
+    return MetaLearner(combiners, Calibration.fit(*(part[examples.weights > 0] for part in given)))
