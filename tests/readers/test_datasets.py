@@ -26,9 +26,7 @@ from handmade import (
 from openpyxl import Workbook
 
 from genefunc.readers import limits
-from genefunc.readers.datasets import dense
 from genefunc.readers.tables import lines
-from genefunc.readers.tables.decimals import stored_decimals
 from genefunc.readers.tables.plain import open_plain
 
 PAIRS = [(A, "PF00001"), (B, "PF00001"), (C, "PF00001"), (A, "PF00002"), (D, "PF00003")]
@@ -163,28 +161,6 @@ def test_a_gene_takes_the_features_of_its_group(tmp_path):
 def test_every_layout_gives_the_same_matrix(tmp_path, content, name, study):
     found = frame(read_data(tmp_path, "matrix", content, name, study=study))
     pd.testing.assert_frame_equal(found, MATRIX, check_dtype=False, check_names=False)
-
-
-@pytest.mark.parametrize(
-    ("matrix", "is_direct"),
-    [
-        (MATRIX, True),
-        (MATRIX.rename_axis(None).astype(np.float32), True),
-        (MATRIX.reset_index()[["lung", "gene", "liver"]], True),
-        (MATRIX.replace(4, np.inf), False),
-        (MATRIX.rename(index={A: f" {A}"}), False),
-        (MATRIX.assign(count=[3, 4, 5, 6]), False),
-    ],
-)
-def test_parquet_decimals_are_what_their_text_would_be(tmp_path, monkeypatch, matrix, is_direct):
-    def found(reader):
-        monkeypatch.setattr(dense, "stored_decimals", reader)
-        return frame(read_data(tmp_path, "matrix", saved(matrix.to_parquet), "m.parquet"))
-
-    taken = []
-    direct = found(lambda *given: taken.append(stored_decimals(*given)) or taken[-1])
-    pd.testing.assert_frame_equal(direct, found(lambda *_: None))
-    assert (taken[0] is not None) == is_direct
 
 
 def test_embeddings_without_a_header_and_genes_as_columns(tmp_path):

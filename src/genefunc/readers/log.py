@@ -34,6 +34,11 @@ class FileLog:
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(self.path, cause, None if line is None else int(line))
 
+    def limit(self, count: int, most: int, things: str) -> None:
+        """Refuse the file once it has more of something than is read."""
+        if count > most:
+            raise self.error(f"has over {most:,} {things}, the limit")
+
     def note(self, sentence: str) -> None:
         self.source.notes.append(sentence)
 

@@ -128,12 +128,13 @@ def _pairs(table: Table, names: OpenNames, term: int, vocabulary: Vocabulary) ->
     for block in table.blocks():
         rows = _predictions(block, log, is_past_start=bool(parsed))
         table.refuse_short(rows, max(gene, term, score) + 1)
-        found, bad = table.parse(cells := rows.grid([score]), False)
+        found, bad = table.values(rows, [score], False)
         for at in np.flatnonzero(bad)[:1]:
-            raise table.number_error(cells[at].as_py(), table.label(score), rows.lines[at])
+            cell = rows.grid([score])[at].as_py()
+            raise table.number_error(cell, table.label(score), rows.lines[at])
         gene_cells.append(encode(rows.grid([gene])))
         term_cells.append(encode(rows.grid([term])))
-        parsed.append(found.astype(np.float32))
+        parsed.append(found[:, 0].astype(np.float32))
     (genes,) = names.resolve([pd.Series(categorical(gene_cells))], log)
     live = _live(categorical(term_cells), vocabulary, log, "row")
     terms = vocabulary.ontology.with_ancestors(live.categories).ids

@@ -13,7 +13,6 @@ from genefunc.readers.genes.columns import Roles, gene_column
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import counted, examples
 from genefunc.readers.tables.cells import categorical, encode, exploded, from_codes
-from genefunc.readers.tables.decimals import stored_decimals
 from genefunc.readers.tables.rows import Rows, matches, tidy
 from genefunc.readers.tables.table import Table
 from genefunc.study.datasets import DataFile
@@ -76,9 +75,6 @@ def _read_values(
     table: Table, names: Names | None, key: int, columns: Sequence[int]
 ) -> tuple[pd.Categorical, np.ndarray]:
     """The cells of the `key` column, and the float32 values of the others."""
-    stored = stored_decimals(table, key, columns)
-    if stored and not stored[0].categories.str.contains(_PCL_ROWS).any():
-        return stored
     keys, blocks, size = [], [], 0
     worded = np.array([table.kinds[j] != "number" for j in columns])
     for rows in table.blocks():
@@ -89,8 +85,8 @@ def _read_values(
         bad = np.zeros(values.shape, bool)
         for words in set(worded):
             group = worded == words
-            parsed = table.parse(rows.grid(np.compress(group, columns).tolist()), words)
-            values[:, group], bad[:, group] = (p.reshape(len(rows), group.sum()) for p in parsed)
+            chosen = np.compress(group, columns).tolist()
+            values[:, group], bad[:, group] = table.values(rows, chosen, words)
         _refuse_faults(table, names, rows, key, columns, bad)
         keys.append(encode(rows.grid([key])))
         blocks.append(values)

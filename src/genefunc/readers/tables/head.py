@@ -3,32 +3,19 @@
 import difflib
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
-import pyarrow.compute as pc
+import pyarrow as pa
 
+from genefunc.errors import InputError
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog, counted, examples
-from genefunc.readers.tables.layout import (
-    TOP_ROWS,
-    KnownGenes,
-    Layout,
-    find_layout,
-    name_key,
-    names_genes,
-)
-from genefunc.readers.tables.lines import container, read_lines
+from genefunc.readers.tables.layout import TOP_ROWS, KnownGenes, find_layout, name_key, names_genes
+from genefunc.readers.tables.lines import container, read_rows
 from genefunc.readers.tables.numbers import MARKS, MISSING, is_number
-from genefunc.readers.tables.rows import (
-    SEPARATORS,
-    Rows,
-    find_separator,
-    hold_data,
-    split_line,
-    split_rows,
-    tidy,
-)
+from genefunc.readers.tables.rows import SEPARATORS, Rows, split_rows, tidy, usual_width
 from genefunc.study.files import Column, TableFile
 
 _COLUMN_KEYS = ["id", "symbol", "gene", "term", "feature", "value", "type", "target", "group"]
@@ -48,7 +35,8 @@ class TableHead:
     sample
         Some of those, as an array of text.
     ragged
-        Whether rows may be wider than the header, which is otherwise an error.
+        Whether rows may be wider than the header, which is otherwise an error. Shorter rows end
+        in blank cells.
     """
 
     def __init__(
@@ -56,51 +44,48 @@ class TableHead:
     ) -> None:
         self.file, self.log, self.ragged = file, log, gmt
         self._missing = MISSING | {text.lower() for text in file.missing}
-        self._blocks = read_lines(file, log)
-        self.comments: list[str] = []
-        for lines, numbers in self._blocks:  # noqa: B007
-            data = np.flatnonzero(hold_data(lines))
-            above = lines[: min(data[0] if len(data) else len(lines), 1000 - len(self.comments))]
-            self.comments += [line for line in above.to_pylist() if line[:1] in ("#", "!")]
-            if len(data):
-                break
-        else:
+        self.comments, self.separator, self._blocks = read_rows(file, log, tabs=gmt)
+        if not (first := next(self._blocks, None)):
             raise log.error("is empty")
-        self.separator, self._usual_width = find_separator(lines.take(data[:60]).to_pylist())
-        if gmt or container(log):
-            self.separator = "\t"
-        if self._usual_width > limits.COLUMNS:
-            raise log.error(f"has over {limits.COLUMNS:,} columns, the limit")
-        self._first = split_rows(lines, numbers, self.separator, 1 if gmt else self._usual_width)
-        self._adopt(Layout(None, 0) if gmt else self._find_layout(known))
+        self._first = first
+        width, _ = usual_width(widths := first.widths[:60])
+        self._usual_width = width if 5 * np.sum(widths > 1) > 2 * len(widths) else 1
+        log.limit(self._usual_width, limits.COLUMNS, "columns")
+        self._adopt(*((None, 0) if gmt else self._find_layout(known)))
 
-    def _find_layout(self, known: KnownGenes | None) -> Layout:
+    def _find_layout(self, known: KnownGenes | None) -> tuple[list[str] | None, int]:
+        if container(self.log) == "Parquet":
+            return self.comments[0][1:].split("\t"), 0
         given = [getattr(self.file, key, None) for key in _COLUMN_KEYS]
         wanted = {name_key(name) for name in given if isinstance(name, str)}
-        header = True if container(self.log) == "Parquet" else self.file.header
         rows = self._first[:TOP_ROWS].to_lists() + self._spread(self._first[TOP_ROWS:], 100)
-        layout = find_layout(rows, self._usual_width, header, wanted, known)
+        names, skipped = find_layout(rows, self._usual_width, self.file.header, wanted, known)
+        if (commented := self._commented_header()) and (
+            names is None or sum(map(names_genes, commented)) > sum(map(names_genes, names))
+        ):
+            return commented, 0
+        return names, skipped
+
+    def _commented_header(self) -> list[str] | None:
+        """The cells of the last comment, if they could name the columns."""
         if self.comments and self.comments[-1][0] == "#" and self.file.header is not False:
-            names = [cell.strip() for cell in split_line(self.comments[-1][1:], self.separator)]
-            fits = len(names) == self._usual_width > 1 and (
-                self.separator != " " or any(map(names_genes, names))
-            )
-            rival = sum(map(names_genes, layout.names or []))
-            if fits and (layout.names is None or sum(map(names_genes, names)) > rival):
-                return Layout(names, 0)
-        return layout
+            with suppress(InputError):
+                line = pa.array([self.comments[-1][1:]])
+                (names,) = split_rows(line, np.zeros(1), self.separator, self.log).to_lists()
+                is_prose = self.separator == " " and not any(map(names_genes, names))
+                return names if len(names) == self._usual_width > 1 and not is_prose else None
+        return None
 
     def _spread(self, rows: Rows, count: int) -> list[list[str]]:
         count = min(count, max(20, 20_000 // self._usual_width), len(rows))
         return rows[np.linspace(0, len(rows) - 1, count).astype(int)].to_lists()
 
-    def _adopt(self, layout: Layout) -> None:
-        self.has_header, self._skipped = layout.names is not None, layout.skipped
-        self.head = self._first[layout.skipped :]
+    def _adopt(self, names: list[str] | None, skipped: int) -> None:
+        self.has_header, self._skipped = names is not None, skipped
+        self.head = self._first[skipped:]
         if not len(self.head):
             raise self.log.error("has a header but no rows")
-        names = layout.names or []
-        self.names = names + [""] * (self._usual_width - len(names))
+        self.names = (names or []) + [""] * (self._usual_width - len(names or []))
         self.width = len(self.names)
         self._keys = [name_key(name) for name in self.names]
         for stale in ("usable", "kinds"):
@@ -116,7 +101,7 @@ class TableHead:
             first = int(np.argmax(self._first.widths > shortest))
             if self.has_header and not any(re.search(r"\d{3}", name) for name in self.names):
                 first = self._skipped
-            self._adopt(Layout(list(names), first))
+            self._adopt(list(names), first)
             self.has_header = False
 
     def top_row(self) -> list[str]:
@@ -127,7 +112,7 @@ class TableHead:
         """Take the top row for a header, however much it looks like data."""
         if not self.has_header:
             names = self.top_row()
-            self._adopt(Layout([""] * (len(names) < self.width) + names, self._skipped + 1))
+            self._adopt([""] * (len(names) < self.width) + names, self._skipped + 1)
 
     def head_cells(self, column: int) -> list[str]:
         """A column's cells in the first block."""
@@ -161,19 +146,13 @@ class TableHead:
     @cached_property
     def usable(self) -> list[int]:
         """The columns, less empty unnamed ones and the row numbers that R and pandas write."""
-        columns = [
-            j
-            for j in range(self.width)
-            if self.names[j] or not self.has_header or any(self.sample[:, j])
-        ]
-        if not self.has_header:
-            while (
-                len(columns) > 1
-                and not pc.any(pc.not_equal(tidy(self.head.grid(columns[-1:])), "")).as_py()
-            ):
-                columns.pop()
-        elif not self.names[0] and len(columns) > 1:
-            top = tidy(self.head[:50].grid([0])).to_pylist()
+        unnamed = [j for j in range(self.width) if self.has_header and not self.names[j]]
+        empty = {j for j in unnamed if not any(self.sample[:, j])}
+        columns = sorted(set(range(self.width)) - empty)
+        while not self.has_header and len(columns) > 1 and not any(self.head_cells(columns[-1])):
+            columns.pop()
+        if 0 in unnamed and len(columns) > 1:
+            top = self.head_cells(0)[:50]
             counting = top in ([str(i + start) for i in range(len(top))] for start in (0, 1))
             if all(map(str.isdigit, top)) and (counting or any(map(names_genes, self.names[1:3]))):
                 return columns[1:]

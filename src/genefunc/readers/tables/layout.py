@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +27,10 @@ _OTHER_WORDS = {
     "phenotype", "qualifier", "relation", "score", "stable", "synonym", "synonyms", "systematic",
     "tax", "taxon", "term", "terms", "test", "type", "v", "value", "var", "weight", "x",
 }  # fmt: skip
+_USUAL_WORDS = _GENE_WORDS | _OTHER_WORDS
 _ENDINGS = {"a", "b", "1", "2", "3"}
+_ALSO_GENES = {"tf", "to", "db", "g", "v", "x"}
+"""Transferrin, takeout and the like, which tell nothing about the row that they are in."""
 
 KnownGenes = Callable[[Sequence[str]], np.ndarray]
 
@@ -50,18 +54,8 @@ def names_genes(name: str) -> bool:
 def is_column_name(name: str) -> bool:
     """Whether a word such as `Symbol`, `hits` or `gene_id` could head a lone column."""
     words = [word for word in words_of(name) if word not in _ENDINGS]
-    usual = _GENE_WORDS | _OTHER_WORDS
-    return bool(words) and (
-        names_genes(name) or all(word in usual or word.removesuffix("s") in usual for word in words)
-    )
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The columns' names, if there is a header, and the number of rows above the data."""
-
-    names: list[str] | None
-    skipped: int
+    is_usual = all(word in _USUAL_WORDS or word.removesuffix("s") in _USUAL_WORDS for word in words)
+    return bool(words) and name.lower() != "tf" and (names_genes(name) or is_usual)
 
 
 def find_layout(
@@ -70,28 +64,31 @@ def find_layout(
     header: bool | None,
     wanted: set[str],
     known: KnownGenes | None,
-) -> Layout:
-    """Judge the top rows against a sample that starts with them.
+) -> tuple[list[str] | None, int]:
+    """The columns' names, if there is a header, and the number of rows above the data.
 
-    `wanted` are the keys of the names by which the study calls columns.
+    `rows` are the top rows and then a sample. `wanted` are the keys of the names by which the
+    study calls columns.
     """
-    body = _Body(rows, width, known)
-    top = rows[:TOP_ROWS]
-    first_data = next((i for i, row in enumerate(top) if body.holds(row)), len(top) - 1)
-    scores = {i: body.header_score(row, wanted) for i, row in enumerate(top[: first_data + 1])}
-    best = max(scores, key=lambda i: (scores[i], i))
-    first_wide = next(
-        (
-            i
-            for i, row in enumerate(top)
-            if body.is_wide(row) or (i == first_data and 2 * len(row) > width)
-        ),
-        0,
-    )
-    if header is False or not (header or any(scores[best][:-1])):
-        return Layout(None, first_wide)
-    best = best if any(scores[best][:-1]) else first_wide
-    return Layout([""] * body.is_one_short(top[best]) + top[best], best + 1)
+    body, top = _Body(rows, width, known), rows[:TOP_ROWS]
+    last = next((i for i, row in enumerate(top) if body.holds(row)), len(top) - 1)
+    signs = [body.signs_of_header(row, wanted) for row in top[: last + 1]]
+    wide = [body.is_wide(row) or (i == last and 2 * len(row) > width) for i, row in enumerate(top)]
+    best = max(range(len(signs)), key=lambda i: (signs[i], sum(map(bool, top[i])), i))
+    if header is False or not any(signs[best]):
+        best = int(np.argmax(wide))
+        if not header:
+            return None, best
+    return [""] * body.is_one_short(top[best]) + top[best], best + 1
+
+
+class _Signs(NamedTuple):
+    """What speaks for a row being the header, the strongest first."""
+
+    names_in_the_study: int = 0
+    usual_words: int = 0
+    unlike_its_columns: bool = False
+    corner_is_blank: bool = False
 
 
 def _shape(cell: str) -> str:
@@ -102,52 +99,57 @@ def _is_text(cell: str) -> bool:
     return cell.lower() not in MISSING and not is_number(cell)
 
 
+def _is_coded(cell: str) -> bool:
+    """A number, a yes or no, or an accession."""
+    return is_number(cell) or cell.lower() in YES_NO or bool(re.search(r"\d{3}", cell))
+
+
 def _filled_width(row: list[str]) -> int:
     return max((i + 1 for i, cell in enumerate(row) if cell), default=0)
 
 
+class _Column:
+    """What a column's cells look like."""
+
+    def __init__(self, cells: list[str], known: KnownGenes | None) -> None:
+        cells = [cell for cell in cells if cell.lower() not in MISSING]
+        texts, tail = list(filter(_is_text, cells)), cells[min(len(cells) // 2, TOP_ROWS) :]
+        self.shapes = Counter(map(_shape, texts))
+        self.is_numeric = bool(cells) and is_number(cells[-1])
+        self.is_coded = sum(map(_is_coded, tail)) >= 0.9 * len(tail) > 0
+        self.genes: set[str] = set()
+        if known and 2 * len(texts) > len(cells) and (found := known(texts)).mean() > 0.3:
+            self.genes = {t for t in compress(texts, found) if t.lower() not in _ALSO_GENES}
+
+    def has_more_like(self, cell: str) -> bool:
+        return self.shapes[_shape(cell)] > 1 and cell.lower() not in _ALSO_GENES
+
+
 class _Body:
-    """What the cells of each column look like."""
+    """The rows that a header stands out from."""
 
     def __init__(self, rows: list[list[str]], width: int, known: KnownGenes | None) -> None:
-        self.width = width
-        self.filled_width = max(_filled_width(row) for row in rows[len(rows) // 2 :])
-        distinct = list(dict.fromkeys(tuple(row[:_JUDGED_COLUMNS]) for row in rows[:150]))
+        self.width, self.filled_width = width, max(map(_filled_width, rows[len(rows) // 2 :]))
+        distinct = dict.fromkeys(tuple(row[:_JUDGED_COLUMNS]) for row in rows)
         self.columns = [
-            [row[j] for row in distinct if j < len(row) and row[j].lower() not in MISSING]
+            _Column([row[j] for row in distinct if j < len(row)], known if j < 8 else None)
             for j in range(min(width, _JUDGED_COLUMNS))
         ]
-        self.shapes = [Counter(map(_shape, column)) for column in self.columns]
-        self.genes: list[set[str]] = [set() for _ in self.columns]
-        for j, column in enumerate(self.columns):
-            texts = [cell for cell in column if _is_text(cell)] if known and j < 8 else []
-            if known and 2 * len(texts) > len(column) and (found := known(texts)).mean() > 0.3:
-                self.genes[j] = set(np.array(texts, object)[found])
-        # A column of numbers, yes/no or accessions, which a name on top stands out from.
-        self.coded = [
-            len(tail := column[min(len(column) // 2, TOP_ROWS) :]) > 0
-            and sum(map(self._is_coded, tail)) >= 0.9 * len(tail)
-            for column in self.columns
-        ]
 
-    @staticmethod
-    def _is_coded(cell: str) -> bool:
-        return is_number(cell) or cell.lower() in YES_NO or bool(re.search(r"\d{3}", cell))
+    def _cells(self, row: list[str]) -> list[tuple[str, _Column]]:
+        return list(zip(row, self.columns, strict=False))
 
     def _has_gene(self, row: list[str]) -> bool:
-        return any(cell in genes for cell, genes in zip(row, self.genes, strict=False))
-
-    def _recurs(self, row: list[str]) -> list[bool]:
-        """For each cell, whether it is text of a shape that others in its column have."""
-        pairs = zip(row, self.shapes, strict=False)
-        return [_is_text(cell) and shapes[_shape(cell)] > 1 for cell, shapes in pairs]
+        return any(cell in column.genes for cell, column in self._cells(row))
 
     def holds(self, row: list[str]) -> bool:
         """Whether a row looks like data."""
-        all_numbers = (
-            len(row) >= self.width and row[0] and not any(map(_is_text, row[:_JUDGED_COLUMNS]))
+        is_whole = len(row) >= self.width and bool(row[0])
+        return (
+            (is_whole and not any(map(_is_text, row[:_JUDGED_COLUMNS])))
+            or self._has_gene(row)
+            or any(column.has_more_like(cell) for cell, column in self._cells(row))
         )
-        return bool(all_numbers) or self._has_gene(row) or any(self._recurs(row))
 
     def is_wide(self, row: list[str]) -> bool:
         filled = sum(map(bool, row))
@@ -157,41 +159,31 @@ class _Body:
         """R's write.table gives the row names no cell in the header."""
         return len(row) == self.width - 1 and _filled_width(row) < self.filled_width
 
-    def header_score(self, row: list[str], wanted: set[str]) -> tuple[int, ...]:
-        """Signs of a header, the strongest first; the last only breaks ties."""
-        short, is_data = self.is_one_short(row), self.holds(row)
-        filled = sum(map(bool, row))
+    def signs_of_header(self, row: list[str], wanted: set[str]) -> _Signs:
+        short, is_data, filled = self.is_one_short(row), self.holds(row), sum(map(bool, row))
         if not (short or self.is_wide(row) or (not row[0] and filled)):
-            return 0, 0, 0, 0, 0
-        cells = [""] * short + row
-        coded = [
-            cell for cell, is_coded in zip(cells, self.coded, strict=False) if is_coded and cell
-        ]
-        unlike = sum(_is_text(cell) and not self._is_coded(cell) for cell in coded)
-        numeric = [
-            cell
-            for cell, column in zip(cells, self.columns, strict=False)
-            if column and is_number(column[-1])
-        ]
-        stands_out = 2 * unlike >= max(len(coded), 1) or 2 * sum(map(_is_text, numeric)) > len(
-            numeric
-        )
+            return _Signs()
+        cells = self._cells([""] * short + row)
+        coded = [cell for cell, column in cells if column.is_coded and cell]
+        odd = sum(_is_text(cell) and not _is_coded(cell) and cell.upper() != "TF" for cell in coded)
+        numeric = [_is_text(cell) for cell, column in cells if column.is_numeric]
+        is_unlike = 2 * odd >= max(len(coded), 1) or 2 * sum(numeric) > len(numeric)
         if is_data:
-            stands_out &= short or (len(coded) > 2 and unlike > 2 and not self._has_gene(row))
-        words = 0 if self._has_gene(row) else self._header_words(row, is_data)
-        unnamed_first = not cells[0] and not is_data and filled >= self.filled_width - 1
-        named = len(wanted.intersection(map(name_key, row))) if wanted else 0
-        return named, words, stands_out, unnamed_first, filled
+            is_unlike &= short or (odd > 2 and not self._has_gene(row))
+        return _Signs(
+            len(wanted.intersection(map(name_key, row))) if wanted else 0,
+            0 if self._has_gene(row) else self._usual_words(row, is_data),
+            is_unlike,
+            not cells[0][0] and not is_data and filled >= self.filled_width - 1,
+        )
 
-    def _header_words(self, row: list[str], is_data: bool) -> int:
-        plain: list[int] = []
-        numbered: list[int] = []
-        for j, (cell, recurs) in enumerate(zip(row, self._recurs(row), strict=False)):
-            words = words_of(cell)
-            stem = [word for word in words if word not in _ENDINGS]
-            if stem and not recurs and all(w in _GENE_WORDS or w in _OTHER_WORDS for w in stem):
-                # Id2 or G1 alone may be a gene, but gene1 beside gene2 is a header.
-                doubtful = len(stem) == 1 and (len(words) > 1 or len(stem[0]) == 1)
-                (numbered if doubtful else plain).append(j)
-        found = plain + (numbered if len(numbered) > 1 else [])
-        return len(found) if not is_data or len(found) > 1 or plain == [0] else 0
+    def _usual_words(self, row: list[str], is_data: bool) -> int:
+        sure, doubtful = list[int](), list[int]()
+        for j, (cell, column) in enumerate(self._cells(row)):
+            stem = [word for word in words_of(cell) if word not in _ENDINGS]
+            if stem and _USUAL_WORDS.issuperset(stem) and not column.has_more_like(cell):
+                # Id2 or TF alone may be a gene, but gene1 beside gene2 is a header.
+                may_be_gene = len(stem) == 1 and (stem != words_of(cell) or stem[0] in _ALSO_GENES)
+                (doubtful if may_be_gene else sure).append(j)
+        count = len(sure) + len(doubtful) * (len(doubtful) > 1)
+        return count if not is_data or count > 1 or sure == [0] else 0

@@ -1,15 +1,14 @@
-"""Any input file as blocks of lines. Workbooks and Parquet files become tab-separated lines."""
+"""Any input file as blocks of lines, or of rows."""
 
 import fnmatch
 import lzma
 import re
-import warnings
 import zipfile
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from itertools import islice
-from typing import IO, Any
+from itertools import chain, starmap
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -19,14 +18,14 @@ from xopen import xopen
 from genefunc.progress import mention
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog, examples
+from genefunc.readers.tables.rows import Rows, find_separator, hold_data, split_rows
+from genefunc.readers.tables.typed import parquet_rows, workbook_rows
 from genefunc.study.files import File
 
 BLOCK_CHARACTERS = 4_000_000
-QUOTED_LINES = 20
-"""The most lines that one quoted cell may span."""
-_TOP_OF_SHEET = 1000
 CONTAINERS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "Parquet", ".pq": "Parquet"}
-WEB_PAGE = re.compile(r"\s*<(!doctype|html|head|body|\?xml)\b", re.IGNORECASE)
+WEB_PAGE = re.compile(r"\s*<(!--|(!doctype|html|head|body|\?xml)\b)", re.IGNORECASE)
+_QUOTED_LINES, _KEPT_COMMENTS = 200, 1000
 
 Block = tuple[pa.Array, np.ndarray]
 """Lines, and their numbers."""
@@ -37,32 +36,57 @@ def container(log: FileLog) -> str | None:
 
 
 def read_lines(file: File, log: FileLog) -> Generator[Block, None, None]:
-    if log.path.suffix.lower() in (".xls", ".ods"):
-        raise log.error("this kind of workbook is not read; save it as .xlsx or CSV")
-    reader = {"xlsx": _workbook, "Parquet": _parquet, None: _text}[container(log)]
-    done = 0
-    with _blaming(log):
-        for lines in reader(file, log):
-            mention(f"{log.path.name}, line {done + len(lines):,}")
-            yield lines, np.arange(done + 1, done + 1 + len(lines))
-            done += len(lines)
+    """Lines, and their numbers. Tabs join the cells of a workbook or Parquet file."""
+    if container(log):
+        yield from ((rows.to_lines(), rows.lines) for rows in _typed(file, log))
+    else:
+        yield from ((lines, numbers) for lines, numbers, _ in _text(file, log))
 
 
 def read_text(file: File, log: FileLog, characters: int) -> str:
     """A file's first characters, for a format in which lines mean nothing."""
-    parts, size = [], 0
     with _blaming(log), _open_text(file, log) as text:
-        while part := text.read(min(BLOCK_CHARACTERS, characters - size)):
-            parts.append(part)
-            size += len(part)
-    return "".join(parts)
+        return text.read(characters)
+
+
+def read_rows(file: File, log: FileLog, tabs: bool) -> tuple[list[str], str, Iterator[Rows]]:
+    """The comments above the data, the separator, and the rows that hold data."""
+    if container(log) == "Parquet":
+        header = next(batches := _typed(file, log), None)
+        return ["#" + header.to_lines()[0].as_py()] if header else [], "\t", batches
+    if container(log):
+        (rows,) = _typed(file, log)
+        kept = hold_data(rows.grid([0]))
+        kept[~kept] = hold_data(rows[~kept].to_lines())
+        return _comments(rows[~kept].to_lines(), kept), "\t", iter([rows[kept]])
+    comments: list[str] = []
+    for lines, numbers, kept in (blocks := _text(file, log)):
+        comments = (comments + _comments(lines, kept))[:_KEPT_COMMENTS]
+        if kept.any():
+            separator = "\t" if tabs else find_separator(lines.filter(kept)[:60].to_pylist())
+            data = starmap(_with_data, chain([(lines, numbers, kept)], blocks))
+            return comments, separator, (split_rows(*block, separator, log) for block in data)
+    raise log.error("is empty")
+
+
+def _with_data(lines: pa.Array, numbers: np.ndarray, kept: np.ndarray) -> Block:
+    return (lines, numbers) if kept.all() else (lines.filter(kept), numbers[kept])
+
+
+def _comments(lines: pa.Array, hold_data: np.ndarray) -> list[str]:
+    above = lines[: min(np.argmax(np.append(hold_data, True)), _KEPT_COMMENTS)]
+    return [line for line in above.to_pylist() if line.startswith(("#", "!"))]
 
 
 @contextmanager
 def _blaming(log: FileLog) -> Iterator[None]:
     try:
+        log.limit(log.path.stat().st_size, limits.FILE_BYTES, "bytes")
         yield
     except UnicodeDecodeError:
+        # Tools such as Trinotate give their text the name of a workbook.
+        if log.path.suffix.lower() in (".xls", ".ods"):
+            raise log.error("this kind of workbook is not read; save it as .xlsx or CSV") from None
         raise log.error("is not UTF-8 text; save it as UTF-8") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
         raise log.error(f"cannot be read; it may be damaged or cut short ({error})") from None
@@ -78,103 +102,39 @@ def _open_text(file: File, log: FileLog) -> Iterator[IO[str]]:
         members = fnmatch.filter(archive.namelist(), file.member or "*")
         if len(members) != 1:
             raise log.error(f"`member` must match one of its files: {examples(archive.namelist())}")
+        log.limit(archive.getinfo(members[0]).file_size, limits.TEXT_CHARACTERS, "bytes unpacked")
         with zipfile.Path(archive, members[0]).open(encoding="utf-8-sig") as text:
             yield text
 
 
-def _text(file: File, log: FileLog) -> Iterator[pa.Array]:
-    size = 0
-    with _open_text(file, log) as text:
+def _typed(file: File, log: FileLog) -> Iterator[Rows]:
+    with _blaming(log):
+        if container(log) == "Parquet":
+            yield from parquet_rows(log)
+        else:
+            yield from workbook_rows(log, getattr(file, "sheet", None))
+
+
+def _text(file: File, log: FileLog) -> Iterator[tuple[pa.Array, np.ndarray, np.ndarray]]:
+    """Lines, their numbers, and marks of those that hold data."""
+    done = size = idle = idle_size = 0
+    with _blaming(log), _open_text(file, log) as text:
         while block := text.read(BLOCK_CHARACTERS):
             if not size and WEB_PAGE.match(block):
                 raise log.error("is a web page or XML, not data; a download may have failed", 1)
-            parts, quotes = [block], block.count('"')
+            parts, quotes, end = [block], block.count('"'), 0
             # End on a whole line, and outside any quoted cell.
-            while len(parts) == 1 or (quotes % 2 and len(parts) <= QUOTED_LINES):
-                parts.append(text.readline(limits.LINE_CHARACTERS))
-                quotes += parts[-1].count('"')
-                if len(parts[-1]) == limits.LINE_CHARACTERS:
-                    raise log.error(f"a line has over {limits.LINE_CHARACTERS:,} characters")
-            block = "".join(parts)
-            size += len(block)
-            if size > limits.TEXT_CHARACTERS:
-                raise log.error(f"holds over {limits.TEXT_CHARACTERS:,} characters, the limit")
-            yield pc.split_pattern(pa.array([block.removesuffix("\n")]), "\n").flatten()
-
-
-def _workbook(file: File, log: FileLog) -> Iterator[pa.Array]:
-    import openpyxl
-
-    wanted, cells, lines = getattr(file, "sheet", None), 0, []
-    try:
-        with warnings.catch_warnings(action="ignore"), log.path.open("rb") as data:
-            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-            sheet = _sheet(book, wanted, log)
-            sheet.reset_dimensions()  # Some writers state a wrong size.
-            for row in sheet.iter_rows(values_only=True):
-                cells += len(row) + 1
-                if cells > limits.WORKBOOK_CELLS:
-                    raise log.error(f"has over {limits.WORKBOOK_CELLS:,} cells; save it as CSV")
-                lines.append(["" if cell is None else " ".join(str(cell).split()) for cell in row])
-    except (KeyError, ValueError, TypeError, SyntaxError) as error:
-        raise log.error(f"is not a sound xlsx workbook ({error})") from None
-    width = max(map(len, lines), default=1)
-    if width * len(lines) > limits.MATRIX_VALUES:
-        raise log.error(f"spans over {limits.MATRIX_VALUES:,} cells, the limit")
-    padded = ("\t".join(row + [""] * (width - len(row))) for row in lines)
-    while block := list(islice(padded, 1000 + BLOCK_CHARACTERS // (8 * width))):
-        yield pa.array(block)
-
-
-def _sheet(book: Any, wanted: str | None, log: FileLog) -> Any:
-    """The one that is named, or else the first that a user sees anything in."""
-    if wanted is not None:
-        if not (named := [sheet for sheet in book if sheet.title.lower() == wanted.lower()]):
-            raise log.error(f"has no sheet {wanted!r}, only {examples(book.sheetnames, 20)}")
-        return named[0]
-    filled = [sheet for sheet in book if sheet.sheet_state == "visible" and _is_filled(sheet)]
-    if not filled:
-        raise log.error("is empty")
-    if len(filled) > 1:
-        log.warn(f"Only the first sheet, {filled[0].title!r}, was read; `sheet` chooses.")
-    return filled[0]
-
-
-def _is_filled(sheet: Any) -> bool:
-    sheet.reset_dimensions()
-    rows = sheet.iter_rows(max_row=_TOP_OF_SHEET, values_only=True)
-    return any(cell is not None for row in rows for cell in row)
-
-
-def _parquet(file: File, log: FileLog) -> Iterator[pa.Array]:
-    import pyarrow.parquet as pq
-
-    try:
-        table = pq.ParquetFile(log.path)
-        rows = 100 + BLOCK_CHARACTERS // (8 * max(table.metadata.num_columns, 50))
-        for number, batch in enumerate(table.iter_batches(rows)):
-            # pandas stores its index last; as a table's row names, it belongs first.
-            order = sorted(batch.schema.names, key=lambda name: not name.startswith("__index_"))
-            texts = [_as_text(batch[name]) for name in order]
-            lines = pc.binary_join_element_wise(*texts, "\t", null_handling="replace")
-            if number == 0:
-                counts = [pc.max(pc.count_substring(text, "\t")).as_py() or 0 for text in texts]
-                names = [
-                    f"{name} {i + 1}" if count else re.sub(r"^__index_.*", "", name)
-                    for name, count in zip(order, counts, strict=True)
-                    for i in range(count + 1)
-                ]
-                lines = pa.concat_arrays([pa.array(["\t".join(names)]), lines])
-            yield lines
-    except (pa.ArrowException, KeyError) as error:
-        raise log.error(f"is not a Parquet table that can be read ({error})") from None
-
-
-def _as_text(column: pa.Array) -> pa.Array:
-    """A list of decimals, such as an embedding, becomes a cell each; other lists stay in one."""
-    if isinstance(column, pa.ListArray | pa.LargeListArray | pa.FixedSizeListArray):
-        joint = "\t" if pa.types.is_floating(column.type.value_type) else "|"
-        return pc.binary_join(column.cast(pa.list_(pa.string())), joint)
-    if pa.types.is_floating(column.type):
-        return column.cast(pa.string())
-    return pc.replace_substring(column.cast(pa.string()), "\t", " ")
+            while len(parts) == 1 or (quotes % 2 and len(parts) < _QUOTED_LINES and end < 10**6):
+                parts.append(line := text.readline(limits.LINE_CHARACTERS + 1))
+                log.limit(len(line), limits.LINE_CHARACTERS, "characters in a line")
+                quotes, end = quotes + line.count('"'), end + len(line)
+            lines = pc.split_pattern(["".join(parts).removesuffix("\n")], "\n").flatten()
+            kept = hold_data(lines)
+            size, done = size + len(block) + end, done + len(lines)
+            idle, idle_size = idle + np.sum(~kept), idle_size + lines.filter(~kept).nbytes
+            log.limit(size, limits.TEXT_CHARACTERS, "characters")
+            log.limit(done, limits.LINES, "lines")
+            log.limit(idle, limits.IDLE_LINES, "blank lines and comments")
+            log.limit(idle_size, limits.IDLE_BYTES, "bytes of blank lines and comments")
+            mention(f"{log.path.name}, line {done:,}")
+            yield lines, np.arange(done - len(lines), done) + 1, kept

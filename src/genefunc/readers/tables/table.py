@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 
@@ -14,8 +15,15 @@ from genefunc.readers import limits
 from genefunc.readers.log import counted, examples
 from genefunc.readers.tables.cells import categorical, encode
 from genefunc.readers.tables.head import TableHead
-from genefunc.readers.tables.numbers import YES_NO, decimal_mark, is_number, parse_numbers
-from genefunc.readers.tables.rows import Rows, split_rows, tidy
+from genefunc.readers.tables.lines import container
+from genefunc.readers.tables.numbers import (
+    YES_NO,
+    decimal_mark,
+    is_number,
+    is_unusable,
+    parse_numbers,
+)
+from genefunc.readers.tables.rows import Rows, tidy
 
 
 class Table(TableHead):
@@ -23,15 +31,16 @@ class Table(TableHead):
 
     def blocks(self, filtered: bool = True) -> Iterator[Rows]:
         """The data rows; unless told otherwise, only those that the study's `where` keeps."""
-        if titles := self._skipped - self.has_header:
+        if (titles := self._skipped - self.has_header) > 0:
             self.log.note(f"Skipped {counted(titles, 'row')} above the table.")
-        width = 1 if self.ragged else self._usual_width
-        rest = (split_rows(*block, self.separator, width) for block in self._blocks)
-        count, unwanted = 0, Counter[str]()
-        for rows in chain([self.head], rest):
+        count, size, repeats, unwanted = 0, 0, 0, Counter[str]()
+        for rows in chain([self.head], self._blocks):
+            self.log.limit(size := size + rows.widths.sum(), limits.CELLS, "cells")
             if not self.ragged:
                 self._refuse_wide(rows)
-                rows = self._without_headers(rows)
+                if len(headers := self._repeated_headers(rows)):
+                    repeats += len(headers)
+                    rows = rows[np.delete(np.arange(len(rows)), headers)]
             for name, values in self.file.where.items() if filtered else ():
                 cells, codes = encode(rows.grid([self.column(name)]))
                 texts = tidy(cells).to_pylist()
@@ -39,25 +48,27 @@ class Table(TableHead):
                 left = np.bincount(codes, minlength=len(texts))
                 unwanted.update({texts[i]: int(left[i]) for i in np.flatnonzero(~wanted)})
                 rows = rows[wanted[codes]]
-            if (count := count + len(rows)) > limits.ROWS:
-                raise self.log.error(f"has over {limits.ROWS:,} rows, the limit")
+            self.log.limit((count := count + len(rows)) + repeats, limits.ROWS, "rows")
             yield rows
+        if not count and not unwanted:
+            raise self.log.error("has a header but no rows")
         if not count:
             raise self.log.error(
                 f"`where` keeps no row; the file has {examples(sorted(unwanted), 8)}"
             )
+        self.log.drop_rows(repeats, "it repeats the header")
         self.log.drop_counted(pd.Series(unwanted, dtype=int), "left out by `where`")
 
-    def _without_headers(self, rows: Rows) -> Rows:
+    def _repeated_headers(self, rows: Rows) -> np.ndarray:
         """Files that were joined end to end repeat their header."""
         repeated = np.arange(len(rows) if self.has_header else 0)
         for j in self.usable[:3]:
             same = pc.equal(rows[repeated].grid([j]), self.names[j])
             repeated = repeated[same.to_numpy(zero_copy_only=False)]
-        self.log.drop_rows(len(repeated), "it repeats the header")
-        return rows[np.delete(np.arange(len(rows)), repeated)] if len(repeated) else rows
+        return repeated
 
     def _refuse_wide(self, rows: Rows) -> None:
+        self.log.limit(rows.widths.max(initial=0), limits.COLUMNS, "columns")
         places, extra = rows.tails(self.width)
         if len(filled := np.flatnonzero(pc.not_equal(tidy(extra), ""))):
             row = places[filled[0]]
@@ -77,11 +88,12 @@ class Table(TableHead):
     ) -> pd.DataFrame:
         """Columns as categorical text, indexed by line. Each row must have `needed` cells."""
         lines, parts = [], {name: list[tuple[pa.Array, np.ndarray]]() for name in columns}
+        mark = (container(self.log) and self._decimal_mark) or "."
         for rows in self.blocks(filtered):
             self.refuse_short(rows, needed)
             lines.append(rows.lines)
             for name, column in columns.items():
-                parts[name].append(encode(rows.grid([column])))
+                parts[name].append(encode(rows.grid([column], mark)))
         values = {name: categorical(parts.pop(name)) for name in columns}
         return pd.DataFrame(values, np.concatenate(lines), copy=False)
 
@@ -89,6 +101,8 @@ class Table(TableHead):
     def _decimal_mark(self) -> str | None:
         columns = [j for j, kind in enumerate(self.kinds) if kind == "number"][:20]
         cells = set(self.sample[:, columns].ravel())
+        if self.head.numbers is not None and columns:  # Stored numbers have no mark.
+            cells &= set(tidy(replace(self.head, numbers=None).grid(columns)).unique().to_pylist())
         mark = self.file.decimal or decimal_mark(cells)
         return mark or (
             None if self.separator == ";" or any("," in cell for cell in cells) else "."
@@ -97,6 +111,20 @@ class Table(TableHead):
     def parse(self, cells: pa.Array, words: bool) -> tuple[np.ndarray, np.ndarray]:
         """The cells as numbers, and a mask of those that are none. `words` allows yes and no."""
         return parse_numbers(cells, self._decimal_mark, self.file.missing, words)
+
+    def values(
+        self, rows: Rows, columns: Sequence[int], words: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The same for a block, as rows by columns. Stored numbers are taken as they are."""
+        if rows.numbers is None:
+            values, bad = self.parse(rows.grid(columns), words)
+        else:
+            places = (rows.starts[:, None] + columns).ravel()
+            values, bad = rows.numbers[places], np.zeros(len(places), bool)
+            rest = np.flatnonzero(np.isnan(values) | is_unusable(values, self.file.missing))
+            text = rows.text_at(places[rest], self._decimal_mark or ".")
+            values[rest], bad[rest] = self.parse(text, words)
+        return values.reshape(len(rows), len(columns)), bad.reshape(len(rows), len(columns))
 
     def number_error(self, cell: str, column: str, line: int) -> Exception:
         advice = "mend it, or list it under `missing`"
