@@ -43,15 +43,19 @@ def numbers_of(table, columns):
 
 @pytest.mark.parametrize("separator", ",;\t ")
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-def test_what_a_csv_writer_wrote_is_read_with_its_lines(table, monkeypatch, separator, quoting):
-    monkeypatch.setattr(lines, "BLOCK_CHARACTERS", 700)
+@pytest.mark.parametrize("block", [700, 60_000])
+def test_what_a_csv_writer_wrote_is_read_with_its_lines(
+    table, monkeypatch, separator, quoting, block
+):
+    monkeypatch.setattr(lines, "BLOCK_CHARACTERS", block)
     rng = random.Random(0)
-    notes = ["plain", "a, b", "a; b", '5" end', '"quoted"', '"a", "b"', "two\nlines", "é"]
+    notes = ["plain", "a, b", "a; b", '5" end', '"quoted"', '"a", "b"', "é", "007", "NA"]
+    notes += [""] * (separator != " ")
     writer = csv.writer(saved := io.StringIO(), delimiter=separator, quoting=quoting)
     writer.writerow(["gene", "note", "domain"])
     expected = {}
     for n in range(200):
-        row = [f"G{n:03d}", rng.choice(notes), f"PF{n:05d}"]
+        row = [f"G{n:03d}", "two\nlines" if n % 70 == 9 else rng.choice(notes), f"PF{n:05d}"]
         expected[saved.getvalue().count("\n") + 1] = [cell.replace("\n", " ") for cell in row]
         writer.writerow(row)
     assert by_line(table(saved.getvalue())) == expected

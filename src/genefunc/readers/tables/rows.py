@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 
 from genefunc.readers.log import FileLog
 
@@ -33,6 +34,13 @@ class Rows:
     def of_lists(cls, lists: pa.ListArray, lines: np.ndarray) -> "Rows":
         offsets = lists.offsets.to_numpy().astype(np.int64)
         return cls(lists.values, offsets[:-1], np.diff(offsets), lines)
+
+    @classmethod
+    def of_grid(
+        cls, cells: pa.Array, lines: np.ndarray, numbers: np.ndarray | None = None
+    ) -> "Rows":
+        width = len(cells) // max(len(lines), 1)
+        return cls(cells, np.arange(len(lines)) * width, np.full(len(lines), width), lines, numbers)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -110,12 +118,15 @@ def find_separator(lines: list[str]) -> str:
 
 def split_rows(lines: pa.Array, numbers: np.ndarray, separator: str, log: FileLog) -> Rows:
     """CSV must quote by the rules. Elsewhere, a quote that breaks them is an ordinary character."""
+    has_quotes = len(lines) and b'"' in lines.buffers()[2].to_pybytes()
+    if has_quotes and separator in ",;" and (rows := _regular_csv(lines, numbers, separator)):
+        return rows
     if separator == " ":
         lines = pc.ascii_trim_whitespace(lines)
         rows = Rows.of_lists(pc.ascii_split_whitespace(lines), numbers)
     else:
         rows = Rows.of_lists(pc.split_pattern(lines, separator), numbers)
-    if not len(rows) or b'"' not in lines.buffers()[2].to_pybytes():
+    if not has_quotes:
         return rows
     quoted = pc.starts_with(pc.ascii_ltrim(rows.cells, " "), '"')
     cells = pc.ascii_trim(rows.cells.filter(quoted), " ")
@@ -123,15 +134,39 @@ def split_rows(lines: pa.Array, numbers: np.ndarray, separator: str, log: FileLo
     may_hide = np.any(pc.count_substring(cells, '"').to_numpy() % 2) and (
         separator != "\t" or np.ptp(rows.widths)
     )
-    if may_hide and (parsed := _parse_csv(lines, numbers, separator, log)):
+    if may_hide and (parsed := _strict_csv(lines, numbers, separator, log)):
         return parsed
     inner = pc.replace_substring(pc.utf8_slice_codeunits(cells, 1, -1), '""', '"')
     cells = pc.if_else(matches(cells, '^".*"$'), inner, cells)
     return replace(rows, cells=pc.replace_with_mask(rows.cells, quoted, cells))
 
 
-def _parse_csv(lines: pa.Array, numbers: np.ndarray, separator: str, log: FileLog) -> Rows | None:
-    """The readers of pyarrow and pandas would let a stray quote swallow rows in silence."""
+def _regular_csv(lines: pa.Array, numbers: np.ndarray, separator: str) -> Rows | None:
+    """None unless each line is one row, and all are of one width."""
+    text = "\n".join(lines.to_pylist())
+    if f'{separator} "' in text or lines[-1].as_py().count('"') % 2:
+        return None
+    types = {
+        f"f{j}": pa.string() for j in range(text.count(separator, 0, len(lines[0].as_py())) + 1)
+    }
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.py_buffer(text.encode()),
+            pyarrow.csv.ReadOptions(
+                use_threads=False, block_size=2**30, autogenerate_column_names=True
+            ),
+            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ConvertOptions(column_types=types),
+        )
+    except pa.ArrowInvalid:
+        return None
+    cells = pa.concat_arrays([column.combine_chunks() for column in table])
+    across = np.arange(len(cells)).reshape(-1, len(table)).T.ravel()
+    return Rows.of_grid(cells.take(across), numbers) if len(table) == len(lines) else None
+
+
+def _strict_csv(lines: pa.Array, numbers: np.ndarray, separator: str, log: FileLog) -> Rows | None:
+    """Slower than pyarrow, but it counts lines, takes any widths and notices a stray quote."""
     texts = (line + "\n" for line in lines.to_pylist())
     reader = csv.reader(texts, delimiter=separator, strict=True, skipinitialspace=True)
     records, starts = [], [0]

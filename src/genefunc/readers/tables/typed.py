@@ -38,8 +38,7 @@ def workbook_rows(log: FileLog, wanted: str | None) -> Iterator[Rows]:
     cells = [cell for row in rows.values() for cell in row + [None] * (width - len(row))]
     numbers = np.array([cell if _is_number(cell) else np.nan for cell in cells], float)
     texts = ["" if c is None or _is_number(c) else " ".join(str(c).split()) for c in cells]
-    starts, widths = np.arange(len(rows)) * width, np.full(len(rows), width)
-    yield Rows(pa.array(texts, pa.string()), starts, widths, np.array(list(rows), int), numbers)
+    yield Rows.of_grid(pa.array(texts, pa.string()), np.array(list(rows), int), numbers)
 
 
 def _is_number(cell: object) -> bool:
@@ -132,5 +131,4 @@ def _as_rows(columns: list[pa.Array], lines: np.ndarray) -> Rows:
         else:
             places[:, j] = 1 + (len(texts) - 1) * count + np.arange(count)
             texts.append(column.cast(pa.string()).fill_null(""))
-    cells = pa.concat_arrays(texts).take(places.ravel())
-    return Rows(cells, np.arange(count) * width, np.full(count, width), lines, numbers.ravel())
+    return Rows.of_grid(pa.concat_arrays(texts).take(places.ravel()), lines, numbers.ravel())
