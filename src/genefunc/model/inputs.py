@@ -77,6 +77,9 @@ class Inputs:
         By name, before preprocessing.
     dropped
         Everything left out, with the columns `role`, `item`, `reason` and `rows`.
+    rescued
+        The rows that reached a gene by a synonym, in another case, or by a symbol beside an
+        unknown ID, with the columns `role`, `item`, `name`, `gene`, `how` and `rows`.
     names
         Every name of a gene, as the `entries` of `Names`. None stands for the IDs alone.
     """
@@ -90,6 +93,7 @@ class Inputs:
     dropped: pd.DataFrame
     network: NetworkInputs | None = None
     names: pd.DataFrame | None = None
+    rescued: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def training_labels(self) -> Labels:

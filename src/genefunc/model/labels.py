@@ -75,8 +75,9 @@ class Labels:
     ) -> "Labels":
         """Build from annotations in any order, whose genes and terms are all known."""
         columns = ["gene", "term", "evidence", "date", "tool"]
-        rows = annotations.assign(tool=annotations.get("tool", ""))[columns].astype({"tool": str})
-        rows = rows.drop_duplicates().sort_values(columns, ignore_index=True)
+        rows = annotations.assign(tool=annotations.get("tool", ""))[columns].drop_duplicates()
+        rows = rows.sort_values(columns, ignore_index=True)
+        rows = rows.astype(dict.fromkeys(["gene", "term", "evidence", "tool"], str))
         used = ontology.with_ancestors(rows["term"].unique())
         return cls(genes, used, rows, negations or Negations.none())
 

@@ -49,16 +49,6 @@ def combined_scores(files: Iterable[tuple[DataFile, FileLog]]) -> Iterator[Input
             )
 
 
-def warn_of_twin_ids(genes: pd.Index, log: FileLog) -> None:
-    twins = genes[genes.str.lower().duplicated(keep=False)]
-    if len(twins):
-        shown = examples(sorted(twins, key=str.lower), 4)
-        log.warn(
-            f"IDs that differ only in case count as different genes ({shown}); a `genes` table "
-            "would join them."
-        )
-
-
 def warn_of_terms(datasets: Mapping[str, Dataset], vocabulary: Vocabulary, log: FileLog) -> None:
     for name, dataset in datasets.items():
         features = dataset.features[:200].tolist()

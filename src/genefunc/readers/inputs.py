@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -18,9 +18,10 @@ from genefunc.readers.datasets.assembly import assemble, read_part, without_term
 from genefunc.readers.genes.gene_table import read_genes
 from genefunc.readers.genes.mappings import read_mapping, read_orthologs, with_mapping
 from genefunc.readers.genes.names import Names, OpenNames
+from genefunc.readers.genes.universe import refuse_copies_in_data
 from genefunc.readers.log import FileLog, counted
 from genefunc.readers.network import read_network
-from genefunc.readers.terms.labels import read_labels
+from genefunc.readers.terms.labels import annotated_ids, as_labels, read_annotations
 from genefunc.readers.terms.obo import read_ontology
 from genefunc.readers.terms.selection import choose_terms, hashed_test_genes, read_test_genes
 from genefunc.readers.terms.vocabulary import Vocabulary
@@ -28,7 +29,7 @@ from genefunc.store.digests import file_checksum
 from genefunc.study.datasets import DatasetFile
 from genefunc.study.files import File
 from genefunc.study.schema import Evaluation, Study
-from genefunc.study.sources import AnnotationFile
+from genefunc.study.sources import AnnotationFile, each_file
 
 
 def read_inputs(study: Study) -> Inputs:
@@ -42,6 +43,10 @@ def _read(study: Study, reading: "_Reading") -> Inputs:
     vocabulary = None
     with reading.attempt():
         vocabulary = read_ontology(study.ontology, reading.open(study.ontology))
+    own, newer = each_file(study.annotations), each_file(study.evaluation.later_annotations)
+    if vocabulary and not study.genes:
+        annotated = cache(partial(annotated_ids, own, vocabulary))
+        names = OpenNames(lambda word: word in annotated())
     read = {
         name: _dataset(file, names, reading, vocabulary) for name, file in study.datasets.items()
     }
@@ -49,20 +54,17 @@ def _read(study: Study, reading: "_Reading") -> Inputs:
     if datasets.keys() == read.keys():
         genes, names = _universe(study, genes, names, datasets, reading)
 
-    labels = _labels(study.annotations, names, vocabulary, reading)
-    later = _labels(
-        study.evaluation.later_annotations, names, vocabulary, reading, study.annotations
-    )
+    labels = _labels(own, names, vocabulary, reading)
+    later = _labels(newer, names, vocabulary, reading, own[0])
     is_test = _test_genes(study, names, reading)
     if labels and not study.genes and genes is not None:
         logs = {name: reading.log(file) for name, file in study.datasets.items()}
         reading.errors += cautions.strangers(datasets, labels.genes[labels.annotated], logs)
-        cautions.warn_of_twin_ids(genes.index, reading.log(study.annotations))
     network = None
     if labels and vocabulary and genes is not None:
         training = labels.hiding(genes.index[is_test]) if is_test.any() else labels
         with reading.attempt():
-            terms = choose_terms(study.terms, training, vocabulary, reading.log(study.annotations))
+            terms = choose_terms(study.terms, training, vocabulary, reading.log(own[0]))
         _caution(study, datasets, training, vocabulary, reading)
         if study.network:
             more = partial(_dataset, names=names, reading=reading)
@@ -78,8 +80,10 @@ def _read(study: Study, reading: "_Reading") -> Inputs:
     sources = [log.source for log in reading.logs.values()]
     genes = genes.assign(is_test=is_test)
     entries = names.entries.sort_values(["name", "rank", "gene"]).drop_duplicates(ignore_index=True)
-    dropped = reading.dropped()
-    return Inputs(genes, labels, later, terms, datasets, sources, dropped, network, entries)
+    dropped, rescued = reading.dropped(), reading.rescued()
+    return Inputs(
+        genes, labels, later, terms, datasets, sources, dropped, network, entries, rescued
+    )
 
 
 class _Reading:
@@ -129,9 +133,16 @@ class _Reading:
 
     def dropped(self) -> pd.DataFrame:
         columns = {"role": str, "item": str, "reason": str, "rows": int}
-        tables = [table for log in self.logs.values() for table in log.dropped]
-        joined = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
-        return joined.reindex(columns=list(columns)).astype(columns)
+        return _joined([table for log in self.logs.values() for table in log.dropped], columns)
+
+    def rescued(self) -> pd.DataFrame:
+        columns = {"role": str, "item": str, "name": str, "gene": str, "how": str, "rows": int}
+        return _joined([table for log in self.logs.values() for table in log.rescued], columns)
+
+
+def _joined(tables: list[pd.DataFrame], columns: dict[str, type]) -> pd.DataFrame:
+    joined = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
+    return joined.reindex(columns=list(columns)).astype(columns)
 
 
 def _genes(study: Study, reading: _Reading) -> tuple[pd.DataFrame | None, Names]:
@@ -169,22 +180,25 @@ def _dataset(
 
 
 def _labels(
-    file: AnnotationFile | None,
+    files: list[AnnotationFile],
     names: Names,
     vocabulary: Vocabulary | None,
     reading: _Reading,
     like: AnnotationFile | None = None,
 ) -> Labels | None:
-    """The choice of evidence and relations follows that of `like`, unless the file has its own."""
-    if not file:
+    """The choice of evidence and relations follows that of `like`, unless a file has its own."""
+    parts = []
+    for file in files:
+        with reading.attempt():
+            log = reading.open(file)
+            keys = ["evidence", "exclude_evidence", "relations"] if like else []
+            shared = {key: getattr(like, key) for key in keys if getattr(file, key) is None}
+            if vocabulary:
+                chosen = file.model_copy(update=shared)
+                parts.append(read_annotations(chosen, log, names, vocabulary))
+    if not (vocabulary and files and len(parts) == len(files)):
         return None
-    with reading.attempt():
-        log = reading.open(file)
-        keys = ["evidence", "exclude_evidence", "relations"] if like else []
-        shared = {key: getattr(like, key) for key in keys if getattr(file, key) is None}
-        if vocabulary:
-            return read_labels(file.model_copy(update=shared), log, names, vocabulary)
-    return None
+    return as_labels(parts, names.ids, vocabulary.ontology, reading.log(files[0]))
 
 
 def _test_genes(study: Study, names: Names, reading: _Reading) -> np.ndarray:
@@ -203,13 +217,14 @@ def _caution(
     vocabulary: Vocabulary,
     reading: _Reading,
 ) -> None:
-    cautions.warn_of_terms(datasets, vocabulary, reading.log(study.annotations))
+    cautions.warn_of_terms(datasets, vocabulary, reading.log(each_file(study.annotations)[0]))
     if study.evaluation != Evaluation():
         files = (file for dataset in study.datasets.values() for file in (dataset, *dataset.plus))
         reading.errors += cautions.combined_scores((file, reading.log(file)) for file in files)
-    newest = study.annotations.until or training.annotations["date"].max()
-    if (later := study.evaluation.later_annotations) and not pd.isna(newest):
-        cautions.warn_if_newer(study.datasets, newest.year, reading.log(later))
+    cuts = [file.until for file in each_file(study.annotations) if file.until]
+    newest = max(cuts, default=training.annotations["date"].max())
+    if (later := each_file(study.evaluation.later_annotations)) and not pd.isna(newest):
+        cautions.warn_if_newer(study.datasets, newest.year, reading.log(later[0]))
 
 
 def _universe(
@@ -223,6 +238,9 @@ def _universe(
     covered = sorted({gene for dataset in datasets.values() for gene in dataset.genes.tolist()})
     ids = pd.Index(covered, name="gene", dtype=str)
     if not study.genes:
+        with reading.attempt():
+            own = {reading.log(study.datasets[name]): data.genes for name, data in datasets.items()}
+            refuse_copies_in_data(ids, own)
         return pd.DataFrame({"symbol": "", "synonyms": ""}, ids, dtype=str), Names.of_ids(ids)
     if genes is None or len(ids) == len(genes):
         return genes, names

@@ -30,6 +30,7 @@ class FileLog:
         self.path = Path(file.path)
         self.source = Source(role, file.location)
         self.dropped: list[pd.DataFrame] = []
+        self.rescued: list[pd.DataFrame] = []
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(self.path, cause, None if line is None else int(line))
@@ -44,6 +45,13 @@ class FileLog:
 
     def warn(self, sentence: str) -> None:
         self.source.warnings.append(sentence)
+
+    def rescue(self, matches: pd.DataFrame, how: str) -> None:
+        """Record the `rows` whose `item` led to a `gene` only through a doubtful `name`."""
+        if len(matches):
+            self.rescued.append(matches.assign(role=self.source.role, how=how))
+            shown = (f"{row.name} as {row.gene}" for row in matches[:4].itertuples())
+            self.note(f"Matched {counted(len(matches), 'name')} {how} ({examples(shown)}).")
 
     def drop(self, items: pd.Series, reason: str) -> None:
         """Record that a row was left out for each of `items`."""

@@ -17,6 +17,7 @@ from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.datasets import DatasetFile
 from genefunc.study.files import File
 from genefunc.study.schema import Network, Study
+from genefunc.study.sources import each_file
 
 MIN_COLUMNS = 3
 DOMINANT_SHARE = 0.3
@@ -154,7 +155,7 @@ def _leaks(
     log_of: Callable[[File], FileLog],
 ) -> Iterator[InputError]:
     """The sources that are made from the annotations, as far as their content shows."""
-    label_files = filter(None, [study.annotations, study.evaluation.later_annotations])
+    label_files = each_file(study.annotations) + each_file(study.evaluation.later_annotations)
     checksums = {log_of(file).source.sha256 for file in label_files}
     for file, dataset in sources:
         cause = ""

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from genefunc.readers import limits
 from genefunc.readers.datasets.dense import read_grid
 from genefunc.readers.genes.columns import Roles, gene_column
-from genefunc.readers.genes.names import SEVERAL, OpenNames, Texts
+from genefunc.readers.genes.faults import SEVERAL
+from genefunc.readers.genes.names import OpenNames, Texts
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.cells import categorical, encode, from_codes
 from genefunc.readers.tables.rows import Rows, matches, tidy

@@ -17,7 +17,7 @@ from genefunc.study.files import (
 )
 from genefunc.study.network import NetworkSettings
 from genefunc.study.settings import Section, Settings
-from genefunc.study.sources import AnnotationFile, GeneTable, MappingTable, Names, OntologyFile
+from genefunc.study.sources import Annotations, GeneTable, MappingTable, Names, OntologyFile
 
 
 class TermChoice(Section):
@@ -51,9 +51,9 @@ class Evaluation(Section):
     """A list of genes whose annotations are kept from training, and judge the predictions."""
     test_share: float | None = Field(None, gt=0, lt=1)
     """Instead of a list: the share of genes to hold out, chosen by a hash of seed and gene ID."""
-    later_annotations: AnnotationFile | None = None
+    later_annotations: Annotations | None = None
     """Annotations of a later date. Those that are new judge the predictions. Evidence codes and
-    relations are chosen as in `annotations`, unless they are given here."""
+    relations are chosen as in the first file of `annotations`, unless they are given here."""
 
     @model_validator(mode="after")
     def _one_choice(self) -> Self:
@@ -71,8 +71,8 @@ class Study(Settings):
     """Tables in which a row lists identifiers of one gene, its transcripts or its proteins."""
     ontology: OntologyFile
     """An OBO file."""
-    annotations: AnnotationFile
-    """The known annotations: GAF, gene2go, GMT, a gene-term table or a gene-by-term matrix."""
+    annotations: Annotations
+    """The known annotations: a file, or a list of files to merge."""
     terms: TermChoice = TermChoice()
     """Which terms to model."""
     datasets: dict[DatasetName, DatasetFile] = Field(min_length=1, max_length=500)

@@ -1,8 +1,15 @@
 """The keys of the files that name genes, terms and annotations."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    TypeAdapter,
+    ValidationInfo,
+    WrapValidator,
+    model_validator,
+)
 
 from genefunc.study.files import (
     ANY_CASE,
@@ -20,7 +27,7 @@ Names = Annotated[list[Annotated[str, ANY_CASE]], AS_WORDS]
 
 
 class GeneTable(TableFile):
-    format: Annotated[Literal["table", "gene_info", "sgd"] | None, ANY_CASE] = None
+    format: Annotated[Literal["table", "gene_info", "sgd", "gpi", "gff"] | None, ANY_CASE] = None
     """By default this is told from the content."""
     id: Column | None = None
     """The column of gene IDs; by default the first. For gene_info, also a database of its
@@ -31,6 +38,9 @@ class GeneTable(TableFile):
     """The column of synonyms. By default the one whose header says so."""
     with_data: bool = False
     """Leave out the genes that no dataset has."""
+    as_written: bool = False
+    """Take each ID for a gene of its own, even those that look like isoforms of one gene or differ
+    only in case."""
 
 
 class MappingTable(TableFile):
@@ -82,3 +92,21 @@ class AnnotationFile(TableFile):
     """Use only these relations, such as `enables` and `involved_in`. By default, all."""
     until: Day | None = None
     """Use only the annotations dated on or before this day."""
+
+
+_SEVERAL = TypeAdapter(Annotated[list[AnnotationFile], Field(min_length=1, max_length=100)])
+
+
+def _one_or_several(given: object, _: Any, info: ValidationInfo) -> object:
+    """A plain union would report each fault twice, once as a file and once as a list."""
+    if isinstance(given, list | tuple):
+        return _SEVERAL.validate_python(given, context=info.context)
+    return AnnotationFile.model_validate(given, context=info.context)
+
+
+Annotations = Annotated[AnnotationFile | list[AnnotationFile], WrapValidator(_one_or_several)]
+
+
+def each_file(annotations: Annotations | None) -> list[AnnotationFile]:
+    """The files under a key that takes one file or a list."""
+    return [annotations] if isinstance(annotations, AnnotationFile) else annotations or []

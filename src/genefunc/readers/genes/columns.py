@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genefunc.readers.genes.exports import Export
 from genefunc.readers.genes.names import Names, Rank
 from genefunc.readers.log import FileLog
 from genefunc.readers.tables.layout import name_key, names_genes, words_of
@@ -87,6 +88,12 @@ def gene_column(table: Table, names: Names, given: Column | None, *taken: int | 
     if not (columns := gene_columns(table, names, *taken)):
         raise table.too_narrow()
     return columns[0]
+
+
+def own_gene_column(table: Table, names: Names, export: Export) -> int:
+    """The first of an export's columns of genes that the study knows about as well as any."""
+    shares = np.array([max(_known_share(table, names, j)[0], 0) for j in export.genes])
+    return export.genes[np.argmax(2 * shares >= shares.max())]
 
 
 def same_genes(table: Table, names: Names, one: int, other: int) -> bool:

@@ -1,4 +1,4 @@
-"""The study's genes and their names: NCBI's gene_info, SGD's features or a user's own table."""
+"""The study's genes and their names, from a database's file or a user's own table."""
 
 import re
 
@@ -6,11 +6,26 @@ import numpy as np
 import pandas as pd
 
 from genefunc.readers import limits
-from genefunc.readers.genes.names import OUTSIDE, Names, Rank, drop_nameless
+from genefunc.readers.genes.chosen_rows import read_chosen
+from genefunc.readers.genes.exports import recognise_export
+from genefunc.readers.genes.faults import MISSING_OR_GENE, OUTSIDE, drop_nameless
+from genefunc.readers.genes.gff import is_gff, read_gene_models
+from genefunc.readers.genes.gpi import gpi_version, read_gpi
+from genefunc.readers.genes.isoforms import genes_of_isoforms
+from genefunc.readers.genes.names import Names, Rank
+from genefunc.readers.genes.own_table import read_exported_genes, read_own_table
+from genefunc.readers.genes.universe import refuse_copies_in_table
 from genefunc.readers.log import FileLog, counted, examples
-from genefunc.readers.tables.cells import ANY_SEPARATOR, either, exploded, per_cell, rewritten
-from genefunc.readers.tables.layout import name_key, names_genes, words_of
-from genefunc.readers.tables.table import Table, is_among
+from genefunc.readers.tables.cells import (
+    ANY_SEPARATOR,
+    either,
+    exploded,
+    from_codes,
+    per_cell,
+    rewritten,
+)
+from genefunc.readers.tables.layout import name_key
+from genefunc.readers.tables.table import Table
 from genefunc.study.sources import GeneTable
 
 _GENE_INFO = [
@@ -21,26 +36,13 @@ _SGD = [
     "sgd_id", "feature_type", "qualifier", "systematic_name", "gene_name", "aliases", "parent",
     "secondary_id", "chromosome",
 ]  # fmt: skip
-_ID_WORDS = {
-    "id", "ids", "entrez", "ensembl", "uniprot", "refseq", "mgi", "sgd", "hgnc", "orf", "locus",
-    "accession", "systematic", "transcript",
-}  # fmt: skip
-_NOT_GENE_IDS = {"tax", "taxon", "go", "type", "group", "pubmed", "omim"}
-_SYMBOL_HEADERS = [
-    "symbol", "gene symbol", "official symbol", "approved symbol", "marker symbol", "hgnc symbol",
-    "mgi symbol", "external gene name", "gene name", "name",
-]  # fmt: skip
 
 
 def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
     """The genes, indexed by sorted ID with their `symbol` and `synonyms`, and all their names."""
     table = Table(file, log)
     layout = file.format or _format_of(table)
-    log.source.format = {"gene_info": "NCBI gene_info", "sgd": "SGD features"}.get(
-        layout, f"gene table, {table.description}"
-    )
-    rows, taxon = {"gene_info": _gene_info, "sgd": _sgd, "table": _own}[layout](table, file)
-
+    rows, taxon = _rows(table, file, layout)
     rows = rows[drop_nameless(rows["id"], log)]
     if (spaced := per_cell(rows["id"], lambda text: " " in text or not text.isprintable())).any():
         cause = (
@@ -49,6 +51,8 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
         raise log.error(
             f"{cause}; remove the row, or name the column of IDs with `id`", rows.index[spaced][0]
         )
+    if not file.as_written:
+        rows = _with_isoforms_joined(rows, log)
     chosen = rows[rows["chosen"]]
     ids = chosen["id"].cat.remove_unused_categories().cat.categories.rename("gene")
     if rows.empty:
@@ -57,10 +61,12 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
         raise log.error(
             f"gives {len(ids):,} genes, where 1 to {limits.GENES:,} are allowed; see `where`"
         )
+    if layout == "table" and not file.as_written:
+        refuse_copies_in_table(ids, file, log)
     places = ids.get_indexer(rows["id"].cat.categories)[rows["id"].cat.codes]
     rows = rows.assign(gene=np.where(places >= 0, places, OUTSIDE))
     log.drop(
-        rows["id"][places < 0],
+        rows["id"][places < 0].drop_duplicates() if layout == "gff" else rows["id"][places < 0],
         "not of the chosen kind of gene" if layout != "table" else "left out by `where`",
     )
 
@@ -77,7 +83,38 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
     return genes, Names(ids, entries, taxon)
 
 
+def _rows(table: Table, file: GeneTable, layout: str) -> tuple[pd.DataFrame, str | None]:
+    """Columns of names, with the `id` and whether the row is `chosen`; and the taxon, if known."""
+    if layout == "gff":
+        return read_gene_models(table), None
+    if layout == "gpi":
+        return read_gpi(table)
+    if layout != "table":
+        return {"gene_info": _gene_info, "sgd": _sgd}[layout](table, file)
+    is_plain = file.format or file.id or file.symbol or file.synonyms
+    if not is_plain and (export := recognise_export(table)):
+        return read_exported_genes(table, export), None
+    table.log.source.format = f"gene table, {table.description}"
+    return read_own_table(table, file), None
+
+
+def _with_isoforms_joined(rows: pd.DataFrame, log: FileLog) -> pd.DataFrame:
+    written = rows["id"].cat.remove_unused_categories()
+    genes = genes_of_isoforms(written.cat.categories)
+    if genes.is_unique:
+        return rows
+    shown = examples(written.cat.categories[genes.duplicated(keep=False)], 4)
+    log.note(
+        f"Its {len(genes):,} IDs are isoforms of {counted(genes.nunique(), 'gene')} ({shown})."
+    )
+    return rows.assign(isoform=written, id=from_codes(genes, written.cat.codes.to_numpy()))
+
+
 def _format_of(table: Table) -> str:
+    if is_gff(table):
+        return "gff"
+    if gpi_version(table):
+        return "gpi"
     last = table.sample[-1]
     if None not in (table.find("GeneID"), table.find("dbXrefs")):
         return "gene_info"
@@ -86,26 +123,8 @@ def _format_of(table: Table) -> str:
     return "sgd" if table.width >= 15 and re.fullmatch(r"S\d{7,9}", last[0]) else "table"
 
 
-def _read(
-    table: Table, columns: dict[str, int | None], default_where: dict[str, list[str]]
-) -> pd.DataFrame:
-    """All rows; `chosen` marks the study's. The others keep their names from being misread."""
-    where = {
-        table.column(name): values for name, values in (default_where | table.file.where).items()
-    }
-    present = {name: column for name, column in columns.items() if column is not None}
-    rows = table.read(present | {f"where {j}": j for j in where}, filtered=False)
-    chosen = np.ones(len(rows), bool)
-    for j, values in where.items():
-        cells = rows.pop(f"where {j}").cat
-        chosen &= is_among(cells.categories.tolist(), values)[cells.codes]
-        table.log.note(
-            f"Chose the rows whose {table.label(j)} is {examples(values, 6)}; `where` changes this."
-        )
-    return rows.assign(chosen=chosen)
-
-
 def _gene_info(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
+    table.log.source.format = "NCBI gene_info"
     table.name_columns(_GENE_INFO)
     sources = {
         "id": "GeneID",
@@ -119,7 +138,7 @@ def _gene_info(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
         name: table.column(header) for name, header in sources.items()
     }
     columns["synonyms 2"] = table.find("Symbol_from_nomenclature_authority")
-    rows = _read(
+    rows = read_chosen(
         table,
         columns,
         {"type_of_gene": ["protein-coding"]} if table.find("type_of_gene") is not None else {},
@@ -163,9 +182,10 @@ def _gene_info(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
 
 
 def _sgd(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
+    table.log.source.format = "SGD features"
     table.name_columns(_SGD)
     columns = {"id": file.id or 4, "symbol": 5, "synonyms": 6, "sgd": 1, "orf": 4, "secondary": 8}
-    rows = _read(
+    rows = read_chosen(
         table,
         {name: table.column(given) for name, given in columns.items()},
         {"feature_type": ["ORF"]},
@@ -175,56 +195,21 @@ def _sgd(table: Table, file: GeneTable) -> tuple[pd.DataFrame, str]:
     return rows[~parts], "559292"
 
 
-def _own(table: Table, file: GeneTable) -> tuple[pd.DataFrame, None]:
-    # The first column, unless its header says nothing of genes or IDs and another's is plain.
-    first, plain = table.usable[0], table.find("gene", "gene id", "id")
-    described = names_genes(table.names[first]) or _ID_WORDS & set(words_of(table.names[first]))
-    if (
-        plain is not None
-        and table.names[first]
-        and (
-            not described
-            or (name_key(table.names[plain]) == "gene" and table.find("symbol") == first)
-        )
-    ):
-        first = plain
-    own = table.column(file.id) if file.id else first
-    columns: dict[str, int | None] = {"id": own}
-    columns["symbol"] = table.column(file.symbol) if file.symbol else table.find(*_SYMBOL_HEADERS)
-    if (
-        not table.has_header
-        and not file.symbol
-        and len(rest := [j for j in table.usable if j != own])
-    ):
-        cells = [cell for cell in table.sample[:, rest[0]] if cell]
-        columns["symbol"] = rest[0] if 2 * len(set(cells)) > len(cells) else None
-    for j in table.usable:
-        words = set(words_of(table.names[j]))
-        is_other_number = table.kinds[j] != "text" and not words & {"entrez", "ncbi", "gene"}
-        if j == (table.column(file.synonyms) if file.synonyms else None):
-            columns["synonyms"] = j
-        elif j in columns.values():
-            continue
-        elif words & {"synonym", "synonyms", "alias", "aliases", "prev", "previous"}:
-            columns[f"synonyms {j}"] = j
-        elif words & _ID_WORDS and not words & _NOT_GENE_IDS and not is_other_number:
-            columns[f"reference {j}"] = j
-    table.note_columns({name.split()[0]: j for name, j in columns.items() if j is not None})
-    return _read(table, columns, {}), None
-
-
 def _entries(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     kinds = {"id": Rank.ID, "symbol": Rank.SYMBOL, "synonyms": Rank.SYNONYM}
     rank = kinds.get(column.split()[0], Rank.CROSS_REFERENCE)
     named = rows[["gene", column]]
-    if rank in (Rank.SYNONYM, Rank.CROSS_REFERENCE):
+    if rank in (Rank.SYNONYM, Rank.CROSS_REFERENCE) and column != "isoform":
         # Commas occur within names, as in DUR1,2, so they split only lists that have no bars.
         barred = named[column].cat.categories.str.contains("|", regex=False).any()
         named = exploded(named, column, r"\|" if barred else ANY_SEPARATOR)
     entries = pd.DataFrame(
         {"name": named[column].astype(str), "gene": named["gene"], "rank": rank.value}
     )
-    return entries[~entries["name"].isin(["", "-"])]
+    entries = entries[~entries["name"].isin(["", "-"])]
+    # One gene may be called NA, but several that are have no name.
+    words = entries[entries["name"].str.match(MISSING_OR_GENE)].drop_duplicates()["name"]
+    return entries[~entries["name"].isin(words[words.duplicated()])]
 
 
 def _joined(entries: pd.DataFrame, rank: Rank, genes: int, most: int | None) -> list[str]:

@@ -36,9 +36,14 @@ def canonical(names: Sequence[str] | pd.Index | pd.Series) -> pa.Array:
     keys = pa.array(names, pa.string())
     keys = keys.combine_chunks() if isinstance(keys, pa.ChunkedArray) else keys
     affected = pc.match_substring_regex(keys, r"[.|_-]|^S0|:[^0-9]|^[^M].*:|^M[^G].*:")
+    return rewrite(keys, affected, _RULES)
+
+
+def rewrite(keys: pa.Array, affected: pa.Array, rules: Sequence[tuple[str, str]]) -> pa.Array:
+    """Apply each pattern and its replacement in turn to the keys that a mask marks."""
     changed = keys.filter(affected)
     if not len(changed):
         return keys
-    for pattern, replacement in _RULES:
+    for pattern, replacement in rules:
         changed = pc.replace_substring_regex(changed, pattern, replacement)
     return pc.replace_with_mask(keys, affected, changed)

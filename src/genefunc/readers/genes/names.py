@@ -1,7 +1,8 @@
 """Resolve any name of a gene to the study's own ID for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +11,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from genefunc.readers import limits
-from genefunc.readers.genes.identifiers import SPREADSHEET_DATE, canonical
+from genefunc.readers.genes.faults import (
+    AMBIGUOUS,
+    BLANK,
+    DATE,
+    EMPTY,
+    MISSING_OR_GENE,
+    OTHER_CASE,
+    OUTSIDE,
+    REASONS,
+    UNKNOWN,
+    faults,
+)
+from genefunc.readers.genes.identifiers import canonical
+from genefunc.readers.genes.isoforms import are_isoforms, without_isoforms, without_numbers
+from genefunc.readers.genes.letter_case import are_accessions, case_matters, have_initial_twins
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.rows import matches
 
@@ -29,39 +44,7 @@ class Rank(IntEnum):
     NONE = 5
 
 
-UNKNOWN, AMBIGUOUS, OUTSIDE, BLANK, DATE, SEVERAL, TOTAL = range(-1, -8, -1)
-"""What stands for a gene's number when a name leads to no gene of the study."""
-
-_REASONS = {
-    UNKNOWN: "the ID is not in the gene table",
-    AMBIGUOUS: "the ID could mean several genes",
-    OUTSIDE: "the gene is not one of those chosen for the study",
-    BLANK: "the gene's cell is blank",
-    DATE: "a spreadsheet has turned the gene's symbol into a date",
-    SEVERAL: "the cell names several genes, which `list_separator` would split",
-    TOTAL: "it is a row of totals",
-}
-_NO_NAMES = {
-    BLANK: r"^(-*|#N/A|#REF!|N/A|n/a)$",
-    DATE: SPREADSHEET_DATE,
-    SEVERAL: r"///|\w\s*[,;|]\s*\w",
-    TOTAL: r"(?i)^((grand )?totals?|sum|average|mean):?$",
-}
-
 Texts: TypeAlias = Sequence[str] | pd.Index | pd.Series
-
-
-def _faults(keys: pa.Array) -> np.ndarray:
-    tests = [matches(keys, pattern) for pattern in _NO_NAMES.values()]
-    return np.select(tests, list(_NO_NAMES), UNKNOWN)
-
-
-def drop_nameless(column: pd.Series, log: FileLog) -> np.ndarray:
-    """Log the cells of a categorical column that cannot be an ID, and mark the others."""
-    faults = _faults(canonical(column.cat.categories))[column.cat.codes]
-    for code in (BLANK, DATE, TOTAL):
-        log.drop(column[faults == code], _REASONS[code])
-    return (faults == UNKNOWN) | (faults == SEVERAL)
 
 
 class _Index:
@@ -103,12 +86,12 @@ class Names:
         ids: pd.Index,
         entries: pd.DataFrame,
         taxon: str | None = None,
-        unknown: str = _REASONS[UNKNOWN],
+        unknown: str = REASONS[UNKNOWN],
     ) -> None:
         self.ids, self.entries, self.taxon = ids, entries, taxon
-        self._reasons = _REASONS | {UNKNOWN: unknown}
-        keys = canonical(entries["name"])
-        named = ~matches(keys, _NO_NAMES[BLANK])
+        self._reasons = REASONS | {UNKNOWN: unknown}
+        keys = self._keys = canonical(entries["name"])
+        named = ~matches(keys, EMPTY)
         genes, ranks = entries["gene"].to_numpy(int)[named], entries["rank"].to_numpy(int)[named]
         # An ID as it is written comes first: a table may list two isoforms as two genes.
         own = (entries["rank"] == Rank.ID).to_numpy()
@@ -117,6 +100,20 @@ class Names:
         )
         self._exact = _Index(keys.filter(named), genes, ranks)
         self._folded = _Index(pc.utf8_lower(keys.filter(named)), genes, ranks)
+
+    @cached_property
+    def _by_isoform(self) -> _Index:
+        """The names of isoforms, with no ending and in lower case."""
+        stems = without_isoforms(self._keys)
+        genes, ranks = (self.entries[column].to_numpy(int) for column in ("gene", "rank"))
+        kept = np.array(pc.not_equal(stems, self._keys)) & (ranks < Rank.SYNONYM)
+        return _Index(pc.utf8_lower(stems.filter(kept)), genes[kept], ranks[kept])
+
+    @cached_property
+    def case_matters(self) -> bool:
+        """Whether two genes of the species may have names that differ only in case."""
+        is_symbol = (self.entries["rank"] == Rank.SYMBOL) & (self.entries["gene"] >= 0)
+        return case_matters(self.ids, self.entries["name"][is_symbol].drop_duplicates(), self.taxon)
 
     @classmethod
     def of_ids(cls, ids: pd.Index, unknown: str = "no dataset has the gene") -> "Names":
@@ -138,18 +135,42 @@ class Names:
         ranks, recased = np.zeros(len(texts), int), np.zeros(len(texts), bool)
         if len(rest := np.flatnonzero(genes == UNKNOWN)):
             keys = canonical([texts[i] for i in rest])
-            exact, folded = self._exact.find(keys), self._folded.find(pc.utf8_lower(keys))
-            recased[rest] = folded[1] < exact[1]
-            genes[rest], ranks[rest] = np.where(recased[rest], folded, exact)
-            lost = genes[rest] == UNKNOWN
-            genes[rest[lost]] = _faults(keys.filter(lost))
+            genes[rest], ranks[rest], recased[rest] = self._look_up_keys(keys)
         return genes, ranks, recased
+
+    def _look_up_keys(self, keys: pa.Array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        exact, folded = self._exact.find(keys), self._folded.find(pc.utf8_lower(keys))
+        recased = folded[1] < exact[1]
+        barred = np.zeros(len(keys), bool)
+        if recased.any() and self.case_matters:
+            barred = recased & ~are_accessions(pd.Index(keys, dtype=str))
+            recased &= ~barred
+        genes, ranks = np.where(recased, folded, exact)
+        is_gene = (genes >= 0) & (ranks <= Rank.SYMBOL) & ~recased
+        missing = matches(keys, MISSING_OR_GENE) & ~is_gene
+        if len(lost := np.flatnonzero((genes == UNKNOWN) & ~missing & ~barred)):
+            found, rank = self._look_up_isoforms(keys.take(lost))
+            genes[lost] = np.where(found == UNKNOWN, faults(keys.take(lost)), found)
+            ranks[lost] = np.maximum(rank, Rank.MAPPED)
+        genes[barred & (genes == UNKNOWN)] = OTHER_CASE
+        genes[missing], ranks[missing] = BLANK, Rank.NONE
+        return genes, ranks, recased & ~missing
+
+    def _look_up_isoforms(self, keys: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+        """By the ID of each one's gene, or else by that of another of its isoforms."""
+        stems = pc.utf8_lower(without_isoforms(keys))
+        genes, ranks = self._by_isoform.find(stems)
+        for shorter in (without_numbers(stems), stems):
+            found, rank = self._folded.find(shorter)
+            sure = (rank < Rank.SYNONYM) & np.array(pc.not_equal(shorter, pc.utf8_lower(keys)))
+            genes[sure], ranks[sure] = found[sure], rank[sure]
+        return genes, ranks
 
     def meanings(self, names: Texts) -> list[list[int]]:
         """For each name, the study's genes that have it in any case, at its best rank."""
         keys = pc.utf8_lower(canonical(names)).to_pylist()
         ranks = self.look_up(names)[1]
-        own = pc.utf8_lower(canonical(self.entries["name"])).to_numpy(zero_copy_only=False)
+        own = pc.utf8_lower(self._keys).to_numpy(zero_copy_only=False)
         entries = self.entries.assign(name=own)
         entries = entries[entries["name"].isin(keys) & (entries["gene"] >= 0)]
         genes = entries.groupby(["name", "rank"])["gene"].unique()
@@ -174,9 +195,8 @@ class Names:
         places = [
             texts.get_indexer(c.cat.categories).astype(np.int32)[c.cat.codes] for c in columns
         ]
-        genes = self._look_up_logged(
-            texts, np.any([np.bincount(p, minlength=len(texts)) for p in places], axis=0), log
-        )
+        counts = np.sum([np.bincount(p, minlength=len(texts)) for p in places], axis=0)
+        genes = self._look_up_logged(texts, counts, log)
         blamed = places[0]
         for other in places[1:]:
             blamed = np.where(genes[blamed] < 0, blamed, other)
@@ -185,33 +205,36 @@ class Names:
             log.drop_counted(rows[genes == code], reason)
         return [genes[place] for place in places]
 
-    def _look_up_logged(self, texts: pd.Index, used: np.ndarray, log: FileLog) -> np.ndarray:
+    def _look_up_logged(self, texts: pd.Index, counts: np.ndarray, log: FileLog) -> np.ndarray:
         genes, ranks, recased = self.look_up(texts)
-        found = used & (genes >= 0)
-        self._check_overlap(
-            texts[used & (genes == UNKNOWN)], found.sum(), (used & (genes == OUTSIDE)).sum(), log
-        )
-        if (synonyms := found & (ranks == Rank.SYNONYM)).any():
-            log.note(
-                f"Matched {counted(synonyms.sum(), 'name')} as synonyms "
-                f"({examples(texts[synonyms])})."
+        used = counts > 0
+        if len(doubted := np.flatnonzero(recased & used)):
+            # A file that has both `B` and `b` means two genes by them.
+            twinned = have_initial_twins(texts[doubted], texts[used & ~recased & (genes >= 0)])
+            genes[doubted[twinned & ~are_accessions(texts[doubted])]] = OTHER_CASE
+        found, unknown = used & (genes >= 0), used & np.isin(genes, (UNKNOWN, OTHER_CASE))
+        self._check_overlap(texts[unknown], found.sum(), (used & (genes == OUTSIDE)).sum(), log)
+        ways = {"as synonyms": (ranks == Rank.SYNONYM) & ~recased, "by ignoring case": recased}
+        for how, marked in ways.items():
+            if (marked := marked & found).any():
+                names = texts[marked]
+                matched = {"item": names, "name": names, "gene": self.ids[genes[marked]]}
+                log.rescue(pd.DataFrame(matched | {"rows": counts[marked]}), how)
+        if 2 * (found & recased).sum() > found.sum():
+            log.warn(
+                "Most of its names match only by ignoring case. If the file is about another "
+                "species, give `orthologs`."
             )
-        if (recased := found & recased).any():
-            sentence = (
-                f"Matched {counted(recased.sum(), 'name')} by ignoring case "
-                f"({examples(texts[recased])})."
-            )
-            if 2 * recased.sum() > found.sum():
-                log.warn(f"{sentence} If the file is about another species, give `orthologs`.")
-            else:
-                log.note(sentence)
         if (dates := used & (genes == DATE)).any():
             log.warn(
                 f"A spreadsheet has turned symbols into dates ({examples(texts[dates])}); they "
                 "were dropped, not guessed."
             )
-        if merged := found.sum() - len(np.unique(genes[found])):
-            log.note(f"Merged {counted(merged, 'ID')} with another ID of the same gene.")
+        repeated = pd.Series(genes[found]).duplicated(keep=False).to_numpy()
+        if len(shared := texts[found][repeated]):
+            merged = len(shared) - len(np.unique(genes[found][repeated]))
+            kind = "isoform" if 2 * are_isoforms(shared[:1000]).mean() > 1 else "ID"
+            log.note(f"Merged {counted(merged, kind)} with another {kind} of the same gene.")
         return genes.astype(np.int32)
 
     def _check_overlap(self, unknown: pd.Index, found: int, outside: int, log: FileLog) -> None:
@@ -234,12 +257,15 @@ class Names:
 
 
 class OpenNames(Names):
-    """For a study with no gene table: every ID that a dataset has is a gene."""
+    """For a study with no gene table: every ID that a dataset has is a gene, or an isoform of one.
+
+    `is_annotated` says whether a word such as `NA` is a gene. Without it, any is.
+    """
 
     is_open = True
 
-    def __init__(self) -> None:
-        self.taxon, self._reasons = None, _REASONS
+    def __init__(self, is_annotated: Callable[[str], bool] | None = None) -> None:
+        self.taxon, self._reasons, self._is_annotated = None, REASONS, is_annotated
         self._numbers: dict[str, int] = {}
 
     @property
@@ -248,8 +274,11 @@ class OpenNames(Names):
         return pd.Index(list(self._numbers), dtype=str)
 
     def look_up(self, names: Texts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        keys = canonical(names)
-        genes = _faults(keys)
+        keys = without_isoforms(canonical(names))
+        genes = faults(keys)
+        for place in np.flatnonzero(matches(keys, MISSING_OR_GENE)):
+            if self._is_annotated and not self._is_annotated(keys[place].as_py()):
+                genes[place] = BLANK
         for place, key in zip(
             np.flatnonzero(genes == UNKNOWN), keys.filter(genes == UNKNOWN).to_pylist(), strict=True
         ):

@@ -152,7 +152,7 @@ def _gaf(table: Table, names: Names) -> pd.DataFrame:
     rows = rows[~complexes]
     if len(rows):
         rows = rows.assign(gene=_gaf_genes(rows, names, log))
-    return rows[["gene", "term", "evidence", "qualifier", "date", "aspect"]]
+    return rows[["gene", "term", "evidence", "qualifier", "date", "aspect", "taxon"]]
 
 
 def _gaf_genes(rows: pd.DataFrame, names: Names, log: FileLog) -> pd.Series:

@@ -1,11 +1,15 @@
 """From the rows of an annotation file to labels, with every other row accounted for."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
 from genefunc.model.labels import Labels, Negations
-from genefunc.readers.genes.names import Names
+from genefunc.model.ontology import Ontology
+from genefunc.readers.genes.names import Names, OpenNames
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.cells import ANY_SEPARATOR, exploded, from_codes, per_cell, rewritten
 from genefunc.readers.tables.dates import parse_dates
@@ -21,6 +25,38 @@ from genefunc.study.sources import AnnotationFile
 
 
 def read_labels(file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vocabulary) -> Labels:
+    rows = read_annotations(file, log, names, vocabulary)
+    return as_labels([rows], names.ids, vocabulary.ontology, log)
+
+
+def as_labels(
+    files: Sequence[pd.DataFrame], genes: pd.Index, ontology: Ontology, log: FileLog
+) -> Labels:
+    """Merge what `read_annotations` gave for some files. `log` hears of the negations."""
+    rows = pd.concat(files, ignore_index=True)
+    negations = Negations.of(ontology, rows[rows["negated"]])
+    labels = Labels.of(genes, ontology, rows[~rows["negated"]], negations)
+    _note_negations(labels, log)
+    return labels
+
+
+def annotated_ids(files: Sequence[AnnotationFile], vocabulary: Vocabulary) -> set[str]:
+    """The IDs that some files annotate. Their faults are left for the full reading to report."""
+    ids: set[str] = set()
+    for file in files:
+        with suppress(InputError):
+            rows = read_annotation_rows(file, FileLog("", file), OpenNames(), vocabulary)
+            ids.update(rows["gene"].unique())
+    return ids
+
+
+def read_annotations(
+    file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vocabulary
+) -> pd.DataFrame:
+    """The rows that the study keeps, with its own gene IDs and live terms.
+
+    The columns are those of `Labels.annotations`, `negated`, and `taxon` if the file has one.
+    """
     rows = read_annotation_rows(file, log, names, vocabulary)
     blank = from_codes([""], np.zeros(len(rows), int))
     rows = rows.assign(**{name: blank for name in ("evidence", "qualifier") if name not in rows})
@@ -34,19 +70,16 @@ def read_labels(file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vo
 
     (genes,) = names.resolve([rows["gene"]], log)
     rows = rows[genes >= 0].assign(gene=from_codes(names.ids, genes[genes >= 0]))
-    negated = per_cell(rows["qualifier"], is_negated)
-    kept = _remaining(rows[~negated], log)[["gene", "term", "evidence", "date"]].drop_duplicates()
-    labels = Labels.of(
-        names.ids,
-        vocabulary.ontology,
-        kept.astype(dict.fromkeys(["gene", "term", "evidence"], str)),
-        Negations.of(vocabulary.ontology, rows[negated]),
+    rows = rows.assign(
+        negated=per_cell(rows["qualifier"], is_negated),
+        tool=from_codes([log.source.tool], np.zeros(len(rows), int)),
     )
-    _note_negations(labels, log)
+    pairs = _remaining(rows[~rows["negated"]], log)[["gene", "term"]].drop_duplicates()
+    informed = pairs["gene"][~pairs["term"].isin(vocabulary.ontology.roots)]
     log.source.summary = (
-        f"{counted(labels.direct.nnz, 'annotation')} of {counted(labels.annotated.sum(), 'gene')}"
+        f"{counted(len(pairs), 'annotation')} of {counted(informed.nunique(), 'gene')}"
     )
-    return labels
+    return rows.filter(["gene", "term", "evidence", "date", "tool", "negated", "taxon"])
 
 
 def _remaining(rows: pd.DataFrame, log: FileLog) -> pd.DataFrame:
