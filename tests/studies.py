@@ -20,6 +20,13 @@ PARENTS = {
 }  # fmt: skip
 DIRECT_GENES = {2: 6, 3: 8, 4: 7, 5: 6, 6: 9, 7: 12, 8: 14, 9: 10, 10: 26, 11: 9, 12: 4}
 
+# Names that a spreadsheet would not take for text, and how each is to be written.
+AWKWARD_NAMES = {
+    **{name: f"'{name}" for name in ['"=1+1" x', '"open', " @x", "\uff1d1", "#N/A", "#div/0!"]},
+    "\x00=1+1": "' =1+1",
+    "a\u2028=1\tb": "a =1 b",
+}
+
 
 def term(number):
     return f"GO:{number:07d}"

@@ -8,6 +8,7 @@ from genefunc.cli.main import main
 from genefunc.errors import GenefuncError
 from genefunc.evaluation.precision import Confidence
 from genefunc.readers.inputs import read_inputs
+from genefunc.report.answers import Answers
 from genefunc.study.load import load_study
 
 PRECISION = 0.1
@@ -22,7 +23,7 @@ def results(tmp_path_factory):
     marked = obo.read_text().replace(
         "name: process 10\n", "name: x\nsubset: gocheck_do_not_annotate\n"
     )
-    obo.write_text(marked.replace("process 3", "=1+1"))
+    obo.write_text(marked.replace("process 3", '"=1+1" x'))
     rows = [(*row, "") for row in read_rows(labels)[1:]]
     negations = [(gene(n), NEGATED, "NOT") for n in range(1, 300, 2)]
     write_rows(labels, [("gene", "term", "qualifier"), *rows, *negations])
@@ -40,7 +41,9 @@ def expected(results):
     negated = {(g, t) for g, t in pairs if int(g[1:]) % 2 and t in (NEGATED, term(7), term(8))}
     vague = {pair for pair in pairs if pair[1] == VAGUE}
     assert negated and vague
-    return pairs - negated - vague
+    resting = Answers(results).resting
+    above = results.genes.index[resting["gene"]], results.annotations.ontology.ids[resting["term"]]
+    return pairs - negated - vague - set(zip(*above, strict=True))
 
 
 @pytest.fixture
@@ -66,7 +69,7 @@ def test_tables_hold_the_known_and_the_predicted_as_text(export, results, expect
         assert pairs_of(table[table["status"] == "known"]) == pairs_of(
             results.annotations.annotations
         )
-        assert set(table["name"][table["term"] == term(3)]) == {"'=1+1"}
+        assert set(table["name"][table["term"] == term(3)]) == {'\'"=1+1" x'}
 
 
 def test_enrichment_formats(export, results, expected):
@@ -76,7 +79,7 @@ def test_enrichment_formats(export, results, expected):
     sets = {row[0]: set(row[2:]) for row in read_rows(export("a.gmt"))}
     in_sets = {(g, t) for t, genes in sets.items() for g in genes}
     assert direct <= in_sets and sets[term(7)] <= sets[term(4)] <= sets[term(2)]
-    assert term(1) not in sets
+    assert term(1) not in sets and "\t'\"=1+1" in export("names.gmt").read_text()
     table = pd.read_csv(export("t2g.tsv", "--format", "clusterprofiler"), sep="\t")
     assert table.columns[:2].tolist() == ["term", "gene"] and pairs_of(table) == in_sets
     only = read_rows(export("b.gmt", "--predicted-only"))

@@ -103,6 +103,7 @@ class Results:
     def annotations(self) -> Labels:
         """The annotations of all genes, test genes included."""
         labels = read_labels(self.part("labels"))
+        labels = replace(labels, ontology=labels.ontology.joined(labels.negations.ontology))
         if len(labels.negations.rows) or "sources" not in self.parts:
             return labels
         # Format 1 has negations only among the dropped rows, each as `GENE TERM`.

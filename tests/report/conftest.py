@@ -1,7 +1,9 @@
 import pandas as pd
 import pytest
+from handmade import stanza
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
+from genefunc.model.labels import Labels
 from genefunc.report.answers import Answers
 
 HOSTILE = {
@@ -44,3 +46,36 @@ def answers(tmp_path_factory, withheld):
     run_study(study)
     write_rows(folder / "annotations.tsv", [header, *rows])
     return Answers(run_study(study))
+
+
+@pytest.fixture(scope="session")
+def doubted(tmp_path_factory):
+    """A study with a gene that looks like those of term 8 and has only NOT annotations.
+
+    One of them is for a term that no gene has. Every third annotation rests on an interaction.
+    """
+    folder, pseudo = tmp_path_factory.mktemp("doubted"), gene(301)
+    study = write_study(folder, methods=["logistic"])
+    rows = read_rows(folder / "annotations.tsv")[1:]
+    members = [name for name, of in rows if of == term(8)]
+    with (folder / "domains.tsv").open("a") as file:
+        file.writelines(f"{name}\tfold{n}\n" for name in [*members, pseudo] for n in range(12))
+    with (folder / "go.obo").open("a") as file:
+        file.write(stanza(term(13), f"is_a: {term(12)}"))
+    rows = [(*row, "IDA" if n % 3 else "IPI", "") for n, row in enumerate(rows)]
+    rows += [(pseudo, term(n), "IKR", "NOT") for n in (4, 13)]
+    write_rows(folder / "annotations.tsv", [("gene", "term", "evidence", "qualifier"), *rows])
+    return Answers(run_study(study)), pseudo
+
+
+@pytest.fixture(scope="session")
+def imported(tmp_path_factory):
+    """A study whose labels are another tool's predictions."""
+    study, read = write_study(tmp_path_factory.mktemp("imported"), methods=["logistic"]), Labels.of
+
+    def as_predicted(genes, ontology, rows, *more):
+        return read(genes, ontology, rows.assign(tool="PANNZER", evidence="IEA"), *more)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Labels, "of", as_predicted)
+        return Answers(run_study(study))

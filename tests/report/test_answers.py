@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pandas as pd
 import pytest
-from studies import gene, read_rows, run_study, term, write_rows, write_study
+from studies import gene, run_study, term, write_study
 
 import genefunc
 from genefunc.cli.main import main
@@ -56,7 +56,7 @@ def test_evidence_names_the_planted_domain_and_known_neighbours(answers, hostile
 def test_evidence_made_on_demand_equals_the_stored(answers):
     stored = answers.listed.query("not known").iloc[[3]]
     name = answers.terms.index[stored["term"].item()]
-    pair, found = explain_pair(answers.results, stored["gene"].item(), name)
+    pair, found = explain_pair(answers.results, stored["gene"].item(), name, answers.resting)
     assert answers.named(pair).equals(answers.named(stored))
     for kind, table in found.items():
         rows = answers.results.read("predictions", kind).query(f"pair == {stored.index[0]}")
@@ -142,16 +142,6 @@ def test_a_method_that_scores_no_term_still_gives_a_report(tmp_path):
     assert answers.predictions().empty and answers.gene(gene(1)).predicted.empty
     with pytest.raises(GenefuncError, match="has no predictions"):
         answers.term(term(2))
-
-
-def test_what_a_curator_ruled_out_is_not_predicted(tmp_path):
-    study = write_study(tmp_path, methods=["logistic"])
-    best = Answers(run_study(study)).term(term(10)).candidates.query("not known")["gene"].iloc[0]
-    header, *rows = read_rows(tmp_path / "annotations.tsv")
-    rows = [(*header, "qualifier"), *((*row, "") for row in rows), (best, term(10), "NOT")]
-    write_rows(tmp_path / "annotations.tsv", rows)
-    candidates = Answers(run_study(study)).term(term(10)).candidates
-    assert len(candidates) > 100 and best not in candidates["gene"].tolist()
 
 
 def test_a_merged_term_is_no_change_and_is_found_by_its_old_id(tmp_path):

@@ -1,8 +1,9 @@
+import csv
 import shutil
 
 import pandas as pd
 import pytest
-from studies import gene, term
+from studies import AWKWARD_NAMES, gene, term
 
 pytestmark = pytest.mark.browser
 
@@ -35,6 +36,11 @@ def page(browser, report):
     yield page
     assert not faults and page.evaluate("window.ran") is None
     page.close()
+
+
+def open_report(page, answers):
+    page.goto((answers.results.folder / "report/index.html").as_uri())
+    wait_for(page, "")
 
 
 def wait_for(page, address):
@@ -149,3 +155,30 @@ def test_names_stay_text(page, answers, hostile):
     table = pd.read_csv(download(page, page.locator("#view").get_by_text("Download TSV")), sep="\t")
     assert "'" + hostile["term"] in table["Term"].tolist()
     assert page.locator("#view img, #view script").count() == 0
+
+
+def test_downloads_guard_names_as_the_files_do(page):
+    cells = page.evaluate("names => names.map(spreadsheetCell)", list(AWKWARD_NAMES))
+    assert next(csv.reader(["\t".join(cells)], delimiter="\t")) == list(AWKWARD_NAMES.values())
+
+
+def test_a_not_is_marked_on_the_pages_of_the_gene_the_term_and_the_pair(page, doubted):
+    answers, pseudo = doubted
+    open_report(page, answers)
+    visit(page, f"#/gene/{pseudo}")
+    shown, expected = saved_table(page, "Ruled out"), answers.gene(pseudo).negated
+    assert shown["Term ID"].tolist() == expected["term"].tolist()
+    for name in map(term, (2, 4, 8, 13)):
+        visit(page, f"#/term/{name}")
+        assert saved_table(page, "Ruled out")["Gene ID"].tolist() == [pseudo]
+        visit(page, f"#/why/{pseudo}/{name}")
+        assert "NOT" in page.inner_text("#view h1") and "%" not in page.inner_text("#view")
+
+
+def test_no_page_calls_another_tools_terms_known(page, imported):
+    open_report(page, imported)
+    best = imported.predictions().query("gene_annotations > 0").iloc[0]
+    pair = best["gene"], best["term"]
+    for address in ("", "terms", f"gene/{pair[0]}", f"term/{pair[1]}", f"why/{'/'.join(pair)}"):
+        visit(page, f"#/{address}")
+        assert "known" not in page.inner_text("main").lower()

@@ -49,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from genefunc.export.formats import WRITERS, GafOrigin, write_gaf
     from genefunc.export.selection import Selection
+    from genefunc.report.standing import Standing
     from genefunc.results import open_results
 
     ending = args.file.suffix.lower().removeprefix(".")
@@ -72,4 +73,6 @@ def run(args: argparse.Namespace) -> int:
         f"Wrote {count:,} gene-term pairs to {args.file}. {selection.candidates.nnz:,} new "
         f"predictions of {method} reach a precision of {args.min_precision}."
     )
+    if caution := Standing.of(selection.labels).caution:
+        print(caution)
     return 0

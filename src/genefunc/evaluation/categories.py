@@ -7,6 +7,7 @@ SIZE_CLASSES = ["1-2", "3-10", "11-30", "31-100", "101-300", "over 300"]
 ALL = "all"
 PROCESS = "biological_process"
 CROSS_VALIDATION = "cross_validation"
+INDEPENDENT, NOVEL_INDEPENDENT = "independent", "novel_independent"
 
 
 def size_class(sizes: pd.Series) -> pd.Series:

@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from genefunc.evaluation.cafa import Cafa, information_accretion
 from genefunc.evaluation.calibration import calibration
-from genefunc.evaluation.categories import CROSS_VALIDATION, categories
+from genefunc.evaluation.categories import CROSS_VALIDATION, INDEPENDENT, categories
 from genefunc.evaluation.curves import curves
 from genefunc.evaluation.methods import (
     CALIBRATED,
@@ -29,7 +29,7 @@ from genefunc.store.scores import ScoreTable
 MAX_POOLED_GENES = 5000
 """CAFA's measures need all of a gene's terms at once, so they take a sample of a larger set."""
 
-SETS_WITH_CURVES = {"held_out", "novel", CROSS_VALIDATION}
+SETS_WITH_CURVES = {"held_out", "novel", CROSS_VALIDATION, INDEPENDENT}
 
 
 @dataclass

@@ -1,12 +1,14 @@
 """The sets of genes on which methods are judged."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genefunc.evaluation.categories import CROSS_VALIDATION
+from genefunc.evaluation.categories import CROSS_VALIDATION, INDEPENDENT, NOVEL_INDEPENDENT
+from genefunc.evaluation.independence import is_independent, left_out
 from genefunc.model.go import EXPERIMENTAL
 from genefunc.model.labels import Labels
 
@@ -50,8 +52,12 @@ def evaluation_sets(
     terms: pd.Index,
     is_test: np.ndarray,
     has_paralog: np.ndarray | None = None,
+    origins: Collection[str] = ("unknown",),
 ) -> list[EvaluationSet]:
-    """Every set that has a positive, the main one first: `held_out`, or `cross_validation`."""
+    """Every set that has a positive, the main one first: `held_out`, or `cross_validation`.
+
+    `origins` say what the study's data were made from.
+    """
     known = _states(labels, terms)
     shuffled = np.random.default_rng(0).permutation(len(labels.genes))
     everything = EvaluationSet("", "", shuffled, known[:, shuffled])
@@ -69,6 +75,7 @@ def evaluation_sets(
     ]
     sets = [candidate for candidate in sets if candidate.positives.any()]
     main = sets[0]
+    sets.insert(1, _independent(main, labels, terms, origins, INDEPENDENT))
     if later is not None:
         gained = (_states(later, terms) > known).astype(np.int8)
         novel = replace(everything, states=(gained - known)[:, shuffled]).among(
@@ -76,7 +83,7 @@ def evaluation_sets(
             "novel",
             "Training genes that later gained a term, judged on what they gained.",
         )
-        sets.insert(1, novel)
+        sets[2:2] = [novel, _independent(novel, later, terms, origins, NOVEL_INDEPENDENT)]
     sets += [_least_studied(main, labels), _experimental(main, labels, terms)]
     if has_paralog is not None:
         description = f"The {_noun(main)} with no close paralog that is an annotated training gene."
@@ -90,6 +97,23 @@ def _states(labels: Labels, terms: pd.Index) -> sparse.csr_array:
 
 def _noun(main: EvaluationSet) -> str:
     return "annotated training genes" if main.cross_validated else "test genes"
+
+
+def _independent(
+    whole: EvaluationSet, truth: Labels, terms: pd.Index, origins: Collection[str], name: str
+) -> EvaluationSet:
+    """A true pair that rests on related evidence alone is neither a positive nor a negative."""
+    supported = _states(truth.where(is_independent(truth, origins)), terms)[:, whole.genes]
+    doubted = ((whole.states > 0) > supported).astype(np.int8)
+    description = (
+        f"{whole.description} No true pair's evidence can have come from the study's data."
+    )
+    if count := doubted.sum(dtype=int):
+        description = (
+            f"{whole.description} Of their {whole.positives.sum():,} true pairs, {count:,} are "
+            f"left out, as neither right nor wrong. They rest only on {left_out(truth, origins)}."
+        )
+    return replace(whole, name=name, description=description, states=whole.states - 2 * doubted)
 
 
 def _least_studied(main: EvaluationSet, labels: Labels) -> EvaluationSet:

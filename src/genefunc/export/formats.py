@@ -9,10 +9,18 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.errors import GenefuncError
-from genefunc.export.selection import Selection, without
+from genefunc.export.selection import Selection
 from genefunc.model.go import ASPECTS, PLAIN_RELATIONS
-from genefunc.output.spreadsheet import MAX_ROWS, as_text, write_tsv
-from genefunc.progress import track
+from genefunc.output.spreadsheet import (
+    MAX_ROWS,
+    with_safe_text,
+    write_cells,
+    write_sheet,
+    write_tsv,
+    write_unquoted,
+)
+from genefunc.report.pairs import without
+from genefunc.report.standing import KNOWN, Standing, curated, direct_labels
 from genefunc.version import __version__
 
 CAFA_TERMS_PER_GENE = 1500
@@ -32,10 +40,10 @@ def _pairs(selection: Selection, matrix: sparse.csr_array) -> pd.DataFrame:
     entries = matrix.tocsr().sorted_indices().tocoo()
     terms = selection.ontology.terms
     columns = {
-        "gene": as_text(selection.gene_names.to_series())[entries.row],
-        "symbol": as_text(selection.results.genes["symbol"])[entries.row],
-        "term": as_text(terms.index.to_series())[entries.col],
-        "name": as_text(terms["name"])[entries.col],
+        "gene": selection.gene_names.array[entries.row],
+        "symbol": selection.results.genes["symbol"].array[entries.row],
+        "term": terms.index.array[entries.col],
+        "name": terms["name"].array[entries.col],
         "aspect": terms["aspect"].array[entries.col],
     }
     return pd.DataFrame(columns | {"precision": entries.data.astype(np.float32)})
@@ -51,18 +59,15 @@ def _table(selection: Selection) -> pd.DataFrame:
     """The evidence code keeps predictions from counting as labels if the table is read back."""
     table = _pairs(selection, selection.candidates).assign(status="predicted", evidence="IEA")
     if selection.with_known:
+        # Both are in order of gene and term.
+        statuses = direct_labels(selection.labels.annotations)["status"].to_numpy()
         known = _pairs(selection, selection.labels.direct).assign(
-            precision=np.nan, status="known", evidence=""
+            precision=np.nan, status=statuses, evidence=np.where(statuses == KNOWN, "", "IEA")
         )
         table = pd.concat([known, table])
     return table.sort_values(
         ["gene", "status", "precision", "term"], ascending=[True, True, False, True]
     )
-
-
-def _write_lines(path: Path, lines: "pd.Series[str] | list[str]") -> None:
-    with path.open("w", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in lines)
 
 
 def write_table(selection: Selection, path: Path) -> int:
@@ -71,19 +76,9 @@ def write_table(selection: Selection, path: Path) -> int:
 
 
 def write_workbook(selection: Selection, path: Path) -> int:
-    """Cells are typed, so a symbol such as SEPT2 does not turn into a date."""
-    from openpyxl import Workbook
-
     if len(table := _table(selection)) > MAX_ROWS:
         raise GenefuncError(f"A sheet cannot hold {len(table):,} rows; raise --min-precision.")
-    table = table.replace(r"[\x00-\x1f]", " ", regex=True).astype({"precision": float}).round(4)
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("annotations")
-    sheet.append(table.columns.tolist())
-    rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
-    for row in track(rows, "Filling the sheet", "rows", len(table)):
-        sheet.append(row)
-    book.save(path)
+    write_sheet(path, table.astype({"precision": float}).round(4), "annotations")
     return len(table)
 
 
@@ -94,8 +89,9 @@ def _gene_sets(selection: Selection) -> pd.DataFrame:
 
 
 def write_gmt(selection: Selection, path: Path) -> int:
-    sets = (pairs := _gene_sets(selection)).groupby(["term", "name"])["gene"]
-    _write_lines(path, ["\t".join([*key, *genes.tolist()]) for key, genes in sets])
+    pairs = with_safe_text(_gene_sets(selection)[["term", "name", "gene"]])
+    sets = pairs.groupby(["term", "name"])["gene"]
+    write_cells(path, ([*key, *genes.tolist()] for key, genes in sets))
     return len(pairs)
 
 
@@ -106,22 +102,20 @@ def write_clusterprofiler(selection: Selection, path: Path) -> int:
 
 def write_topgo(selection: Selection, path: Path) -> int:
     genes = (pairs := _pairs(selection, _stated(selection))).groupby("gene")["term"]
-    _write_lines(path, [f"{gene}\t{', '.join(terms.tolist())}" for gene, terms in genes])
+    write_unquoted(path, genes.agg(lambda terms: ", ".join(terms.tolist())).reset_index())
     return len(pairs)
 
 
 def write_cafa(selection: Selection, path: Path) -> int:
-    """Test genes keep their predictions, so that a CAFA evaluator can judge them."""
-    training = selection.labels.matrix.tocsr().multiply(
-        ~selection.results.training.is_test[:, None]
-    )
-    known = selection.closed(training.tocsr())
-    scores = without(selection.confident, known)
+    """Nothing that is known of a test gene has a say, so that a CAFA evaluator can judge it."""
+    of_training = sparse.diags_array(~selection.results.training.is_test, dtype=bool)
+    known = selection.closed(of_training @ curated(selection.labels))
+    scores = without(selection.confident, known + of_training @ selection.ruled_out)
     pairs = _pairs(selection, scores + known if selection.with_known else scores)
     pairs = pairs.sort_values(["gene", "precision", "term"], ascending=[True, False, True])
     pairs = pairs.groupby("gene").head(CAFA_TERMS_PER_GENE)
-    rows = zip(*(pairs[name].tolist() for name in ("gene", "term", "precision")), strict=True)
-    _write_lines(path, [f"{gene}\t{term}\t{score:.3g}" for gene, term, score in rows])
+    rounded = [f"{score:.3g}" for score in pairs["precision"].tolist()]
+    write_unquoted(path, pairs[["gene", "term"]].assign(score=rounded))
     return len(pairs)
 
 
@@ -133,14 +127,14 @@ def write_gaf(selection: Selection, path: Path, origin: GafOrigin) -> int:
     letters = pairs["aspect"].map({aspect: letter for letter, aspect in ASPECTS.items()})
     if letters.isna().any():
         raise GenefuncError("GAF holds terms of the Gene Ontology only; choose another --format.")
-    today = date.today()
-    lines = [
+    today, measure = date.today(), Standing.of(selection.labels).precision
+    header = [
         "!gaf-version: 2.2",
         f"!generated-by: genefunc {__version__}",
         f"!date-generated: {today}",
-        f"!Predictions of {selection.method} with a precision of {selection.min_precision} or "
-        "more.",
+        f"!Predictions of {selection.method} whose {measure} is {selection.min_precision} or more.",
     ]
+    rows = []
     for row, letter in zip(pairs.itertuples(), letters, strict=True):
         database, _, local = (
             row.gene.partition(":") if ":" in row.gene else (origin.database, "", row.gene)
@@ -149,8 +143,8 @@ def write_gaf(selection: Selection, path: Path, origin: GafOrigin) -> int:
         cells = [database, row.gene if database == "MGI" else local, row.symbol or row.gene]
         cells += [PLAIN_RELATIONS[letter], row.term, origin.reference, "IEA", "", letter, "", ""]
         cells += ["gene_product", f"taxon:{origin.taxon}", f"{today:%Y%m%d}", "genefunc", "", ""]
-        lines.append("\t".join(cells))
-    _write_lines(path, lines)
+        rows.append(cells)
+    write_unquoted(path, pd.DataFrame(rows), header)
     return len(pairs)
 
 

@@ -28,6 +28,7 @@ from genefunc.progress import doing
 from genefunc.readers.genes.gene_list import read_gene_list
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import counted, examples
+from genefunc.report.negations import negation_remarks
 from genefunc.results import Results, open_results
 from genefunc.store.folders import read_manifest
 from genefunc.store.tables import read_matrix
@@ -42,7 +43,8 @@ class ListAnswer:
     Attributes
     ----------
     candidates
-        Every gene that is not on the list, the best first.
+        Every gene that is not on the list, the best first. If the study has NOT annotations,
+        `gene_negations` gives each gene's.
     known
         The list's genes, each with the rank that it would have had among those, had it been hidden.
     accuracy
@@ -153,6 +155,10 @@ class ListPredictor:
         candidates, datasets = explained(ranker, fit, self.symbols)
         known = self.symbols[on_list].reset_index()
         known["rank_when_hidden"] = next(iter(ahead.values()))[1] + 1
+        if len(self.results.annotations.negations.rows):
+            remarks = negation_remarks(self.results.annotations)
+            for table in (candidates, known):
+                table["gene_negations"] = table["gene"].map(remarks)
         return ListAnswer(
             candidates,
             known.sort_values("rank_when_hidden", kind="stable", ignore_index=True),

@@ -62,6 +62,13 @@ class Ontology:
             kept |= missing
         return Ontology(self.terms[kept], self.parents[kept][:, kept])
 
+    def joined(self, other: "Ontology") -> "Ontology":
+        """The terms of two parts of one ontology, each of which holds its terms' ancestors."""
+        if (more := other.terms[~other.ids.isin(self.ids)]).empty:
+            return self
+        edges = pd.concat([self.edges, other.edges]).drop_duplicates()
+        return Ontology.from_edges(pd.concat([self.terms, more]), edges)
+
     def among(self, ids: Iterable[str]) -> "Ontology":
         """The given terms alone, each joined to the nearest of them that lie above it."""
         kept = self.ids.isin(list(ids))

@@ -1,23 +1,69 @@
 """Tables that a spreadsheet opens without running any of their text."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from genefunc.progress import track
+
 MAX_ROWS = 1_000_000
 """Excel shows 1,048,576 rows and drops the rest."""
 
+BREAKS = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]+"
+"""What ends a cell or a line for some reader, is skipped by one, or cannot stand in a workbook."""
 
-def as_text(names: pd.Series) -> np.ndarray:
-    """On one line, with an apostrophe before whatever a spreadsheet would take for a formula."""
-    places, distinct = pd.factorize(names.fillna(""))
-    one_line = pd.Series(distinct, dtype=str).str.replace(r"[\t\r\n]+", " ", regex=True)
-    safe = one_line.mask(one_line.str.match(r"\s*[=+\-@]"), "'" + one_line)
-    return safe.to_numpy(object)[places]
+NOT_TEXT = r'^\s*(?:[=+\-@"\uff1d\uff0b\uff0d\uff20]|#(?:N/A|GETTING_DATA|[A-Z0/]+[!?])\s*$)'
+"""In any letter case: a formula, an error value, or a quote, which a spreadsheet takes off.
+
+The report's downloads use both patterns too, so they must mean the same in JavaScript.
+"""
+
+_BREAKS, _NOT_TEXT = re.compile(BREAKS), re.compile(NOT_TEXT, re.IGNORECASE)
+
+
+def as_text(names: pd.Series | pd.Index) -> np.ndarray:
+    """On one line, with an apostrophe before whatever a spreadsheet would not take for text."""
+    places, distinct = pd.factorize(names)
+    lines = (_BREAKS.sub(" ", str(name)) for name in distinct.tolist())
+    # A missing name has the place -1, and so takes the last of these.
+    return np.array([*(f"'{x}" if _NOT_TEXT.match(x) else x for x in lines), ""], object)[places]
+
+
+def with_safe_text(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with `as_text` applied to its header, and to each column that holds text."""
+    texts = table.select_dtypes(exclude=["number", "bool"])
+    safe = table.assign(**{name: as_text(column) for name, column in texts.items()})
+    return safe.set_axis(as_text(table.columns), axis=1)
 
 
 def write_tsv(path: Path, table: pd.DataFrame, digits: int = 4) -> None:
-    texts = table.select_dtypes(exclude=["number", "bool"])
-    safe = table.assign(**{name: as_text(column) for name, column in texts.items()})
-    safe.to_csv(path, sep="\t", index=False, float_format=f"%.{digits}g")
+    with_safe_text(table).to_csv(path, sep="\t", index=False, float_format=f"%.{digits}g")
+
+
+def write_unquoted(path: Path, table: pd.DataFrame, preamble: Iterable[str] = ()) -> None:
+    """For formats that know neither quotes nor a header."""
+    columns = (as_text(column).tolist() for _, column in table.items())
+    write_cells(path, zip(*columns, strict=True), preamble)
+
+
+def write_cells(path: Path, rows: Iterable[Iterable[str]], preamble: Iterable[str] = ()) -> None:
+    """Rows of any length, whose cells `as_text` has given."""
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in preamble)
+        file.writelines("\t".join(row) + "\n" for row in rows)
+
+
+def write_sheet(path: Path, table: pd.DataFrame, title: str) -> None:
+    """Cells are typed, so a symbol such as SEPT2 does not turn into a date."""
+    from openpyxl import Workbook
+
+    table, book = with_safe_text(table), Workbook(write_only=True)
+    sheet = book.create_sheet(title)
+    sheet.append(table.columns.tolist())
+    rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
+    for row in track(rows, "Filling the sheet", "rows", len(table)):
+        sheet.append(row)
+    book.save(path)

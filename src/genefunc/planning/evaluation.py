@@ -4,6 +4,7 @@ from typing import Any
 
 from genefunc.evaluation.evaluator import MAX_POOLED_GENES
 from genefunc.evaluation.paralogs import describes_domains
+from genefunc.model.inputs import study_origins
 from genefunc.planning.builder import PlanBuilder
 
 SECONDS_PER_SCORE = 2e-8
@@ -27,7 +28,7 @@ def plan_evaluation(builder: PlanBuilder) -> None:
         "evaluate:evaluate",
         "Measure accuracy",
         {"tables": dict(builder.tables), "parts": parts, "domains": domains},
-        {"methods": list(builder.tables)},
+        {"methods": list(builder.tables), "origins": sorted(study_origins(builder.inputs.sources))},
         seconds=2 + SECONDS_PER_SCORE * len(builder.tables) * terms * len(builder.inputs.genes),
         memory_mb=150 + method_mb + 0.003 * terms * len(builder.tables),
         thread_mb=method_mb,

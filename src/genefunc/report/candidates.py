@@ -9,6 +9,7 @@ from scipy.special import expit
 
 from genefunc.evaluation.precision import Confidence
 from genefunc.model.labels import Labels
+from genefunc.report.pairs import row_of
 from genefunc.store.scores import ScoreTable
 
 PER_TERM = 100
@@ -32,12 +33,21 @@ the term's frequency; it is zero for a pair that is not among the gene's best.""
 
 
 class Candidates:
-    """`priors` has each modelled term's frequency among the annotated training genes."""
+    """`priors` has each modelled term's frequency among the annotated training genes.
+
+    A pair that is `ruled_out` counts as having no score, so it takes no rank from another.
+    """
 
     def __init__(
-        self, table: ScoreTable, labels: Labels, confidence: Confidence, priors: pd.Series
+        self,
+        table: ScoreTable,
+        labels: Labels,
+        confidence: Confidence,
+        priors: pd.Series,
+        ruled_out: sparse.csr_array,
     ) -> None:
         self.table, self.labels, self.confidence = table, labels, confidence
+        self.ruled_out = ruled_out.tocsc()
         # GO forbids annotating to some terms, since they say too little.
         forbidden = labels.ontology.terms["do_not_annotate"].loc[priors.index]
         self.priors = priors.mask(forbidden, 1).to_dict()
@@ -65,11 +75,12 @@ class Candidates:
         return _as_table([[*self._describe(*scored, np.array([gene])), np.zeros(1)]])
 
     def _read(self, terms: pd.Index) -> Iterator[tuple[str, int, np.ndarray, np.ndarray]]:
-        known = self.labels.matrix
         for term, position in zip(terms, self.labels.ontology.ids.get_indexer(terms), strict=True):
             is_known = np.zeros(len(self.labels.genes), bool)
-            is_known[known.indices[known.indptr[position] : known.indptr[position + 1]]] = True
-            yield term, position, self.table.columns[term].read(), is_known
+            is_known[row_of(self.labels.matrix, position)] = True
+            ranking = self.table.columns[term].read()
+            ranking[row_of(self.ruled_out, position)] = np.nan
+            yield term, position, ranking, is_known
 
     def _gains(
         self, term: str, ranking: np.ndarray, is_known: np.ndarray

@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genefunc.evaluation.precision import Confidence
 from genefunc.model.datasets import Dataset
 from genefunc.report import models
 from genefunc.report.candidates import TOPS, Candidates
 from genefunc.report.evidence import Explainer, long_table, percentiles
+from genefunc.report.negations import resting_on_negations, ruled_out
+from genefunc.report.pairs import among
+from genefunc.report.probabilities import confidence_of
 from genefunc.report.rules import rule_tables
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
@@ -18,9 +20,8 @@ from genefunc.store.objects import read_dataset
 
 def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
-    listed = _candidates(results).listed()
-    ruled_out = _among(results.annotations.negated, listed) & ~listed["known"]
-    listed = listed[~ruled_out].reset_index(drop=True)
+    resting = resting_on_negations(results, results.default_method)
+    listed = _candidates(results, resting).listed()
     datasets, graphs = _datasets(results), models.neighbour_graphs(results)
     explainer = Explainer(datasets, graphs, results.genes.index)
     weights = models.dataset_weights(results)
@@ -32,6 +33,7 @@ def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     long_weights = weights.set_axis(range(weights.shape[1]), axis=1).stack()
     return {
         "listed": _completed(results, listed, evidence["drivers"]),
+        "resting": resting,
         **evidence,
         **rule_tables(results, new),
         "features": features.assign(feature=features["feature"].mask(symbol != "", symbol)),
@@ -46,21 +48,19 @@ def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
 
 
 def explain_pair(
-    results: Results, gene: int, term: str
+    results: Results, gene: int, term: str, resting: pd.DataFrame
 ) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     """What `listed` and the tables of evidence would hold for a pair that is not listed."""
-    pair = _candidates(results).pair(gene, term)
+    pair = _candidates(results, resting).pair(gene, term)
     explainer = Explainer(_datasets(results), models.neighbour_graphs(results), results.genes.index)
     evidence = _explain(results, explainer, models.dataset_weights(results), pair)
     return _completed(results, pair, evidence["drivers"]), evidence | rule_tables(results, pair)
 
 
-def _candidates(results: Results) -> Candidates:
-    method, table, sizes = results.default_method, results.table(), results.terms["size"]
-    curves = results.read("evaluation", "precision")
-    confidence = Confidence(method, curves[curves["method"] == method], table, sizes)
-    priors = sizes / results.training.labels.annotated.sum()
-    return Candidates(table, results.annotations, confidence, priors)
+def _candidates(results: Results, resting: pd.DataFrame) -> Candidates:
+    labels, confidence = results.annotations, confidence_of(results, results.default_method)
+    priors = results.terms["size"] / results.training.labels.annotated.sum()
+    return Candidates(results.table(), labels, confidence, priors, ruled_out(labels, resting))
 
 
 def _datasets(results: Results) -> dict[str, Dataset]:
@@ -128,14 +128,8 @@ def _completed(results: Results, listed: pd.DataFrame, drivers: pd.DataFrame) ->
     later = np.zeros(len(listed), bool)
     if results.later_annotations is not None:
         held = results.later_annotations.columns(results.annotations.ontology.ids)
-        later = _among(held, listed) & ~listed["known"]
+        later = among(held, listed) & ~listed["known"]
     return listed.assign(lead=lead.reindex(listed.index, fill_value=-1), later=later)
-
-
-def _among(marked: sparse.sparray, pairs: pd.DataFrame) -> np.ndarray:
-    if pairs.empty:
-        return np.zeros(0, bool)
-    return marked.tocsr().sorted_indices()[pairs["gene"].to_numpy(), pairs["term"].to_numpy()] != 0
 
 
 def _expected_precision(results: Results, new: pd.DataFrame) -> pd.DataFrame:

@@ -9,12 +9,14 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from genefunc.output.spreadsheet import BREAKS, NOT_TEXT
 from genefunc.report import wording
-from genefunc.report.answers import Answers, evidence_codes
+from genefunc.report.answers import Answers
 from genefunc.report.candidates import PER_TERM
 from genefunc.report.evidence import COLUMNS
 from genefunc.report.overview import Overview
 from genefunc.report.packing import write_in_pieces, write_packed
+from genefunc.report.standing import capital, direct_labels
 from genefunc.store.versions import versions
 
 HERE = Path(__file__).parent
@@ -31,7 +33,7 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
         shutil.copyfile(asset, folder / "assets" / asset.name)
 
     metrics = results.metrics()
-    write_packed(data / "index.js", _index(answers, metrics, overview.main_set))
+    write_packed(data / "index.js", _index(answers, metrics, overview.headline_set))
     write_packed(data / "overview.js", overview.tables())
     write_packed(data / "unannotated.js", {"unannotated": answers.best_for_unannotated()})
     features = results.read("predictions", "features").rename(columns={"feature": "name"})
@@ -52,12 +54,13 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
         lstrip_blocks=True,
     )
     templates.filters["thousands"] = "{:,}".format
+    templates.filters["capital"] = capital
     page = templates.get_template("index.html").render(
         answers=answers,
         results=results,
         overview=overview,
         wording=wording,
-        facts=_facts(answers, overview.main_set, stamp),
+        facts=_facts(answers, overview.headline_set, stamp),
         figures=overview.write_figures(folder / "figures"),
         study=json.loads(results.read("study", "study")["json"].item()),
         versions=versions(),
@@ -69,6 +72,7 @@ def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
     results = answers.results
     has_curves = (results.read("evaluation", "precision")["method"] == results.default_method).any()
     explained = wording.probability_help(results.default_method, has_curves)
+    explained, standing = f"{explained} {answers.standing.caution}".strip(), answers.standing
     has_probabilities = answers.listed["probability"].notna().any()
     return {
         "stamp": stamp,
@@ -80,6 +84,10 @@ def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
         "evidence": wording.EVIDENCE,
         "hasLater": "later_labels" in results.parts,
         "hasNets": bool({"hier_mb", "hier_bfs"} & set(results.methods)),
+        "words": {
+            name: getattr(standing, name) for name in ("labelled", "accuracy", "precision", "tools")
+        },
+        "spreadsheet": {"breaks": BREAKS, "notText": NOT_TEXT},
         "perTerm": PER_TERM,
         "genesPerFile": GENES_PER_FILE,
         "termsPerFile": TERMS_PER_FILE,
@@ -106,10 +114,11 @@ def _index(answers: Answers, metrics: pd.DataFrame, main_set: str) -> dict[str, 
 
 
 def _by_gene(answers: Answers) -> dict[str, tuple[np.ndarray, pd.DataFrame]]:
-    known = _with_positions(answers, evidence_codes(answers.results.annotations.annotations))
+    known = _with_positions(answers, direct_labels(answers.results.annotations.annotations))
     known["gene"] = answers.genes.index.get_indexer(known["gene"])
     columns = ["gene", "term", "rank", "probability", "gain", "lead"]
-    tables = {"known": known, "listed": answers.listed.loc[~answers.listed["known"], columns]}
+    new = answers.listed.loc[~answers.listed["known"], columns]
+    tables = {"known": known, "listed": new, "negations": answers.negations}
     return {name: (table["gene"].to_numpy(), table) for name, table in tables.items()}
 
 
@@ -124,6 +133,8 @@ def _by_term(answers: Answers, metrics: pd.DataFrame) -> dict[str, tuple[np.ndar
     tables = {name: _with_positions(answers, table) for name, table in named.items()}
     tables["nets"]["member"] = answers.terms.index.get_indexer(tables["nets"]["member"])
     tables["listed"] = listed.drop(columns=["gain", "score"]).reset_index(names="pair")
+    tables["listed"]["status"] = answers.statuses(listed)
+    tables["negations"] = answers.negations
     owned = {name: (table["term"].to_numpy(), table) for name, table in tables.items()}
     if has_rules := "time_courses" in results.parts:
         rules = results.read("predictions", "rules")

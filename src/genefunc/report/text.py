@@ -6,10 +6,13 @@ import pandas as pd
 
 from genefunc.output.terminal import printable, text_table
 from genefunc.report.answers import Answers, Evidence, GeneAnswer, TermAnswer
+from genefunc.report.negations import DISPUTED, RESTING
 from genefunc.report.search import exact_matches, identify
+from genefunc.report.standing import Standing, capital
 
 _OF_TERMS = ["term", "term_name", "aspect", "term_genes", "probability", "rank", "main_dataset"]
 _OF_GENES = ["rank", "gene", "symbol", "status", "probability", "gene_annotations", "main_dataset"]
+_OF_NEGATIONS = ["status", "negated_term", "evidence"]
 
 
 def describe(answers: Answers, words: Sequence[str], rows: int) -> str:
@@ -17,53 +20,91 @@ def describe(answers: Answers, words: Sequence[str], rows: int) -> str:
     whole, rest = " ".join(words), " ".join(words[1:])
     is_pair = rest and exact_matches(answers.catalogue, whole).empty
     if is_pair and len(exact_matches(answers.catalogue, words[0], "gene")):
-        blocks = _evidence(answers.evidence(words[0], rest), rows)
+        blocks = _evidence(answers.evidence(words[0], rest), answers.standing, rows)
     elif (item := identify(answers.catalogue, whole))["kind"] == "gene":
-        blocks = _gene(answers.gene(item["id"]), rows)
+        blocks = _gene(answers.gene(item["id"]), answers.standing, rows)
     else:
-        blocks = _term(answers.term(item["id"]), answers.results.default_method, rows)
-    return printable("\n\n".join(blocks))
+        method = answers.results.default_method
+        blocks = _term(answers.term(item["id"]), method, answers.standing, rows)
+    return printable("\n\n".join(filter(None, [*blocks, answers.standing.caution])))
 
 
-def _gene(gene: GeneAnswer, rows: int) -> list[str]:
+def _gene(gene: GeneAnswer, standing: Standing, rows: int) -> list[str]:
+    known = gene.known if standing.tools else gene.known.drop(columns="status")
     return [
         gene.id if gene.symbol == gene.id else f"{gene.symbol} ({gene.id})",
+        _negated(gene.negated, ["term", "term_name"], rows),
         text_table("Predicted functions, the most specific first", gene.predicted[_OF_TERMS], rows),
-        text_table("Known functions, the most specific first", gene.known, rows),
+        text_table(f"{capital(standing.labelled)} functions, the most specific first", known, rows),
         text_table("Other leads", gene.leads[_OF_TERMS], -(-rows // 2)),
     ]
 
 
-def _term(term: TermAnswer, method: str, rows: int) -> list[str]:
-    new = term.candidates[~term.candidates["known"]].assign(status="new")
+def _term(term: TermAnswer, method: str, standing: Standing, rows: int) -> list[str]:
+    new, known = (term.candidates[term.candidates["known"] == is_it] for is_it in (False, True))
     if "confirmed_later" in new:
-        new["status"] = new["status"].mask(new["confirmed_later"], "new, since confirmed")
-    known = term.candidates.loc[term.candidates["known"], ["gene", "symbol", "probability"]]
+        new = new.assign(status=new["status"].mask(new["confirmed_later"], "new, since confirmed"))
+    remarks = ["gene_negations"] if "gene_negations" in new and new["gene_negations"].any() else []
+    statuses = ["status"] if (known["status"] != standing.labelled).any() else []
     accuracy = term.accuracy[term.accuracy["method"] == method].drop(columns="method")
+    judged = f"{capital(standing.accuracy)}{', for' if standing.tools else ' of'} {method}"
     expected = [
-        f"\nPrecision to expect in the top {top} new genes: {precision:.0%}"
+        f"\n{capital(standing.precision)} to expect in the top {top} new genes: {precision:.0%}"
         for top, precision in term.expected_precision.items()
         if pd.notna(precision)
     ]
     return [
         f"{term.name} ({term.id})" + "".join(expected),
-        text_table("New candidates", new[_OF_GENES], rows),
-        text_table("Known genes, the best scored first", known, rows),
-        text_table(f"Accuracy of {method}", accuracy, len(accuracy)),
+        text_table("New candidates", new[_OF_GENES + remarks], rows),
+        _negated(term.negated, ["gene", "symbol"], rows),
+        text_table(
+            f"{capital(standing.labelled)} genes, the best scored first",
+            known[["gene", "symbol", "probability", *statuses]],
+            rows,
+        ),
+        text_table(judged, accuracy, len(accuracy)),
     ]
 
 
-def _evidence(evidence: Evidence, rows: int) -> list[str]:
+def _negated(table: pd.DataFrame, columns: list[str], rows: int) -> str:
+    title = "Ruled out by NOT annotations"
+    return text_table(title, table[columns + _OF_NEGATIONS], rows) if len(table) else ""
+
+
+def _evidence(evidence: Evidence, standing: Standing, rows: int) -> list[str]:
     pair = evidence.prediction
-    standing = "known" if pair["known"] else f"rank {pair['rank']:,} among the new genes"
-    chance = f", probability {pair['probability']:.3f}" if pd.notna(pair["probability"]) else ""
+    verdict = [pair["status"]]
+    if pd.notna(pair.get("rank")):
+        verdict = [f"rank {pair['rank']:,} among the new genes"]
+    if pd.notna(pair.get("probability")):
+        verdict.append(f"probability {pair['probability']:.3f}")
+    heading = [f"{pair['symbol']} for {pair['term_name']} ({pair['term']}): {', '.join(verdict)}"]
+    heading += [_reason(negation) for _, negation in evidence.negated.iterrows()]
+    if evidence.negated.empty and pair.get("gene_negations"):
+        heading.append(f"The gene is annotated as {pair['gene_negations']}.")
+    if evidence.datasets.empty:
+        return ["\n".join(heading)]
+    features = evidence.features.rename(columns=lambda c: c.replace("known", standing.labelled))
     return [
-        f"{pair['symbol']} for {pair['term_name']} ({pair['term']}): {standing}{chance}",
+        "\n".join(heading),
         text_table("Datasets, by their share of the gene's support", evidence.datasets, rows),
         text_table("Annotated neighbours", evidence.neighbours, rows),
-        text_table("What it shares with the term's genes", evidence.features, rows),
+        text_table("What it shares with the term's genes", features, rows),
         *(
-            f"Rule: {rule}\n  matches {known:,} known genes and {others:,} others"
+            f"Rule: {rule}\n  matches {known:,} {standing.labelled} genes and {others:,} others"
             for rule, known, others in evidence.rules.itertuples(index=False)
         ),
     ]
+
+
+def _reason(negation: pd.Series) -> str:
+    codes = negation["evidence"] and f", on evidence {negation['evidence']}"
+    stated = (
+        f"It is annotated as NOT {negation['negated_name']} ({negation['negated_term']}){codes}"
+    )
+    if negation["status"] == RESTING:
+        return f"{stated}, and nothing else supports this broader term."
+    below = (
+        "" if negation["term"] == negation["negated_term"] else ", which holds for narrower terms"
+    )
+    return f"{stated}{below}." + " Other annotations disagree." * (negation["status"] == DISPUTED)

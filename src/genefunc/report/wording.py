@@ -38,7 +38,7 @@ METHODS = {
 }
 
 EVIDENCE = (
-    "A gene's support is what reaches it from the term's known genes in one step over each "
+    "A gene's support is what reaches it from the term's training genes in one step over each "
     "dataset's neighbour graph, with the dataset weights that label propagation fitted for this "
     "term. It shows where the supporting signal lies, and does not add up to the score."
 )

@@ -14,7 +14,7 @@ from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
 
 
-def evaluate(task: Task, methods: list[str]) -> None:
+def evaluate(task: Task, methods: list[str], origins: list[str]) -> None:
     inputs = task.job.inputs
     results = Results(task.out, {name: inputs["tables"][name] for name in methods}, inputs["parts"])
     training, labels = results.training, results.annotations
@@ -24,6 +24,7 @@ def evaluate(task: Task, methods: list[str]) -> None:
         training.terms,
         training.is_test,
         _has_paralog(task, training),
+        origins,
     )
     evaluator = Evaluator(labels, training.labels, results.terms, sets)
 

@@ -18,6 +18,7 @@ const isMissing = (value) => value == null || Number.isNaN(value);
 const count = (value) => value.toLocaleString("en-US");
 const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 const fixed = (value) => value.toFixed(3);
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const words = (name) => name.replaceAll("_", " ");
 
 function percent(value) {
@@ -52,7 +53,8 @@ function download(name, text, type) {
 function spreadsheetCell(value) {
   if (isMissing(value)) return "";
   if (typeof value === "number") return Number.isInteger(value) ? value : +value.toPrecision(4);
-  const text = String(value).replace(/[\t\r\n]+/g, " ").replace(/^(?=\s*[=+\-@])/, "'");
+  const { breaks, notText } = study.spreadsheet;
+  const text = String(value).replace(new RegExp(breaks, "g"), " ").replace(new RegExp(notText, "i"), "'$&");
   return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -3,7 +3,7 @@
 
 const INK = "#1d2733";
 const FAINT = "#aeb8c4";
-const SET_COLOURS = { held_out: "#0072b2", novel: "#d55e00", cross_validation: "#009e73" };
+const SET_COLOURS = { held_out: "#0072b2", novel: "#d55e00", cross_validation: "#009e73", independent: "#cc79a7" };
 
 function canvas(width, height, label, ...content) {
   const style = { "font-family": "Helvetica, Arial, sans-serif", "font-size": 12, fill: INK };
@@ -48,7 +48,7 @@ function precisionRecall(points) {
       svg("text", { x: left + 105 * i + 23, y: 16 }, words(set)),
     ];
   });
-  return canvas(left + width + 16, top + height + 40, "Precision against recall", ticks, lines,
+  return canvas(left + width + 72, top + height + 40, "Precision against recall", ticks, lines,
     svg("text", { x: x(0.5), y: y(0) + 34, "text-anchor": "middle" }, "Recall"),
     svg("text", { transform: `translate(14 ${y(0.5)}) rotate(-90)`, "text-anchor": "middle" }, "Precision"));
 }

@@ -16,9 +16,9 @@ function geneOnOntology(gene, known, predicted, aspect) {
   const roots = chosen.flatMap((term) => [...ancestors(term)]).filter((term) => !term.parents.length);
   const parentsOf = nearestAbove([...new Set([...roots, ...chosen, ...anchors.filter(Boolean)])]);
 
-  const status = (term) => (guesses.has(term) ? "predicted" : held.has(term) && term.parents.length ? "known" : "");
+  const status = (term) => (guesses.has(term) ? "predicted" : held.has(term) && term.parents.length ? study.words.labelled : "");
   const look = (term) => {
-    if (status(term) === "known") return { fill: "#d9eaf7", stroke: "#0072b2", detail: "known" };
+    if (status(term) === study.words.labelled) return { fill: "#d9eaf7", stroke: "#0072b2", detail: status(term) };
     if (!status(term)) return PLAIN_BOX;
     const { probability, rank } = guesses.get(term);
     return {
@@ -34,7 +34,7 @@ function geneOnOntology(gene, known, predicted, aspect) {
     probability: guesses.get(term)?.probability,
   }));
   return figure(`${gene.name}-${aspect}`, drawOntology(parentsOf, look), records,
-    `Up to ${DRAWN_OF_EACH_KIND} known and ${DRAWN_OF_EACH_KIND} predicted terms, more specific to the ` +
+    `Up to ${DRAWN_OF_EACH_KIND} ${study.words.labelled} and ${DRAWN_OF_EACH_KIND} predicted terms, more specific to the ` +
     "right. A line may skip terms in between. Click a prediction for its evidence.");
 }
 
@@ -58,15 +58,18 @@ async function geneView(id) {
     h("h1", {}, gene.name, " ", badge("gene"), gene.is_test && [" ", badge("held out of training", "plain")]),
     note(joined([gene.id, gene.synonyms && `also called ${gene.synonyms.replaceAll("|", ", ")}`,
       gene.data ? `data: ${gene.data}` : "no dataset covers this gene"].filter(Boolean), " · ")),
+    negationsRemark(gene),
     best && h("p", { class: "lead" }, "Most informative prediction: ", termLink(study.terms[best.term]),
       study.confidence && ` (${study.confidence.title.toLowerCase()} ${percent(best.probability)})`, "."),
     aspects.length > 0 &&
       section("On the ontology", h("div", { class: "tools" }, chooser("Aspect", aspects, aspects[0], draw)), drawing),
     section("Predicted functions, the most specific first",
       table(`${gene.name}-predicted`, predicted, columns, "No new term stands out for this gene.")),
-    section("Known functions, the most specific first",
-      table(`${gene.name}-known`, known, [...termColumns(), textColumn("Evidence codes", "evidence")],
-        "This gene has no annotation that the study uses.")),
+    section(`${capital(study.words.labelled)} functions, the most specific first`,
+      table(`${gene.name}-${study.words.labelled}`, known,
+        [...termColumns(), textColumn("Evidence codes", "evidence"), study.words.tools && textColumn("Status", "status")],
+        "This gene has no positive annotation that the study uses.")),
+    negationsSection(gene.name, own(data.negations), termColumns()),
     leads.length > 0 && section("Other leads",
       note(`Further terms for which this gene is among the top ${study.perTerm} candidates.`),
       table(`${gene.name}-leads`, leads, columns)),

@@ -74,10 +74,10 @@ function termsView() {
   const rows = study.terms.filter((term) => term.modelled).map((term) => ({ ...term, term: term.at }));
   return [
     h("h1", {}, "Terms"),
-    note(`Every modelled term, with the accuracy of ${study.method} on the ${words(study.mainSet)} set.`),
+    note(`Every modelled term, with ${study.method}'s ${study.words.accuracy} on the ${words(study.mainSet)} set.`),
     table("terms", rows.sort((a, b) => b.top_10 - a.top_10), [
       ...termColumns(),
-      study.confidence && numberColumn("Precision to expect in the top 10", "top_10", bar),
+      study.confidence && numberColumn(`${capital(study.words.precision)} to expect in the top 10`, "top_10", bar),
       ...measureColumns().slice(0, 2),
     ]),
   ];
@@ -91,7 +91,8 @@ async function unannotatedView() {
     note(`${counted(total, "gene")} of this study have no annotation that it uses. ` +
       "Here is the most informative prediction for each that has one, the best first."),
     table("unannotated", unannotated,
-      [...geneColumns(), ...termColumns(), confidenceColumn(), rankColumn("Rank in term"), whyColumn()]),
+      [...geneColumns(), ...termColumns(), confidenceColumn(), rankColumn("Rank in term"),
+        negationsColumn(unannotated), whyColumn()]),
   ];
 }
 
@@ -122,7 +123,7 @@ async function changesView() {
       ]),
       table("confirmed", confirmed, [...pairColumns, numberColumn("Earlier rank", "earlier_rank")], "None was confirmed.")),
     section("New top predictions",
-      note("Pairs that have entered a term's top ten. One with no earlier rank was known then, or not in the top 500."),
+      note("Pairs that have entered a term's top ten. One with no earlier rank was annotated then, or not in the top 500."),
       table("new-top-predictions", risers,
         [...pairColumns, confidenceColumn(), rankColumn(), numberColumn("Earlier rank", "earlier_rank")])),
     ["gained", "lost"].map((change) => section(`Annotations ${change}`,

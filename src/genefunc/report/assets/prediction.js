@@ -13,7 +13,7 @@ function traitColumns(term) {
     textColumn("Feature", "name", { show: featureLink }),
     { title: "This gene", value: finding },
     {
-      title: "Known genes alike",
+      title: `${capital(study.words.labelled)} genes alike`,
       help: "Of the term's training genes. For a measurement, those on the same side of the average.",
       value: (row) => Math.abs(row.known),
       numeric: true,
@@ -32,6 +32,8 @@ async function predictionView(geneId, termId) {
   const [gene, term] = [found(study.geneById, "gene", geneId), found(study.termById, "term", termId)];
   const [data, { features }] = await Promise.all([loadTerm(term), load("features")]);
   const pair = data.listed.find((row) => row.term === term.at && row.gene === gene.at && !row.known);
+  const negation = data.negations.find((row) => row.term === term.at && row.gene === gene.at);
+  if (negation) return negatedPairView(gene, term, negation);
   if (!pair) throw new Error(`${gene.name} is not a listed prediction for ${term.name}. “genefunc show” explains any pair.`);
   const own = (name) => (data[name] ?? []).filter((row) => row.pair === pair.pair);
   const named = (row) => ({ ...row, dataset: study.datasets[row.dataset], share: row.percent / 100 });
@@ -45,6 +47,7 @@ async function predictionView(geneId, termId) {
 
   return [
     h("h1", {}, "Why ", geneLink(gene), " for ", termLink(term), "?"),
+    negationsRemark(gene),
     h("div", { class: "tiles" },
       study.confidence && tile(percent(pair.probability), study.confidence.title.toLowerCase()),
       tile(count(pair.rank), "rank among the term's new genes"),
@@ -59,10 +62,10 @@ async function predictionView(geneId, termId) {
       ])),
     section("Annotated neighbours",
       table(`${name}-neighbours`, own("neighbours").map(named), [
-        ...geneColumns("Known gene"),
+        ...geneColumns(`${capital(study.words.labelled)} gene`),
         textColumn("Linked mainly by", "dataset"),
         numberColumn("Share of this gene's support", "share", bar),
-      ], "No known gene of the term is a direct neighbour. The score rests on more distant likeness, or on related terms.")),
+      ], "No training gene of the term is a direct neighbour. The score rests on more distant likeness, or on related terms.")),
     section("What it shares with the term's genes",
       table(`${name}-features`, own("traits").map((row) => ({ ...row, ...features[row.feature] })), traitColumns(term),
         "None of its features is typical of the term's genes.")),

@@ -60,10 +60,10 @@ async function rulesSection(data, pair, gene, name) {
     return [
       h("p", {}, "If ", joined(phrases, " and "), ", then this term."),
       figure(`${name}-rule-${i + 1}`, canvas(310 * panels.length + 10, 182 + 4 * parts.length, "Profiles that match the rule", panels), records,
-        `Matches ${count(rule.known)} of ${count(rule.all_known)} known genes, and ${count(rule.others)} of ${count(rule.all_others)} others.`),
+        `Matches ${count(rule.known)} of ${count(rule.all_known)} ${study.words.labelled} genes, and ${count(rule.others)} of ${count(rule.all_others)} others.`),
     ];
   });
   return section(title,
-    note(`${gene.name} is drawn in black and known genes in grey, in log2 as the templates see them, with time points evenly spaced. The counts are of the genes that the rules were learned from.`),
+    note(`${gene.name} is drawn in black and ${study.words.labelled} genes in grey, in log2 as the templates see them, with time points evenly spaced. The counts are of the genes that the rules were learned from.`),
     drawn);
 }

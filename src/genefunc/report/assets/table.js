@@ -87,12 +87,20 @@ const geneColumns = (title = "Gene") => [
   { title: "Gene ID", value: (row) => study.genes[row.gene].id, hidden: true },
 ];
 
+// What the genes of some rows are stated not to do. There is no column if none has a NOT.
+const negationsColumn = (rows) =>
+  rows.some((row) => study.genes[row.gene].negations) && {
+    title: "Gene's NOT annotations",
+    value: (row) => study.genes[row.gene].negations,
+    show: (text) => text && h("small", { class: "negated" }, text),
+  };
+
 const termColumns = () => [
   { title: "Term", value: (row) => study.terms[row.term].name, show: (_, row) => termLink(study.terms[row.term]) },
   { title: "Term ID", value: (row) => study.terms[row.term].id, hidden: true },
   { title: "Aspect", value: (row) => study.terms[row.term].aspect, show: (name) => name.split("_").pop() },
   {
-    title: "Known genes",
+    title: `${capital(study.words.labelled)} genes`,
     help: "Genes annotated to the term. The fewer, the more specific it is.",
     value: (row) => study.terms[row.term].known,
     numeric: true,
@@ -105,7 +113,7 @@ const confidenceColumn = () =>
 
 const rankColumn = (title = "Rank") => ({
   title,
-  help: "Among the genes that are not known to have the term.",
+  help: "Among the genes that are not annotated to the term.",
   value: (row) => (row.known ? null : row.rank),
   numeric: true,
   show: count,

@@ -9,7 +9,7 @@ function termHeading(term) {
     : term.id;
   return [
     h("h1", {}, term.name, " ", badge("term")),
-    note(id, ` · ${words(term.aspect)} · ${counted(term.known, "known gene")}`,
+    note(id, ` · ${words(term.aspect)} · ${counted(term.known, `${study.words.labelled} gene`)}`,
       term.modelled && `, ${count(term.size)} of them used in training`),
     relatives("broader term", term.parents),
     relatives("narrower term", term.children),
@@ -49,14 +49,15 @@ function localNet(term, members) {
   return [h("div", { class: "tools" }, chooser("Method", methods, methods[0], draw)), drawing];
 }
 
-function candidateColumns(data) {
+function candidateColumns(listed, data) {
   const neighboursOf = groupBy(data.neighbours, "pair");
   const similar = (row) => neighboursOf(row.pair).slice(0, 3).map(({ gene }) => study.genes[gene]);
-  const status = (row) => (row.known ? "known" : row.later ? "new, since confirmed" : "new");
+  const status = (row) => (row.later ? "new, since confirmed" : row.status);
+  const look = (row) => (row.later ? "confirmed" : row.status.startsWith("NOT") ? "negated" : row.known ? "known" : "new");
   return [
     rankColumn(),
     ...geneColumns(),
-    { title: "Status", value: status, show: (text, row) => badge(text, row.later ? "confirmed" : text) },
+    { title: "Status", value: status, show: (text, row) => badge(text, look(row)) },
     confidenceColumn(),
     {
       title: "Annotations",
@@ -66,48 +67,53 @@ function candidateColumns(data) {
     },
     {
       title: "Resembles",
-      help: "Its closest neighbours among the term's known genes.",
+      help: "Its closest neighbours among the term's training genes.",
       value: (row) => similar(row).map((gene) => gene.name).join(", "),
       show: (_, row) => joined(similar(row).map(geneLink)),
     },
+    negationsColumn(listed),
     whyColumn(),
   ];
 }
 
 function candidates(term, listed, data) {
-  const [slot, columns] = [h("div"), candidateColumns(data)];
+  const [slot, columns] = [h("div"), candidateColumns(listed, data)];
   const draw = (shown) => {
     const rows = listed.filter((row) => (row.known ? shown !== "new only" : row.rank <= study.perTerm));
     slot.replaceChildren(table(`${term.id}-candidates`, rows, columns));
   };
-  draw("known and new");
-  return [h("div", { class: "tools" }, chooser("Genes", ["known and new", "new only"], "known and new", draw)), slot];
+  const both = `${study.words.labelled} and new`;
+  draw(both);
+  return [h("div", { class: "tools" }, chooser("Genes", [both, "new only"], both, draw)), slot];
 }
 
 async function termView(id) {
   const term = found(study.termById, "term", id);
+  const data = await loadTerm(term);
+  const own = (name) => (data[name] ?? []).filter((row) => row.term === term.at);
+  const negated = negationsSection(term.id, own("negations"), geneColumns());
   if (!term.modelled) {
     const reason = term.parents.length
       ? "It lies outside the study's limits on terms, most often by having too few or too many genes."
       : "It is the root of its aspect.";
-    return [termHeading(term), h("p", { class: "lead" }, `This term has no predictions. ${reason}`)];
+    return [termHeading(term), h("p", { class: "lead" }, `This term has no predictions. ${reason}`), negated];
   }
-  const data = await loadTerm(term);
-  const own = (name) => (data[name] ?? []).filter((row) => row.term === term.at);
   const [listed, metrics, points] = ["listed", "metrics", "curves"].map(own);
-  const judged = metrics.find((row) => row.method === study.method);
+  const byDefault = metrics.filter((row) => row.method === study.method);
+  const judged = byDefault.find((row) => row.set === study.mainSet) ?? byDefault[0];
   const fresh = listed.filter((row) => !row.known);
   const curve = points.map(({ set, recall, precision }) => ({ set, recall, precision }));
   return [
     termHeading(term),
     h("div", { class: "tiles" },
-      study.confidence && [10, 50].map((n) => tile(percent(term[`top_${n}`]), `precision to expect in the top ${n} new genes`)),
+      study.confidence && [10, 50].map((n) => tile(percent(term[`top_${n}`]), `${study.words.precision} to expect in the top ${n} new genes`)),
       study.hasLater && tile(fresh.slice(0, 50).filter((row) => row.later).length, "of the top 50 have since been annotated"),
       judged && tile(fixed(judged.auc), `AUC, ${words(judged.set)} set (${counted(judged.positives, "positive")})`)),
     section("Candidates",
-      note(`The best ${study.perTerm} new genes and the best known ones, in order of score. `, study.confidence?.help),
+      note(`The best ${study.perTerm} new genes and the best ${study.words.labelled} ones, in order of score. `, study.confidence?.help),
       candidates(term, listed, data)),
-    section("Accuracy", h("div", { class: "columns" },
+    negated,
+    section(capital(study.words.accuracy), h("div", { class: "columns" },
       points.length > 0 && figure(`${term.id}-precision-recall`, precisionRecall(points), curve,
         `Precision against recall for ${study.method}.`),
       table(`${term.id}-accuracy`, metrics, [
