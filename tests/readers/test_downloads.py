@@ -10,14 +10,15 @@ from datetime import date
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from handmade import CHILD, OBO, gaf_row, refused, text
+from handmade import CHILD, IDS, OBO, gaf_row, refused, text, write
 
+from genefunc.cli import run as run_command
 from genefunc.cli.main import main
 from genefunc.readers import limits, transfer
-from genefunc.readers.downloads import fetch_inputs
+from genefunc.readers.downloads import fetch_files, fetch_inputs
 from genefunc.readers.inputs import read_inputs
 from genefunc.study.files import File
-from genefunc.study.load import load_study, parse_study
+from genefunc.study.load import load_study
 from genefunc.study.template import ORGANISMS, go_addresses
 
 
@@ -67,9 +68,9 @@ def server(monkeypatch):
 @pytest.fixture
 def fetch(server, tmp_path):
     def fetched(url=server.url, **options):
-        keys = {"ontology": f"{url}/go.obo", "annotations": f"{url}/a.gaf.gz"}
-        study = parse_study(keys | {"datasets": {"d": {"kind": "sets", "path": "d"}}}, tmp_path)
-        return fetch_inputs(study, tmp_path / "downloads", **options)
+        names = {"ontology": "go.obo", "annotations": "a.gaf.gz"}
+        files = {role: File(path=f"{url}/{name}") for role, name in names.items()}
+        return fetch_files(files, tmp_path / "downloads", lambda _: None, **options)["ontology"]
 
     return fetched
 
@@ -77,22 +78,22 @@ def fetch(server, tmp_path):
 def test_files_stay_pinned_until_a_refresh(server, fetch, tmp_path):
     first = fetch()
     server.files["go.obo"] = [b"ontology 2"]
-    assert fetch().ontology.path.read_bytes() == b"ontology 1"
-    assert fetch(pin=False).ontology.path == first.ontology.path
+    assert fetch().read_bytes() == b"ontology 1"
+    assert fetch(pin=False) == first
     assert len(server.requests) == 2
     assert (
         hashlib.sha256(b"ontology 1").hexdigest()
         in (tmp_path / "downloads/downloads.json").read_text()
     )
-    assert fetch(refresh=True).ontology.path.read_bytes() == b"ontology 2"
-    assert fetch().ontology.path.read_bytes() == b"ontology 2"
+    assert fetch(refresh=True).read_bytes() == b"ontology 2"
+    assert fetch().read_bytes() == b"ontology 2"
     assert len(list((tmp_path / "downloads").iterdir())) == 3
 
 
 def test_a_check_pins_nothing_but_saves_the_second_transfer(server, fetch):
     fetch(pin=False)
     server.files["go.obo"], server.sent = [b"ontology 2"], 0
-    assert fetch().ontology.path.read_bytes() == b"ontology 2"
+    assert fetch().read_bytes() == b"ontology 2"
     assert server.sent == len(b"ontology 2")
 
 
@@ -102,13 +103,13 @@ def test_a_refresh_that_fails_in_part_moves_no_pin(server, fetch, tmp_path):
     server.files = {"go.obo": [b"ontology 2"]}
     with refused("a.gaf.gz: the server answered 404"):
         fetch(refresh=True)
-    assert fetch().ontology.path.read_bytes() == b"ontology 1"
+    assert fetch().read_bytes() == b"ontology 1"
     assert sorted((tmp_path / "downloads").iterdir()) == before
 
 
 def test_a_damaged_copy_is_replaced_only_by_the_same_release(server, fetch):
-    fetch().ontology.path.write_bytes(b"ontology")
-    fetch().ontology.path.unlink()
+    fetch().write_bytes(b"ontology")
+    fetch().unlink()
     server.files["go.obo"] = [b"ontology 2"]
     with refused("another release.*genefunc update"):
         fetch()
@@ -117,13 +118,15 @@ def test_a_damaged_copy_is_replaced_only_by_the_same_release(server, fetch):
 def test_redirects_are_followed_and_passing_faults_are_retried(server, fetch):
     server.files["go.obo"] = ["/moved"]
     server.files["moved"] = [503, (b"onto", {"Content-Length": 10}), b"ontology 1"]
-    assert fetch().ontology.path.read_bytes() == b"ontology 1"
+    assert fetch().read_bytes() == b"ontology 1"
 
 
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
         (b"\n<!DOCTYPE html><p>Not here", "sent a web page"),
+        (b"<!-- a proxy -->\n<html>", "sent a web page"),
+        (b'{"error": "too many requests"}', "sent a message.*too many requests"),
         ((b"\x1f\x8b", {"Content-Length": 99}), "cut off, 4 times"),
         ((gzip.compress(b"labels" * 99)[:-9], {}), "cut off, 4 times"),
         (500, "answered 500 .*4 times"),
@@ -139,9 +142,89 @@ def test_a_bad_answer_is_never_kept(server, fetch, tmp_path, answer, cause):
     assert kept == {"go.obo", "s.json"}
 
 
+def domains(rows):
+    return text(
+        ("gene", "domain"), *((IDS[n % 12], f"PF{n // 12:05d}") for n in range(rows))
+    ).encode()
+
+
+@pytest.fixture
+def served(server, tmp_path):
+    """Serves a study's table of domains, and gives the bytes that a run would then read."""
+    datasets = {"data": {"kind": "sets", "path": f"{server.url}/d.tsv"}}
+    study = load_study(write(tmp_path, datasets=datasets))
+
+    def fetched(*answers, **options):
+        server.files["d.tsv"] = list(answers)
+        local = fetch_inputs(study, tmp_path / "results/downloads", **options)
+        return local.datasets["data"].path.read_bytes()
+
+    return fetched
+
+
+@pytest.mark.parametrize(
+    ("answers", "cause"),
+    [
+        ([b"Service unavailable\n"], "d.tsv: "),
+        ([domains(100) + b"a\tb\tc\n"], "(?s)//127.0.0.1.*d.tsv, line 102.*Nothing was updated"),
+        ([domains(79)], "80 rows where the pinned one has 101.*--accept-loss"),
+        ([(domains(100)[:-3], {})], "seems cut off"),
+        ([(domains(99), {})], "may be cut short"),
+        ([(domains(n), {}) for n in range(110, 118)], "seems cut off"),
+        ([(b"9\r\ngene\tdom\n\r\n", {"Transfer-Encoding": "chunked"})], "cut off"),
+    ],
+)
+def test_a_bad_release_leaves_the_good_one_in_use(served, tmp_path, answers, cause):
+    served(domains(100))
+    before = {path: path.read_bytes() for path in (tmp_path / "results/downloads").iterdir()}
+    with refused(cause):
+        served(*answers, refresh=True)
+    assert before == {
+        path: path.read_bytes() for path in (tmp_path / "results/downloads").iterdir()
+    }
+    assert served(500) == domains(100)
+
+
+def test_a_small_loss_a_gain_without_a_length_and_an_accepted_loss_are_taken(served):
+    served(domains(100))
+    assert served(domains(81), refresh=True) == domains(81)
+    assert served((domains(90), {}), (domains(120), {}), refresh=True) == domains(120)
+    assert served(domains(30), refresh=True, accept_loss=True) == served(500) == domains(30)
+
+
+def test_update_takes_a_loss_only_with_its_option(served, server, tmp_path, monkeypatch):
+    monkeypatch.setattr(run_command, "run", lambda _: 0)
+    served(domains(100))
+    command = ["update", str(tmp_path / "study.yaml"), "--out", str(tmp_path / "results")]
+    server.files["d.tsv"] = [domains(50)]
+    assert (main(command), main([*command, "--accept-loss"])) == (1, 0)
+    assert served(500) == domains(50)
+
+
+def test_a_first_download_that_cannot_be_read_is_not_pinned(served):
+    with refused("d.tsv"):
+        served(b"Service unavailable\n")
+    assert served(domains(100)) == domains(100)
+
+
+def test_a_cut_copy_is_not_kept_for_its_etag(served):
+    served((domains(50), {"ETag": hashlib.sha256(domains(100)).hexdigest()}), pin=False)
+    assert served(domains(100)) == domains(100)
+
+
+def test_an_ontology_loses_terms_and_not_lines(server, fetch):
+    server.files["go.obo"] = [OBO.replace("name:", "xref: a\n" * 9 + "name:").encode()]
+    fetch()
+    server.files["go.obo"] = [OBO.encode()]
+    fetch(refresh=True)
+    server.files["go.obo"] = [OBO.rsplit("[Term]", 2)[0].encode() + b"xref: a\n" * 99]
+    with refused("4 entries where the pinned one has 6"):
+        fetch(refresh=True)
+
+
 def test_a_password_is_neither_shown_nor_stored(server, fetch, tmp_path):
-    study = fetch(server.url.replace("//", "//me:secret@"))
-    assert study.ontology.location == f"{server.url}/go.obo"
+    fetch(server.url.replace("//", "//me:secret@"))
+    assert f"{server.url}/go.obo" in (tmp_path / "downloads/downloads.json").read_text()
     assert "secret" not in (tmp_path / "downloads/downloads.json").read_text()
 
 
@@ -263,7 +346,7 @@ def test_the_study_that_init_writes_reads_its_files(server, tmp_path, organism):
 @pytest.mark.parametrize(
     ("release", "ontology", "annotations"),
     [
-        (date(2006, 2, 1), "gene_ontology.obo", "gene_association.mgi.gz"),
+        (date(2006, 2, 1), "gene_ontology.obo", "mgi.gaf.gz"),
         (date(2019, 1, 1), "go-basic.obo", "mgi.gaf.gz"),
         (date(2026, 6, 19), "go-basic.obo", "gaf/MOUSE-mod.gaf.gz"),
     ],
@@ -272,3 +355,10 @@ def test_gos_file_names_follow_the_release(release, ontology, annotations):
     base = f"https://release.geneontology.org/{release}"
     expected = f"{base}/ontology/{ontology}", f"{base}/annotations/{annotations}"
     assert go_addresses(ORGANISMS["mouse"], release) == expected
+
+
+@pytest.mark.parametrize(("name", "file"), [("human", "goa_human"), ("yeast", "sgd")])
+def test_the_archive_has_one_name_for_each_organism(name, file):
+    for year in (2004, 2016, 2019):
+        _, annotations = go_addresses(ORGANISMS[name], date(year, 3, 1))
+        assert annotations.endswith(f"/{year}-03-01/annotations/{file}.gaf.gz")

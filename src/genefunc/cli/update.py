@@ -6,7 +6,14 @@ from genefunc.cli import run as run_command
 
 HELP = "Fetch the newest release of each input that is a URL, then run."
 
-add_arguments = run_command.add_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    run_command.add_arguments(parser)
+    parser.add_argument(
+        "--accept-loss",
+        action="store_true",
+        help="take a new release even if it has lost over a fifth of its rows",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -18,5 +25,5 @@ def run(args: argparse.Namespace) -> int:
     study = load_study(args.study)
     if not only_looks(args.snakemake_options):
         with take(args.out):
-            fetch_inputs(study, args.out / DOWNLOADS, refresh=True)
+            fetch_inputs(study, args.out / DOWNLOADS, refresh=True, accept_loss=args.accept_loss)
     return run_command.run(args)

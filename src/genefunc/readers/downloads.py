@@ -1,7 +1,8 @@
-"""Inputs given as URLs: fetched once, then pinned by checksum until a refresh is asked for."""
+"""Inputs given as URLs: fetched once, read, and then pinned until a refresh is asked for."""
 
 import hashlib
 import os
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -16,54 +17,132 @@ RECORD = "downloads.json"
 
 @dataclass(frozen=True)
 class Download:
-    """One fetched file. `etag` lets the server say that it has not changed since."""
+    """One fetched file. `etag` lets the server say that it has not changed since.
+
+    `may_be_cut` is true where neither the reply nor the file's format showed where it should end.
+    """
 
     url: str
     name: str
     sha256: str
     etag: str
     pinned: bool = False
+    may_be_cut: bool = False
 
     def is_in(self, folder: Path) -> bool:
         path = folder / self.name
         return path.is_file() and file_checksum(path) == self.sha256
 
 
-def fetch_inputs(study: Study, folder: Path, refresh: bool = False, pin: bool = True) -> Study:
-    """The study with each URL replaced by a file in `folder`, which is made only if needed.
+def fetch_inputs(
+    study: Study, folder: Path, refresh: bool = False, pin: bool = True, accept_loss: bool = False
+) -> Study:
+    """The study with each URL replaced by a file in `folder`. The options are `fetch_files`'s."""
+
+    def read(paths: dict[str, Path]) -> None:
+        from genefunc.readers.inputs import read_inputs
+
+        read_inputs(study.with_paths(paths))
+
+    paths = fetch_files(study.files(), folder, read, refresh, pin, accept_loss)
+    return study.with_paths(paths) if paths else study
+
+
+def fetch_files(
+    files: Mapping[str, File],
+    folder: Path,
+    read: Callable[[dict[str, Path]], object],
+    refresh: bool = False,
+    pin: bool = True,
+    accept_loss: bool = False,
+) -> dict[str, Path]:
+    """For each role whose file is a URL, its copy in `folder`, which is made only if needed.
 
     Parameters
     ----------
+    read
+        Reads the copies whole, or raises. The pins move after it, together or not at all.
     refresh
-        Fetch the newest release of every URL. The pins move together, or not at all.
+        Fetch the newest release of every URL.
     pin
         If false, what is pinned stays so, and other files are kept only to save a later transfer.
+    accept_loss
+        Take a new release however many rows it has lost.
     """
-    files = {role: file for role, file in study.files().items() if isinstance(file.path, str)}
+    files = {role: file for role, file in files.items() if isinstance(file.path, str)}
     if not files:
-        return study
+        return {}
     folder = Path(folder).absolute()
     before = _read_record(folder)
+    pins = {key: old for key, old in before.items() if old.pinned}
     fetched: dict[str, Download] = {}
-    errors: list[GenefuncError] = []
-    for key, file in {_key(file): file for file in files.values()}.items():
-        try:
-            fetched[key] = _fetch(file, folder, before.get(key), refresh)
-        except InputError as error:
-            errors.append(error)
+    try:
+        errors = []
+        for key, file in {_key(file): file for file in files.values()}.items():
+            try:
+                fetched[key] = _fetch(file, folder, before.get(key), refresh)
+            except InputError as error:
+                errors.append(error)
+        if errors:
+            raise InputErrors(errors)
+        paths = {role: folder / fetched[_key(file)].name for role, file in files.items()}
+        if pin and any(key not in pins or pins[key].name != d.name for key, d in fetched.items()):
+            _read_candidates(read, files, paths, is_update=bool(refresh and pins))
+            if not accept_loss:
+                _refuse_losses(files, folder, pins, fetched)
+        if pin:
+            pins |= {key: replace(new, pinned=True) for key, new in fetched.items()}
+    finally:
+        _settle(folder, before, fetched, pins)
+    return paths
 
-    if errors or not pin:
-        after = before | fetched | {key: old for key, old in before.items() if old.pinned}
-    else:
-        after = before | {key: replace(new, pinned=True) for key, new in fetched.items()}
+
+def _read_candidates(
+    read: Callable[[dict[str, Path]], object],
+    files: Mapping[str, File],
+    paths: dict[str, Path],
+    is_update: bool,
+) -> None:
+    """Errors name the URL, since a copy that cannot be read may not be kept."""
+    try:
+        read(paths)
+    except GenefuncError as error:
+        message = str(error)
+        for role, path in paths.items():
+            message = message.replace(str(path), files[role].location)
+        kept = "\nNothing was updated: the earlier downloads stay in use." * is_update
+        raise GenefuncError(message + kept) from None
+
+
+def _refuse_losses(
+    files: Mapping[str, File], folder: Path, old: dict[str, Download], new: dict[str, Download]
+) -> None:
+    from genefunc.readers.releases import loss
+
+    errors = []
+    for (key, _), file in {(_key(file), file.member): file for file in files.values()}.items():
+        if key in old and old[key].name != new[key].name:
+            paths = folder / old[key].name, folder / new[key].name
+            if cause := loss(file, *paths, new[key].may_be_cut):
+                advice = "Nothing was updated. If the loss is right, give `update` --accept-loss"
+                errors.append(InputError(file.location, f"{cause}. {advice}"))
+    if errors:
+        raise InputErrors(errors)
+
+
+def _settle(
+    folder: Path,
+    before: dict[str, Download],
+    fetched: dict[str, Download],
+    pins: dict[str, Download],
+) -> None:
+    """Record what is kept, and only then delete the rest."""
+    after = before | fetched | pins
     if after != before:
         write_json(folder / RECORD, {"files": {key: asdict(d) for key, d in after.items()}})
     written = {download.name for download in [*before.values(), *fetched.values()]}
     for name in written - {download.name for download in after.values()}:
         (folder / name).unlink(missing_ok=True)
-    if errors:
-        raise InputErrors(errors)
-    return study.with_paths({role: folder / after[_key(f)].name for role, f in files.items()})
 
 
 def _key(file: File) -> str:
@@ -84,12 +163,15 @@ def _fetch(file: File, folder: Path, known: Download | None, refresh: bool) -> D
     from genefunc.readers.transfer import file_name, transfer
 
     arrived = folder / f"arrived-{_key(file)}-{os.getpid()}"
+    # A cut copy has the whole file's ETag, so the server would call it up to date for ever.
+    etag = intact.etag if intact and not intact.may_be_cut else ""
     try:
         with atomically(arrived) as scratch:
-            etag = transfer(file, scratch, intact.etag if intact else "")
+            reply = transfer(file, scratch, etag)
     except OSError as error:
         raise InputError(file.location, f"cannot be saved in {folder}: {error.strerror}") from None
-    if intact and etag is None:
+    if reply is None:
+        assert intact
         arrived.unlink()
         return intact
     checksum = file_checksum(arrived)
@@ -102,4 +184,4 @@ def _fetch(file: File, folder: Path, known: Download | None, refresh: bool) -> D
         raise InputError(file.location, cause)
     name = f"{checksum[:12]}-{file_name(file)}"
     arrived.replace(folder / name)
-    return Download(file.location, name, checksum, etag or "")
+    return Download(file.location, name, checksum, reply.etag, may_be_cut=reply.may_be_cut)

@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import requests
@@ -15,6 +16,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait
 from genefunc.errors import InputError
 from genefunc.progress import Step
 from genefunc.readers import limits
+from genefunc.readers.tables.lines import WEB_PAGE
 from genefunc.study.files import File
 from genefunc.version import __version__
 
@@ -22,7 +24,14 @@ ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 1.0
 TIMEOUT_SECONDS = 60
 _CHUNK_BYTES = 1 << 20
-_WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype|html|head|body|\?xml)\b", re.IGNORECASE)
+_KNOWS_ITS_END = re.compile(r"(?i)\.(gz|bz2|xz|zip|xls[xm]|parquet|pq|h5|hdf5|np[yz])$")
+
+
+class Reply(NamedTuple):
+    """`may_be_cut` is true if only the closing of the connection marked the end of plain text."""
+
+    etag: str
+    may_be_cut: bool
 
 
 class _PassingFault(Exception):
@@ -35,8 +44,8 @@ def file_name(file: File) -> str:
     return re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[-100:] or "download"
 
 
-def transfer(file: File, target: Path, etag: str) -> str | None:
-    """Write the file to `target`. Returns its ETag, or None if that is still `etag`."""
+def transfer(file: File, target: Path, etag: str) -> Reply | None:
+    """Write the file to `target`. Returns None if its ETag is still `etag`."""
     retrying = Retrying(
         retry=retry_if_exception_type(_PassingFault),
         stop=stop_after_attempt(ATTEMPTS),
@@ -45,13 +54,28 @@ def transfer(file: File, target: Path, etag: str) -> str | None:
     )
     try:
         with Step(f"Fetching {file_name(file)}"):
-            return retrying(_attempt, file, target, etag)
+            return retrying(_confirmed, file, target, etag)
     except _PassingFault as fault:
         cause = f"{fault}, {ATTEMPTS} times. Try later, or download the file and give its path"
         raise InputError(file.location, cause) from None
 
 
-def _attempt(file: File, target: Path, etag: str) -> str | None:
+def _confirmed(file: File, target: Path, etag: str) -> Reply | None:
+    """A reply that may be cut must end on a whole line, and come twice at the same size."""
+    if not ((reply := _attempt(file, target, etag)) and reply.may_be_cut):
+        return reply
+    size = target.stat().st_size
+    with target.open("rb") as saved:
+        saved.seek(size - 1)
+        ends_a_line = saved.read() in b"\r\n"
+    if not (
+        ends_a_line and (reply := _attempt(file, target, "")) and target.stat().st_size == size
+    ):
+        raise _PassingFault("the server stated no length, and the transfer seems cut off")
+    return reply
+
+
+def _attempt(file: File, target: Path, etag: str) -> Reply | None:
     # GO's server refuses Python's own user agent.
     headers = {"User-Agent": f"genefunc/{__version__}", "Accept-Encoding": "identity"}
     headers |= {"If-None-Match": etag} if etag else {}
@@ -67,7 +91,9 @@ def _attempt(file: File, target: Path, etag: str) -> str | None:
                 raise _PassingFault(answer)
             if status != HTTPStatus.OK:
                 raise InputError(file.location, f"{answer}; the file may have moved")
+            is_framed = response.raw.length_remaining is not None or response.raw.chunked
             _save(response, file, target)
+            knows_its_end = _check_archive(file_name(file), target)
     except requests.exceptions.SSLError:
         raise InputError(file.location, "the server's certificate could not be verified") from None
     except (requests.ConnectionError, requests.Timeout):
@@ -76,7 +102,7 @@ def _attempt(file: File, target: Path, etag: str) -> str | None:
         raise InputError(file.location, f"cannot be fetched ({type(error).__name__})") from None
     except (urllib3.exceptions.HTTPError, EOFError, zlib.error, gzip.BadGzipFile):
         raise _PassingFault("the transfer was cut off") from None
-    return response.headers.get("ETag", "")
+    return Reply(response.headers.get("ETag", ""), not (is_framed or knows_its_end))
 
 
 def _save(response: requests.Response, file: File, target: Path) -> None:
@@ -87,16 +113,24 @@ def _save(response: requests.Response, file: File, target: Path) -> None:
     name = file_name(file)
     with Step(f"Downloading {name}", total, "bytes") as step, target.open("wb") as saved:
         for chunk in response.raw.stream(_CHUNK_BYTES, decode_content=False):
-            if not saved.tell() and _WEB_PAGE.match(chunk):
-                raise InputError(file.location, "the server sent a web page, not the file")
             step.advance(saved.write(chunk))
             if saved.tell() > limits.FILE_BYTES:
                 raise too_large
-    # A server need not state the length, but an archive knows its own end.
+    with target.open("rb") as saved:
+        top = saved.read(1000).decode("utf-8-sig", errors="replace").lstrip()
+    if WEB_PAGE.match(top):
+        raise InputError(file.location, "the server sent a web page, not the file")
+    if re.match(r'(\[\s*)?\{\s*["}]', top) and not name.endswith(".json"):
+        raise InputError(file.location, f"the server sent a message, not the file: {top!a:.200}")
+
+
+def _check_archive(name: str, target: Path) -> bool:
+    """Whether the file's format shows where it ends. Raises if it is seen to be cut short."""
     if not target.stat().st_size or (name.endswith(".zip") and not zipfile.is_zipfile(target)):
         raise EOFError
-    with target.open("rb") as saved_file:
-        is_gzip = saved_file.read(2) == b"\x1f\x8b"
+    with target.open("rb") as saved:
+        is_gzip = saved.read(2) == b"\x1f\x8b"
     if is_gzip or name.endswith(".gz"):
         with gzip.open(target) as packed:
             packed.seek(limits.TEXT_CHARACTERS)
+    return is_gzip or bool(_KNOWS_ITS_END.search(name))

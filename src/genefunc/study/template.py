@@ -10,7 +10,6 @@ from genefunc.errors import GenefuncError
 
 ARCHIVE_START = date(2004, 1, 1)
 OBO_1_2 = date(2009, 3, 1)
-GOA_RENAMED = date(2016, 6, 1)
 DOI_RELEASES = date(2018, 3, 1)
 SPECIES_NAMES = date(2026, 6, 1)
 
@@ -45,7 +44,7 @@ def public_study(name: str, release: date | None = None) -> str:
 
 
 def go_addresses(organism: Organism, release: date | None) -> tuple[str, str]:
-    """The ontology and the annotations. GO's archive keeps the file names of each release's day."""
+    """The ontology and the annotations. GO's archive gives its oldest GAFs their later names."""
     newest_name = f"annotations/gaf/{organism.go_file}.gaf.gz"
     if release is None:
         return (
@@ -54,13 +53,8 @@ def go_addresses(organism: Organism, release: date | None) -> tuple[str, str]:
         )
     if release < ARCHIVE_START:
         raise GenefuncError(f"GO has no release of {release}; its archive starts in 2004.")
-    group = organism.go_group
-    if release >= SPECIES_NAMES:
-        annotations = newest_name
-    elif release >= (GOA_RENAMED if group.startswith("goa") else DOI_RELEASES):
-        annotations = f"annotations/{group}.gaf.gz"
-    else:
-        annotations = f"annotations/gene_association.{group}.gz"
+    old_name = f"annotations/{organism.go_group}.gaf.gz"
+    annotations = newest_name if release >= SPECIES_NAMES else old_name
     ontology = (
         "go-basic" if release >= DOI_RELEASES else "go" if release >= OBO_1_2 else "gene_ontology"
     )
