@@ -104,6 +104,7 @@ def test_a_repeated_pair_keeps_its_highest_score(files, capsys):
         (lambda f: [row[:2] for row in f.pairs()], "needs one column of scores"),
         (lambda f: f.scores.rename(columns=lambda t: "HP" + t[2:]), "no term of the ontology"),
         (lambda f: f.scores.rename(index={gene(1): gene(2)}), f"several rows for {gene(2)}"),
+        (lambda f: f.scores.join(f.scores.add_suffix("1")).assign(x=0.5), "give the ontology"),
         (lambda f: f.scores.rename(index="X{}".format), "gene IDs"),
         (lambda f: f.scores.replace(0.3, np.inf), "is not a finite number"),
         (lambda f: f.scores * np.nan, "holds no score"),

@@ -138,3 +138,10 @@ def test_a_study_adds_its_sets_and_an_ontology_its_ancestors(tmp_path, files):
     assert (having / (having + lacking))[-1] == pytest.approx(0.5)
     below = belief.posterior()["probability"][["1.1.1.1", "1.1.3.2"]].sum()
     assert belief.summed().at[top, "probability"] == pytest.approx(below)
+
+
+@pytest.mark.parametrize("content", ["ID\t1.1.1.1\nSP\ta\n" + "\tb\n" * 99, "ID   1.1.1.1\n" * 99])
+def test_an_endless_record_is_refused(tmp_path, monkeypatch, content):
+    monkeypatch.setattr(limits, "ENTRY_LINES", 50)
+    with refused("over 50 lines in a record"):
+        facts(tmp_path, content)

@@ -18,6 +18,8 @@ from handmade import (
     text,
 )
 
+from genefunc.readers import limits
+
 OLD, OLDER, MERGED, NEW = (f"GO:00000{n}" for n in (11, 12, 13, 14))
 
 
@@ -115,3 +117,18 @@ def test_terms_not_to_annotate_to_are_marked(tmp_path):
         tmp_path, stanzas, gaf_row(A, NEW), gaf_row(A, "GO:0005515")
     ).labels.ontology.terms
     assert terms.index[terms["do_not_annotate"]].tolist() == [NEW, "GO:0005515"]
+
+
+@pytest.mark.parametrize(
+    ("limit", "line"),
+    [
+        ("ENTRY_LINES", f"is_a: {ROOT}"),
+        ("USED_LINES", "[Typedef]"),
+        ("DATABASE_LINES", "xref: a"),
+        ("DATABASE_BYTES", "def: long"),
+    ],
+)
+def test_an_endless_ontology_is_refused(tmp_path, monkeypatch, limit, line):
+    monkeypatch.setattr(limits, limit, 1000)
+    with refused("go.obo.* over 1,000 .*the limit"):
+        labelled(tmp_path, stanza(NEW, *[line] * 1001))

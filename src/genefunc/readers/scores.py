@@ -179,9 +179,13 @@ def _live(cells: pd.Categorical, vocabulary: Vocabulary, log: FileLog, unit: str
     if moved := counts[is_live & (terms != written)].sum():
         log.note(f"Moved {counted(moved, unit)} from a merged or replaced term to its successor.")
     if lost := counts[~is_live].sum():
-        log.warn(
-            f"Left out {counted(lost, unit)} whose term is obsolete or not in the ontology "
-            f"({examples(counts.index[~is_live & (counts > 0)])})."
+        which = (
+            f"{counted(lost, unit)} whose term is obsolete or not in the ontology "
+            f"({examples(counts.index[~is_live & (counts > 0)])})"
         )
+        if 2 * lost > counts.sum():
+            cause = f"has {which}, of {counts.sum():,} in all"
+            raise log.error(f"{cause}; give the ontology that the scores were made with")
+        log.warn(f"Left out {which}.")
     codes, distinct = pd.factorize(terms.where(is_live))
     return pd.Categorical.from_codes(codes.astype(np.int32)[cells.codes], distinct)

@@ -3,16 +3,18 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from genefunc.model.ligands import as_metal, plain_name, reactants
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog, counted, examples
-from genefunc.readers.tables.lines import read_lines, read_text
-from genefunc.readers.tables.plain import numbered_lines
+from genefunc.readers.tables.lines import read_text
+from genefunc.readers.tables.plain import used_lines
 from genefunc.readers.tables.rows import matches
 from genefunc.study.files import File
 
@@ -93,22 +95,24 @@ def _brenda_text(log: FileLog) -> Iterator[Fact]:
 def _records(log: FileLog) -> Iterator[tuple[int, str, str]]:
     """The line, tag and text of each wanted record. An indented line continues the last."""
     wanted = rf"^(({'|'.join([*_TEXT_FIELDS, 'ID'])})\t|///)"
-    record: list[str] = []
-    start, continues = 0, False
-    for lines, numbers in read_lines(File(path=log.path), log):
-        indented = matches(lines, r"^\s")
-        heads = np.maximum.accumulate(np.where(indented, -1, np.arange(len(lines))))
+    continues = False
+
+    def choose(lines: pa.Array) -> np.ndarray:
+        nonlocal continues
+        heads = np.maximum.accumulate(np.where(matches(lines, r"^\s"), -1, np.arange(len(lines))))
         kept = np.append(matches(lines, wanted), continues)[heads]
         continues = kept[-1]
-        for number, line in zip(
-            numbers[kept].tolist(), lines.filter(kept).to_pylist(), strict=True
-        ):
-            if line[0].isspace():
-                record.append(line.strip())
-                continue
-            if record:
-                yield start, record[0], " ".join(record[1:])
-            start, record = number, line.rstrip().split("\t", 1)
+        return kept
+
+    start, record = 0, list[str]()
+    for number, line in used_lines(File(path=log.path), log, choose):
+        if line[0].isspace():
+            record.append(line.strip())
+            log.limit(len(record), limits.ENTRY_LINES, "lines in a record")
+            continue
+        if record:
+            yield start, record[0], " ".join(record[1:])
+        start, record = number, line.rstrip().split("\t", 1)
     if record:
         yield start, record[0], " ".join(record[1:])
 
@@ -117,9 +121,7 @@ def _brenda_json(log: FileLog) -> Iterator[Fact]:
     def without_remarks(item: dict) -> object:
         return item.get("value", item)  # Comments and references would fill the memory.
 
-    text = read_text(File(path=log.path), log, limits.JSON_CHARACTERS + 1)
-    if len(text) > limits.JSON_CHARACTERS:
-        raise log.error(f"holds over {limits.JSON_CHARACTERS:,} characters, the limit")
+    text = read_text(File(path=log.path), log, limits.JSON_CHARACTERS, whole=True)
     try:
         entries = json.loads(text, object_hook=without_remarks)["data"]
         for ec, entry in entries.items():
@@ -132,26 +134,28 @@ def _brenda_json(log: FileLog) -> Iterator[Fact]:
         raise log.error(
             f"is not sound JSON ({error.msg}); it may be cut short", error.lineno
         ) from None
-    except (KeyError, AttributeError, TypeError):
+    except (KeyError, AttributeError, TypeError, RecursionError):
         raise log.error("is JSON, but does not list enzymes under `data` as BRENDA does") from None
 
 
 def _enzyme(log: FileLog) -> Iterator[Fact]:
-    fields: dict[str, str] = {}
-    for _, line in numbered_lines(log):
-        tag, text = line[:2], line[5:].strip()
-        if tag in ("ID", "DE", "CA", "CF"):
-            before = fields.get(tag, "")
-            fields[tag] = before + " " * (not before.endswith("-")) + text if before else text
-        elif tag == "//":
-            if (ec := fields.get("ID")) and _RETIRED.match(fields.get("DE", "")):
-                yield ec, RETIRED, ""
-            elif ec:
-                yield ec, "name", fields.get("DE", "").removesuffix(".")
-                yield from ((ec, *fact) for fact in _enzyme_facts(fields))
-            fields = {}
-    if fields:
-        raise log.error(f"ends within the entry {fields.get('ID')!r:.20}; it may be cut short")
+    entry: dict[str, list[str]] = {}
+    choose = partial(matches, pattern="^(ID|DE|CA|CF|//)")
+    for _, line in used_lines(File(path=log.path), log, choose):
+        if (tag := line[:2]) != "//":
+            entry.setdefault(tag, []).append(line[5:].strip())
+            log.limit(len(entry[tag]), limits.ENTRY_LINES, "lines in a record")
+            continue
+        fields = {t: "\n".join(v).replace("-\n", "-").replace("\n", " ") for t, v in entry.items()}
+        if (ec := fields.get("ID")) and _RETIRED.match(fields.get("DE", "")):
+            yield ec, RETIRED, ""
+        elif ec:
+            yield ec, "name", fields.get("DE", "").removesuffix(".")
+            yield from ((ec, *fact) for fact in _enzyme_facts(fields))
+        entry = {}
+    if entry:
+        name = entry.get("ID", [""])[0]
+        raise log.error(f"ends within the entry {name!r:.20}; it may be cut short")
 
 
 def _enzyme_facts(fields: dict[str, str]) -> Iterable[tuple[str, str]]:
@@ -166,7 +170,8 @@ def _enzyme_facts(fields: dict[str, str]) -> Iterable[tuple[str, str]]:
 def read_ec2go(log: FileLog) -> pd.DataFrame:
     """The columns `ec`, `term` and `name`. A class such as 1.1.-.- becomes 1.1."""
     rows = []
-    for number, line in numbered_lines(log):
+    choose = partial(matches, pattern=r"^\s*[^\s!]")
+    for number, line in used_lines(File(path=log.path), log, choose):
         if mapping := _MAPPING.fullmatch(" ".join(line.split())):
             rows.append((mapping[1].rstrip(".-;"), mapping[3].upper(), mapping[2].strip()))
         elif line.strip() and not line.lstrip().startswith("!"):

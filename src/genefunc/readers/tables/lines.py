@@ -43,10 +43,14 @@ def read_lines(file: File, log: FileLog) -> Generator[Block, None, None]:
         yield from ((lines, numbers) for lines, numbers, _ in _text(file, log))
 
 
-def read_text(file: File, log: FileLog, characters: int) -> str:
-    """A file's first characters, for a format in which lines mean nothing."""
+def read_text(file: File, log: FileLog, characters: int, whole: bool = False) -> str:
+    """A file's first characters. If they must be the `whole`, it is measured before it is held."""
     with _blaming(log), _open_text(file, log) as text:
-        return text.read(characters)
+        size = 0
+        while whole and (part := text.read(BLOCK_CHARACTERS)):
+            log.limit(size := size + len(part), characters, "characters")
+    with _blaming(log), _open_text(file, log) as text:
+        return text.read(size if whole else characters)
 
 
 def read_rows(file: File, log: FileLog, tabs: bool) -> tuple[list[str], str, Iterator[Rows]]:

@@ -1,13 +1,16 @@
 """Files that are read on their own, outside any study."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from genefunc.errors import InputError
+from genefunc.readers import limits
 from genefunc.readers.log import FileLog
 from genefunc.readers.tables.lines import container, read_lines
 from genefunc.readers.tables.table import Table
@@ -23,9 +26,17 @@ def open_log(path: Place, role: str = "") -> FileLog:
     return FileLog(role, File(path=Path(path)))
 
 
-def numbered_lines(log: FileLog) -> Iterator[tuple[int, str]]:
-    for lines, numbers in read_lines(File(path=log.path), log):
-        yield from zip(numbers.tolist(), lines.to_pylist(), strict=True)
+def used_lines(
+    file: File, log: FileLog, choose: Callable[[pa.Array], np.ndarray]
+) -> Iterator[tuple[int, str]]:
+    """The numbered lines that `choose` marks in each block of an ontology or other database."""
+    size = count = 0
+    for lines, numbers in read_lines(file, log):
+        log.limit(size := size + lines.nbytes, limits.DATABASE_BYTES, "bytes unpacked")
+        log.limit(numbers.max(initial=0), limits.DATABASE_LINES, "lines")
+        used = choose(lines)
+        log.limit(count := count + used.sum(), limits.USED_LINES, "lines that are used")
+        yield from zip(numbers[used].tolist(), lines.filter(used).to_pylist(), strict=True)
 
 
 def open_plain(path: Place, **options: Any) -> Table:

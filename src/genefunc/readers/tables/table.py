@@ -33,10 +33,13 @@ class Table(TableHead):
         """The data rows; unless told otherwise, only those that the study's `where` keeps."""
         if (titles := self._skipped - self.has_header) > 0:
             self.log.note(f"Skipped {counted(titles, 'row')} above the table.")
-        count, size, repeats, unwanted = 0, 0, 0, Counter[str]()
+        count = size = surplus = repeats = 0
+        unwanted = Counter[str]()
         for rows in chain([self.head], self._blocks):
             self.log.limit(size := size + rows.widths.sum(), limits.CELLS, "cells")
             if not self.ragged:
+                surplus += np.maximum(rows.widths - self.width, 0).sum()
+                self.log.limit(surplus, limits.SURPLUS_CELLS, "cells past its last column")
                 self._refuse_wide(rows)
                 if len(headers := self._repeated_headers(rows)):
                     repeats += len(headers)

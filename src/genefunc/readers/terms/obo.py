@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from genefunc.model.ontology import Ontology
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog, counted, examples
-from genefunc.readers.tables.lines import read_lines
+from genefunc.readers.tables.plain import used_lines
 from genefunc.readers.tables.rows import matches
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.sources import OntologyFile
@@ -24,7 +25,7 @@ _USED_LINES = (
     r"data-version|date|format-version)\s*:|subset\s*:\s*gocheck_do_not_|"
     r"relationship\s*:\s*(part_of|BFO:0000050|is_a)\s)"
 )
-_TRAILER = re.compile(r'\s(!.*|\{[^{}]*="[^{}]*\}\s*(!.*)?)$')
+_TRAILER = re.compile(r'\s(!.*|\{(?=[^{}]*=")[^{}]*+\}\s*(!.*)?)$')
 
 
 @dataclass
@@ -77,13 +78,13 @@ def _terms(
     """Each [Term]'s ID, and its other tags with their values and lines."""
     kind, start, term, count = "", 0, "", 0
     tags: list[tuple[str, str, int]] = []
-    for number, line in _used_lines(file, log):
-        if line[0] == "[":
+    lines = used_lines(file, log, lambda block: matches(block, _USED_LINES))
+    for number, padded in chain(lines, [(0, "[End]")]):
+        if (line := padded.strip())[0] == "[":
             if kind == "[term]":
                 if not term:
                     raise log.error("this [Term] has no id", start)
-                if (count := count + 1) > limits.TERMS:
-                    raise log.error(f"has over {limits.TERMS:,} terms, the limit")
+                log.limit(count := count + 1, limits.TERMS, "terms")
                 yield term, tags
             kind, start, term, tags = line.split()[0].lower(), number, "", []
             continue
@@ -93,19 +94,12 @@ def _terms(
             header[tag] = value
         elif tag != "id":
             tags.append((tag, value, number))
+            if len(tags) > limits.ENTRY_LINES:
+                raise log.error(f"a stanza has over {limits.ENTRY_LINES:,} tags, the limit", start)
         elif term and kind == "[term]":
             raise log.error("a second id in one stanza; a [Term] line may be missing", number)
         else:
             term = _first_word(value)
-
-
-def _used_lines(file: OntologyFile, log: FileLog) -> Iterator[tuple[int, str]]:
-    for lines, numbers in read_lines(file, log):
-        used = matches(lines, _USED_LINES)
-        yield from zip(
-            numbers[used].tolist(), map(str.strip, lines.filter(used).to_pylist()), strict=True
-        )
-    yield 0, "[End]"
 
 
 def _first_word(value: str) -> str:
