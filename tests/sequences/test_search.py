@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pyopal
 import pytest
+from proteomes import mutated, random_protein
 
 from genefunc.errors import GenefuncError
 from genefunc.sequences import diamond, embedded
-from proteomes import mutated, random_protein
 
 needs_diamond = pytest.mark.skipif(not diamond.is_installed(), reason="DIAMOND is not installed")
 both = pytest.mark.parametrize("engine", [embedded, pytest.param(diamond, marks=needs_diamond)])

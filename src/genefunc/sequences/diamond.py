@@ -46,22 +46,17 @@ def search(
         for file, sequences in ("queries.faa", queries), ("subjects.faa", subjects):
             with (folder / file).open("w", encoding="ascii") as fasta:
                 fasta.writelines(f">{number}\n{text}\n" for number, text in enumerate(sequences))
-        # The readers refuse nucleotides. DIAMOND would also refuse a peptide such as GATTACA.
-        common = ["--db", "subjects", "--threads", str(threads), "--ignore-warnings", "--quiet"]
-        _run(folder, "makedb", "--in", "subjects.faa", *common)
-        _run(
-            folder,
-            *("blastp", "--query", "queries.faa", "--sensitive", *common),
-            *("--max-target-seqs", str(most), "--evalue", str(MAX_EVALUE)),
-            *("--out", "hits.tsv", "--outfmt", "6", *_FIELDS),
-        )
+        command = [
+            *("diamond", "blastp", "--query", "queries.faa", "--db", "subjects.faa"),
+            *("--sensitive", "--max-target-seqs", str(most), "--evalue", str(MAX_EVALUE)),
+            *("--threads", str(threads), "--out", "hits.tsv", "--outfmt", "6", *_FIELDS),
+            # The readers refuse nucleotides. DIAMOND would also refuse a peptide such as GATTACA.
+            *("--ignore-warnings", "--quiet"),
+        ]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        if done.returncode:
+            cause = done.stderr.strip()[-500:] or "it may have run out of memory"
+            raise GenefuncError(f"DIAMOND ended with status {done.returncode}: {cause}")
         hits = pd.read_csv(folder / "hits.tsv", sep="\t", names=list(_FIELDS.values()), dtype=float)
     hits[_PERCENTAGES] /= 100
     return best_hits(hits, most)
-
-
-def _run(folder: Path, *arguments: str) -> None:
-    done = subprocess.run(["diamond", *arguments], cwd=folder, capture_output=True, text=True)
-    if done.returncode:
-        cause = done.stderr.strip()[-500:] or "it may have run out of memory"
-        raise GenefuncError(f"diamond {arguments[0]} ended with status {done.returncode}: {cause}")
