@@ -17,8 +17,8 @@ import pandas as pd
 import yaml
 from sklearn.metrics import average_precision_score
 
+from genefunc.jobs.runner import run_job
 from genefunc.launch.prepare import prepare
-from genefunc.stages.runner import run_job
 from genefunc.store.objects import read_labels
 from genefunc.store.scores import ScoreTable
 from genefunc.study.load import load_study

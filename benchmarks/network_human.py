@@ -16,13 +16,13 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 from timing import peak_mb, timed
 
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.jobs.runner import run_job
 from genefunc.papers.catalogue import Paper
 from genefunc.paths import RESOURCES
-from genefunc.planning.builder import PlanBuilder
-from genefunc.planning.plan import make_plan
+from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.results import Results
-from genefunc.stages.runner import run_job
 
 METHODS = ["stacked", "propagation", "logistic", "svm"]
 TERMS = 300

@@ -10,8 +10,8 @@ from pathlib import Path
 from timing import timed
 
 import genefunc
+from genefunc.jobs.runner import run_job
 from genefunc.launch.prepare import prepare
-from genefunc.stages.runner import run_job
 from genefunc.study.load import parse_study
 
 

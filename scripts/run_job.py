@@ -1,6 +1,7 @@
 """The entry point of every rule: look the job up in the plan, and call its stage."""
 
 import argparse
+import gc
 import importlib
 import os
 import resource
@@ -11,11 +12,14 @@ from importlib.util import module_from_spec
 from pathlib import Path
 
 parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("stage", help="module:function, within the genefunc package")
+parser.add_argument("folder", type=Path, help="the job's output, as RESULTS/store/RULE/JOB")
 parser.add_argument("--library", required=True, help="the folder that holds the genefunc package")
-parser.add_argument("--out", type=Path, required=True, help="the results folder")
-parser.add_argument("--job", required=True, help="the job's name in the plan")
 parser.add_argument("--threads", type=int, default=1)
 args = parser.parse_args()
+
+# Imports make many objects and no garbage.
+gc.set_threshold(100_000)
 
 # The very code that planned the job, without the launcher's other packages beside it.
 spec = PathFinder.find_spec("genefunc", [args.library])
@@ -27,11 +31,13 @@ spec.loader.exec_module(sys.modules["genefunc"])
 for number in (signal.SIGINT, signal.SIGTERM):
     signal.signal(number, lambda *_: sys.exit("error: The job was cancelled, or timed out."))
 
+out, forced_rules = args.folder.parents[2], os.environ.get("GENEFUNC_FORCED", "").split()
 try:
-    lock = importlib.import_module("genefunc.launch.lock").join(args.out)
+    lock = importlib.import_module("genefunc.launch.lock").join(out)
+    runner = importlib.import_module("genefunc.jobs.runner")
+    runner.main(args.stage, out, args.folder.name, args.threads, forced_rules)
 except importlib.import_module("genefunc.errors").GenefuncError as error:
     sys.exit(f"error: {error}")
-importlib.import_module("genefunc.stages.runner").main(args.out, args.job, args.threads)
 
 used = resource.getrusage(resource.RUSAGE_SELF)
 peak_bytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -52,7 +52,9 @@ def job_process(controller, rule):
     while controller.poll() is None:
         for child in psutil.Process(controller.pid).children(recursive=True):
             with suppress(psutil.Error):
-                if any(word.startswith(f"--job={rule}-") for word in child.cmdline()):
+                if any(
+                    f"store/{rule}/{rule}-" in word and " " not in word for word in child.cmdline()
+                ):
                     return child
         time.sleep(0.05)
     raise AssertionError(controller.stdout.read())

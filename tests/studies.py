@@ -6,8 +6,8 @@ import numpy as np
 import yaml
 
 import genefunc
+from genefunc.jobs.runner import run_job
 from genefunc.launch.prepare import prepare
-from genefunc.stages.runner import run_job
 from genefunc.study.load import load_study
 
 ROOT = Path(__file__).resolve().parents[1]

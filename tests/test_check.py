@@ -11,10 +11,16 @@ def test_check_says_what_was_read_and_lists_what_was_dropped(tmp_path, capsys):
     shown = capsys.readouterr().out
     assert "TSV, a row per gene: 300 genes by 6 columns" in shown
     assert "300 genes, of which 30 are held out" in shown and "11 terms" in shown
-    assert [path.name for path in out.rglob("*") if path.is_file()] == ["dropped.tsv"]
+    assert [path.name for path in out.rglob("[!.]*") if path.is_file()] == ["dropped.tsv"]
     assert (
         "annotations\t'=1+1\tno dataset has the gene\t1" in (out / "check/dropped.tsv").read_text()
     )
+    (out / "check/dropped.tsv").write_text("mine\n")
+    with (tmp_path / "annotations.tsv").open("a") as file:
+        file.write("stranger\tGO:0000002\n")
+    assert main(["check", str(study), "--out", str(out)]) == 0
+    assert "dropped.tsv was not written by genefunc" in capsys.readouterr().out
+    assert (out / "check/dropped.tsv").read_text() == "mine\n"
 
 
 def test_check_fails_with_every_fault(tmp_path, capsys):

@@ -34,7 +34,7 @@ def results(tmp_path_factory):
 def expected(results):
     """The new pairs that reach the precision, found pair by pair."""
     curves, table = results.read("evaluation", "precision"), results.table()
-    confidence = Confidence("svm", curves, table, results.terms["size"])
+    confidence = Confidence(results.traits["svm"], curves, table, results.terms["size"])
     chances = results.scores().apply(lambda scores: confidence(scores.name, scores.to_numpy()))
     new = ((chances >= PRECISION) & ~results.labels()).stack()
     pairs = set(new.index[new])

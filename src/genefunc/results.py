@@ -12,8 +12,10 @@ import pandas as pd
 from genefunc.errors import GenefuncError
 from genefunc.model.inputs import Source
 from genefunc.model.labels import Labels, Negations
+from genefunc.model.traits import Traits
 from genefunc.progress import Step
 from genefunc.store.index import INDEX, Index
+from genefunc.store.migrations import FORMAT_1_TRAITS
 from genefunc.store.objects import Training, read_genes, read_labels
 from genefunc.store.scores import ScoreTable
 from genefunc.store.tables import read_table
@@ -94,6 +96,14 @@ class Results:
         """The modelled terms by ID: `name`, `aspect`, `do_not_annotate` and training `size`."""
         labels = self.training.labels
         return labels.ontology.terms.assign(size=labels.sizes).loc[self.training.terms]
+
+    @cached_property
+    def traits(self) -> dict[str, Traits]:
+        """By method: what it is, and what kind of scores it gives."""
+        if "methods" not in self.parts:
+            return FORMAT_1_TRAITS
+        rows = self.read("methods", "methods").set_index("method").to_dict("index")
+        return {method: Traits(**row) for method, row in rows.items()}
 
     @cached_property
     def training(self) -> Training:

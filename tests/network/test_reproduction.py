@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from pathways import network_study, write_gmt
 from studies import edit_study
 
+from genefunc.jobs.runner import run_job
 from genefunc.network import models
 from genefunc.papers.catalogue import Paper
 from genefunc.papers.rvm_network.plan import plan_comparison
-from genefunc.stages.runner import run_job
 from genefunc.study.load import load_study
 
 

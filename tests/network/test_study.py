@@ -9,7 +9,7 @@ from studies import edit_study, gene, read_rows, run_jobs, run_study, write_rows
 
 from genefunc.errors import GenefuncError
 from genefunc.launch.prepare import prepare
-from genefunc.planning.plan import make_plan
+from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.store.objects import read_dataset
 from genefunc.study.load import load_study

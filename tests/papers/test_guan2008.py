@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,15 +6,14 @@ from studies import run_study, write_study
 
 from genefunc.cli.main import main
 from genefunc.errors import InputError
+from genefunc.jobs.runner import run_job
 from genefunc.papers.candidates import rank_among
 from genefunc.papers.catalogue import Paper
 from genefunc.papers.guan2008 import tables
+from genefunc.papers.guan2008.rivals import plan_rivals
 from genefunc.paths import RESOURCES
-from genefunc.planning.evaluation import plan_evaluation
-from genefunc.planning.outside import plan_outside_scores
-from genefunc.planning.plan import make_plan
+from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
-from genefunc.stages.runner import run_job
 from genefunc.store.tables import read_table
 from genefunc.study.load import load_study
 
@@ -29,8 +26,7 @@ def results(tmp_path_factory):
 def judge(results, path):
     study = load_study(results.folder.parent / "study.yaml")
     builder = make_plan(read_inputs(study), study, results.folder)
-    outside = replace(builder, tables=plan_outside_scores(builder, study, [path]))
-    plan_evaluation(outside)
+    outside = plan_rivals(builder, study, [path])
     builder.write_snapshots(results.folder)
     for job in builder.jobs.values():
         if not (results.folder / job.output).exists():

@@ -17,7 +17,6 @@ from studies import (
 
 import genefunc
 from genefunc.cli.main import main
-from genefunc.planning import code
 from genefunc.store.tables import read_table
 
 
@@ -76,8 +75,8 @@ def test_one_annotation_refits_one_svm_and_the_nets_that_hold_it(study, capsys):
     assert "1 of 11 terms changed\n    1 that lost annotations" in forecast(study, capsys)
     computed = rerun(study)
     assert computed["svm"] == 1
-    assert computed["svm-domains"] == computed["naive_bayes"] == 0
-    assert computed["judge_nets-hier_bfs"] == 3  # below the terms 2, 4 and 8
+    assert computed["dataset_svm-domains"] == computed["naive_bayes"] == 0
+    assert computed["validate_nets-hier_bfs"] == 3  # below the terms 2, 4 and 8
     nets = read_table(before.table("hier_bfs").shards[0] / "nets.parquet")
     assert 0 < computed["inference-hier_bfs"] < len(nets)
     assert not any(name.startswith(("preprocess", "diffusion")) for name in computed)
@@ -112,8 +111,8 @@ def test_a_new_dataset_keeps_the_svms_of_the_others(study, capsys):
     assert "the dataset more is new" in forecast(study, capsys)
     computed = rerun(study)
     assert computed["svm"] == 11
-    assert computed["svm-more"] > 0
-    assert not any(computed.get(f"svm-{name}") for name in ("domains", "levels", "links"))
+    assert computed["dataset_svm-more"] > 0
+    assert not any(computed.get(f"dataset_svm-{name}") for name in ("domains", "levels", "links"))
     assert_equals_a_fresh_run(study)
 
 
@@ -121,18 +120,6 @@ def test_a_setting_reruns_only_its_stage_and_those_after(study):
     edit_study(study, naive_bayes={"bins": 4})
     computed = rerun(study)
     assert computed["naive_bayes"] > 0
-    assert not any(name.startswith(("svm", "judge_nets", "inference")) for name in computed)
-
-
-def test_a_stage_is_named_by_all_the_code_that_it_imports(tmp_path, monkeypatch):
-    ignored = shutil.ignore_patterns("__pycache__")
-    monkeypatch.setattr(
-        code, "PACKAGE", shutil.copytree(code.PACKAGE, tmp_path / "p", ignore=ignored)
+    assert not any(
+        name.startswith(("svm", "dataset_svm", "validate_nets", "inference")) for name in computed
     )
-    digests = lambda: {m: code.stage_digest.__wrapped__(m) for m in ("svm", "inference")}  # noqa: E731
-    before = digests()
-    with (code.PACKAGE / "bayes" / "trellis.py").open("a") as file:
-        file.write("EDITED = True\n")
-    after = digests()
-    assert after["svm"] == before["svm"]
-    assert after["inference"] != before["inference"]

@@ -11,15 +11,15 @@ from studies import PARENTS, edit_study, run_jobs, term, write_study
 from genefunc.bayes.evidence import Confusion, Gaussians
 from genefunc.bayes.whole import WholeNet
 from genefunc.errors import GenefuncError
+from genefunc.jobs.runner import run_job
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
 from genefunc.model.preprocess import preprocess
 from genefunc.papers.barutcuoglu2006 import plan, tables
 from genefunc.papers.catalogue import Paper
-from genefunc.planning.plan import make_plan
+from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.results import Results
-from genefunc.stages.runner import run_job
 from genefunc.store.objects import Training
 from genefunc.study.load import load_study
 

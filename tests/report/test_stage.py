@@ -2,7 +2,7 @@ import pandas as pd
 from studies import run_jobs, run_study, write_study
 
 import genefunc
-from genefunc.stages import report
+from genefunc.steps import report
 
 
 def test_rows_cut_from_the_spreadsheet_are_counted(tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Runs in the pinned conda environment, from an install and from the clone."""
+"""Runs in the pinned conda environments, from an install and from the clone."""
 
 import shutil
 import sys
@@ -52,7 +52,7 @@ def test_the_example_from_an_install(installed, in_conda, request, tmp_path):
             np.testing.assert_allclose(*scores, atol=1e-4, err_msg=method)
 
     versions = yaml.safe_load((results.folder / "provenance.yaml").read_text())["versions"]
-    pins = yaml.safe_load((ROOT / "envs/genefunc.yaml").read_text())["dependencies"]
+    pins = yaml.safe_load((ROOT / "envs/report.yaml").read_text())["dependencies"]
     pins = {pin.replace("matplotlib-base", "matplotlib") for pin in pins}
     assert {f"{name}={versions[name]}" for name in versions.keys() - {"genefunc"}} <= pins
     logs = [log.read_text() for log in results.folder.glob("logs/*.log")]

@@ -1,7 +1,7 @@
 """What a run shows while its jobs work, on a clock that the tests set."""
 
-import io
 import logging
+from types import SimpleNamespace
 
 from genefunc.launch.console import Console
 from genefunc.launch.progress import Progress
@@ -35,14 +35,15 @@ def test_a_job_that_overruns_never_counts_as_done():
     assert " 90% 11 min left" in progress.line(False)
 
 
-def test_snakemakes_events_say_which_jobs_run():
-    logger, handler = logging.Logger("run"), logging.StreamHandler(text := io.StringIO())
-    logger.addHandler(handler)
-    console = Console(handler, is_quiet=True)
-    console.follow(dict(enumerate(JOBS)))
+def test_snakemakes_events_say_which_jobs_run(capsys):
+    settings = dict.fromkeys(["dryrun", "verbose", "printshellcmds", "stdout", "quiet"], ())
+    logger, console = logging.Logger("run"), Console(SimpleNamespace(**settings), None)
+    logger.addHandler(console)
+    logger.info("Jobs to run: 6", extra={"genefunc_jobs": dict(enumerate(JOBS))})
     logger.info("Execute 4 jobs...", extra={"event": "job_started", "jobs": [0, 1, 2, 99]})
     logger.info("", extra={"event": "job_finished", "job_id": 0})
     logger.error("", extra={"event": "job_error", "jobid": 1, "rule_msg": None, "log": []})
+    console.close()
     assert list(console.progress.running) == ["c"]
-    finished, failed = text.getvalue().splitlines()
+    _, finished, failed = capsys.readouterr().err.splitlines()
     assert finished.endswith("] Fit a") and failed == "Failed: Fit b"

@@ -1,6 +1,7 @@
-"""envs/genefunc.yaml agrees with its lock, with pyproject.toml and with the stages' imports."""
+"""Each environment agrees with its lock, with pyproject.toml and with the stages' imports."""
 
 import ast
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -10,41 +11,56 @@ import yaml
 from packaging.requirements import Requirement
 from studies import ROOT
 
-from genefunc.paths import PACKAGE
-from genefunc.planning.code import _imports
+from genefunc.jobs.code import imported_files
 
-ENVIRONMENT = yaml.safe_load((ROOT / "envs/genefunc.yaml").read_text())
-PINS = dict(spec.split("=") for spec in ENVIRONMENT["dependencies"])
-BY_PYPI_NAME = {name.removesuffix("-base"): version for name, version in PINS.items()}
+RULES = "".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
+PAPERS_STAGES = [
+    f"papers.{path.parent.name}.{path.stem}"
+    for path in ROOT.glob("src/genefunc/papers/*/*.py")
+    if "task: Task" in path.read_text()
+]
 
 
-def test_the_lock_was_made_from_these_pins():
-    lines = (ROOT / "envs/genefunc.linux-64.pin.txt").read_text().splitlines()[1:]
+@pytest.fixture(params=["genefunc", "report"])
+def name(request):
+    return request.param
+
+
+@pytest.fixture
+def pins(name):
+    environment = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())
+    return dict(spec.split("=") for spec in environment["dependencies"])
+
+
+@pytest.fixture
+def by_pypi_name(pins):
+    return {package.removesuffix("-base"): version for package, version in pins.items()}
+
+
+def test_the_lock_was_made_from_these_pins(name, pins):
+    lines = (ROOT / f"envs/{name}.linux-64.pin.txt").read_text().splitlines()[1:]
     locked = {line.removeprefix("conda-forge::").rpartition("=")[0] for line in lines}
-    assert {f"{name}=={version}" for name, version in PINS.items()} <= locked
+    assert {f"{package}=={version}" for package, version in pins.items()} <= locked
 
 
-def test_the_pins_are_versions_that_the_package_accepts():
+def test_the_pins_are_versions_that_the_package_accepts(by_pypi_name):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     wanted = map(Requirement, [*project["dependencies"], "python" + project["requires-python"]])
     ranges = {requirement.name: requirement.specifier for requirement in wanted}
-    for name in BY_PYPI_NAME.keys() - {"llvmlite"}:  # numba chooses its version
-        assert BY_PYPI_NAME[name] in ranges[name], name
+    for package in by_pypi_name.keys() - {"llvmlite"}:  # numba chooses its version
+        assert by_pypi_name[package] in ranges[package], package
 
 
-@pytest.fixture(scope="module")
-def available():
+def test_the_environment_has_all_that_its_rules_import(name, by_pypi_name):
     providers = packages_distributions().items()
-    pinned = {module for module, names in providers if names[0].lower() in BY_PYPI_NAME}
-    return {"genefunc", "pydantic_core", *pinned, *sys.stdlib_module_names}
-
-
-def test_the_environment_has_all_that_any_stage_imports(available):
-    files = {*PACKAGE.glob("stages/*.py"), PACKAGE / "launch/lock.py", ROOT / "scripts/run_job.py"}
-    while further := {imported for file in files for imported in _imports(file)} - files:
-        files |= further
-    for file in sorted(files):
+    pinned = {module for module, names in providers if names[0].lower() in by_pypi_name}
+    available = {"genefunc", "pydantic_core", *pinned, *sys.stdlib_module_names}
+    stages = re.findall(rf'/{name}\.yaml"(?:(?!\nrule ).)*?run}} ([\w.]+):', RULES, re.DOTALL)
+    assert stages
+    modules = {*stages, "launch.lock", "jobs.runner", *PAPERS_STAGES * (name == "report")}
+    for file in sorted({file for module in modules for file in imported_files(module)}):
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [getattr(node, "module", None) or alias.name for alias in node.names]
-                assert {name.partition(".")[0] for name in names} <= available, file
+                needed = {module.partition(".")[0] for module in names}
+                assert needed <= available, file

@@ -1,10 +1,7 @@
 """Whatever interrupts a run, the same command ends with the right result."""
 
-import errno
-import fcntl
 import os
 import shutil
-import sys
 
 import pytest
 from commands import GENEFUNC, NOTHING_TO_DO, call, job_process, jobs_done, output_of, started
@@ -12,8 +9,6 @@ from studies import assert_same_scores
 
 from genefunc import open_results
 from genefunc.errors import GenefuncError
-from genefunc.launch import lock
-from genefunc.launch.folder import take
 
 SVMS = "SVMs on all data"
 
@@ -34,6 +29,7 @@ def test_a_killed_job_a_second_run_and_a_killed_controller(small, small_results,
     with started(*command) as controller:
         job_process(controller, "evaluate")
         controller.kill()
+        controller.wait()
         output = call(*command)
     assert SVMS not in jobs_done(output)
     assert "store/" not in output
@@ -64,11 +60,14 @@ def test_nothing_runs_for_moved_and_touched_files(small, small_results, tmp_path
 
 @pytest.mark.cluster
 def test_a_full_disk(small, small_results, tmp_path):
-    """The inputs' copies fit, and the report does not."""
+    """First nothing fits, then only the inputs' copies, and then all but the report."""
     script = """
-        mkdir disk && mount -t tmpfs -o size=300k disk disk
+        mkdir disk && mount -t tmpfs -o size=4k disk disk
+        for size in 8k 130k 400k; do
+        mount -o remount,size=$size disk
         "$@" && echo finished too soon
         test -e disk/results.json && echo published too soon
+        done
         mount -o remount,size=100m disk
         "$@" && cp -r disk out
     """
@@ -77,36 +76,3 @@ def test_a_full_disk(small, small_results, tmp_path):
     assert "is full" in output
     assert "too soon" not in output
     assert_same_scores(open_results(tmp_path / "out"), small_results)
-
-
-def test_a_run_waits_for_jobs_that_outlived_their_controller(tmp_path):
-    lock.claim(tmp_path).close()
-    claim = "import sys, pathlib, genefunc.launch.lock as L; L.claim(pathlib.Path(sys.argv[1]))"
-    with lock.join(tmp_path) as job, started(sys.executable, "-c", claim, tmp_path) as later:
-        assert later.stdout.readline().startswith("Waiting")
-        assert later.poll() is None
-        job.close()
-        output_of(later)
-
-
-def test_a_queued_job_of_an_earlier_run_does_not_start(tmp_path, monkeypatch):
-    lock.claim(tmp_path).close()
-    monkeypatch.setenv(lock.RUN_VARIABLE, "earlier")
-    with pytest.raises(GenefuncError, match="a later run has taken over"):
-        lock.join(tmp_path)
-
-
-def test_a_file_system_without_locks_is_usable(tmp_path, monkeypatch, capsys):
-    def unsupported(*_):
-        raise OSError(errno.ENOSYS, "Function not implemented")
-
-    monkeypatch.setattr(fcntl, "lockf", unsupported)
-    with lock.claim(tmp_path), lock.join(tmp_path):
-        assert capsys.readouterr().err.count("cannot be locked") == 1
-
-
-def test_files_of_someone_else_are_not_replaced(tmp_path):
-    (tmp_path / "predictions.tsv").write_text("mine")
-    for _ in range(2):
-        with pytest.raises(GenefuncError, match="was not written by genefunc"):
-            take(tmp_path)

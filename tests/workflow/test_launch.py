@@ -42,11 +42,8 @@ def demands(is_cluster):
         return Job("svm", name, "", "", "", inputs, {}, seconds, seconds, 0, seconds)
 
     jobs = [job("short", 60), job("long", 900), job("after", 3000, "short")]
-    cores = SimpleNamespace(cores=64)
-    workflow = SimpleNamespace(
-        remote_exec=False, non_local_exec=is_cluster, resource_settings=cores
-    )
-    return Demands(Plan("", {job.name: job for job in jobs}, []), workflow)
+    snakemake = SimpleNamespace(is_cluster=is_cluster, cores=64)
+    return Demands(Plan("", {job.name: job for job in jobs}, []), snakemake)
 
 
 SHORT, LONG = SimpleNamespace(job="short"), SimpleNamespace(job="long")

@@ -8,6 +8,7 @@ from commands import NOTHING_TO_DO, SNAKEMAKE, call, jobs_done
 from studies import ROOT, assert_same_scores, write_study
 
 from genefunc import open_results
+from genefunc.store.folders import read_manifest
 
 CLONE = [*SNAKEMAKE, "--snakefile", ROOT / "Snakefile"]
 
@@ -18,7 +19,7 @@ def test_lint_is_clean_and_writes_no_results(small, tmp_path):
 
 
 def test_a_clone_runs_the_example_by_default(tmp_path):
-    assert "Preprocess pfam" in call(*CLONE, "--dry-run", cwd=tmp_path)
+    assert "store/preprocess/preprocess-pfam-" in call(*CLONE, "--dry-run", cwd=tmp_path)
     assert not (tmp_path / "results").exists()
 
 
@@ -30,7 +31,47 @@ def test_a_config_file_is_the_whole_study_and_has_a_report(small, small_results,
     output = call(*CLONE, "--cores", 1, "--configfile", small, cwd=tmp_path)
     assert jobs_done(output) == ["Publish the results"]
     call(*CLONE, "--report", "run.html", "--configfile", small, cwd=tmp_path)
-    assert "publish" in (tmp_path / "run.html").read_text()
+    page = (tmp_path / "run.html").read_text()
+    assert all(word in page for word in ("predictions.tsv", "provenance.yaml", ".svg"))
+
+
+def test_the_rules_are_the_methods_steps(tmp_path):
+    study = write_study(tmp_path, methods=["ensemble"])
+    listed = call(*CLONE, "--list-rules", "--configfile", study, cwd=tmp_path)
+    assert {"svm", "svm_scores", "publish"} <= set(listed.split()) and "\njob" not in listed
+    graph = call(*CLONE, "--rulegraph", "--configfile", study, cwd=tmp_path)
+    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph)}
+    before = lambda rule: {a for a, b in edges if b == rule}  # noqa: E731
+    assert before("ensemble") == {"svm", "inference", "naive_bayes"}
+    assert before("naive_bayes") == {"dataset_svm"}
+    assert before("evaluate") == {"ensemble"}
+    assert before("report") == {"predictions"}
+
+
+def test_a_published_file_or_a_stage_is_a_target(small, small_results, tmp_path):
+    out = shutil.copytree(small_results.folder, tmp_path / "results")
+    command = [*CLONE, "--cores", 1, "--configfile", small, "--config", "seed=1", "--"]
+    assert jobs_done(call(*command, "svm_scores", cwd=tmp_path)) == ["SVMs on all data"]
+    assert_same_scores(open_results(out), small_results)
+    # The file exists, and is that of the earlier seed.
+    done = jobs_done(call(*command, "results/predictions.tsv", cwd=tmp_path))
+    assert done[0] == "Measure accuracy" and done[-1] == "Publish the results"
+    assert not open_results(out).scores().equals(small_results.scores())
+
+
+def test_a_forced_rule_computes_anew_and_reruns_those_after_it(small, small_results, tmp_path):
+    out = shutil.copytree(small_results.folder, tmp_path / "results")
+    (shard,) = out.glob("store/svm/*")
+    shutil.copytree(shard, shard.with_name("svm-" + "0" * 20))  # An earlier run's, with equal keys.
+    command = [*CLONE, "--cores", 1, "--configfile", small, "--forcerun", "svm"]
+    (mine := shard / "notes.txt").write_text("mine")
+    assert "notes.txt was not written by genefunc" in call(*command, cwd=tmp_path, fails=True)
+    mine.unlink()
+    done = jobs_done(call(*command, cwd=tmp_path))
+    assert done[:2] == ["SVMs on all data", "Measure accuracy"] and len(done) == 5
+    assert read_manifest(shard)["reused"] == 0
+    assert_same_scores(open_results(out), small_results)
 
 
 def test_another_workflow_loads_it_as_a_module(small, small_results, tmp_path):

@@ -1,26 +1,135 @@
 # Needs datasets and pathways. Makes the functional network, which may itself be a dataset.
 
 
-use rule job as pair_features with:
+rule pair_features:
+    """Prepare the features that a dataset gives to pairs of genes."""
+    input:
+        dataset=study.input("dataset"),
+        diffused=study.input("diffused"),
+        genes=study.input("genes"),
     output:
-        directory(study_run.folder("pair_features")),
+        directory(study.folder("pair_features")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.pair_features:of_dataset {output:q} &> {log:q}"
 
 
-use rule job as pair_model with:
+rule annotation_pair_features:
+    """The same for the training annotations."""
+    input:
+        training=study.input("training"),
     output:
-        directory(study_run.folder("pair_model")),
+        directory(study.folder("annotation_pair_features")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.pair_features:of_annotations {output:q} &> {log:q}"
 
 
-use rule job as score_pairs with:
+rule pair_model:
+    """Learn which pairs work in one pathway."""
+    input:
+        features=study.input("features"),
+        gold=study.input("gold"),
     output:
-        directory(study_run.folder("score_pairs")),
+        directory(study.folder("pair_model")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.network:train {output:q} &> {log:q}"
 
 
-use rule job as network with:
+rule score_pairs:
+    """Score a part of all pairs."""
+    input:
+        features=study.input("features"),
+        model=study.input("model"),
     output:
-        directory(study_run.folder("network")),
+        directory(study.folder("score_pairs")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.network:score {output:q} &> {log:q}"
 
 
-use rule job as network_files with:
+rule network:
+    """Keep each gene's most probable partners."""
+    input:
+        parts=study.input("parts"),
+        model=study.input("model"),
+        genes=study.input("genes"),
     output:
-        directory(study_run.folder("network_files")),
+        directory(study.folder("network")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.network:join {output:q} &> {log:q}"
+
+
+rule network_files:
+    """Write the network for spreadsheets and Cytoscape."""
+    input:
+        network=study.input("network"),
+        gold=study.input("gold"),
+        genes=study.input("genes"),
+    output:
+        directory(study.folder("network_files")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.network:export {output:q} &> {log:q}"

@@ -1,11 +1,95 @@
-# Needs the scores, their evaluation and the fitted models. Makes predictions.tsv and the report.
+# Needs the scores and all labels. Makes the measures of accuracy, the predictions and the report.
 
 
-use rule job as predictions with:
+rule evaluate:
+    """Measure every method's accuracy."""
+    input:
+        tables=study.input("tables", implied=False),
+        parts=study.input("parts", implied=False),
+        sets=study.input("sets"),
     output:
-        directory(study_run.folder("predictions")),
+        directory(study.folder("evaluate")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.evaluate:evaluate {output:q} &> {log:q}"
 
 
-use rule job as report with:
+rule dataset_weights:
+    """Weigh the datasets for each term, for the predictions' evidence."""
+    input:
+        graphs=study.input("graphs"),
+        training=study.input("training"),
     output:
-        directory(study_run.folder("report")),
+        directory(study.folder("dataset_weights")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.graphs:weigh_datasets {output:q} &> {log:q}"
+
+
+rule predictions:
+    """List the default method's predictions, with their evidence."""
+    input:
+        tables=study.input("tables", implied=False),
+        parts=study.input("parts", implied=False),
+    output:
+        directory(study.folder("predictions")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.predictions:list_predictions {output:q} &> {log:q}"
+
+
+rule report:
+    """Write the pages and predictions.tsv."""
+    input:
+        tables=study.input("tables", implied=False),
+        parts=study.input("parts", implied=False),
+    output:
+        report(
+            directory(study.folder("report")),
+            patterns=["report/figures/{name}.svg"],
+            category="Accuracy",
+        ),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/report.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.report:write_report {output:q} &> {log:q}"

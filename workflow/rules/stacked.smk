@@ -1,17 +1,47 @@
 # Needs datasets and training labels. Makes the default method's probabilities.
 
 
-use rule job as views with:
+rule stacked:
+    """Fit one model for all terms, and score every gene."""
+    input:
+        views=study.input("views"),
+        tables=study.input("tables"),
+        training=study.input("training"),
     output:
-        directory(study_run.folder("views")),
+        directory(study.folder("stacked")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods.stacked:stack {output:q} &> {log:q}"
 
 
-use rule job as stacked with:
+rule vote:
+    """Find each term's rules on time courses, and count their votes."""
+    input:
+        courses=study.input("courses"),
+        training=study.input("training"),
     output:
-        directory(study_run.folder("stacked")),
-    threads: study_run.threads
-
-
-use rule job as stacked_as_new with:
-    output:
-        directory(study_run.folder("stacked_as_new")),
+        directory(study.folder("vote")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods.rules:vote {output:q} &> {log:q}"

@@ -2,13 +2,17 @@
 
 import argparse
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from genefunc.cli.files import writing
 from genefunc.cli.run import add_study
 from genefunc.errors import GenefuncError
 
+if TYPE_CHECKING:
+    from genefunc.model.inputs import Inputs
+
 HELP = "Read every input, say what it was taken to be and what a run would cost. Trains nothing."
-DROPPED = Path("check", "dropped.tsv")
+LISTS = {"dropped": "All that was dropped", "rescued": "Each row that was found by another name"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from genefunc.launch.folder import DOWNLOADS
     from genefunc.launch.forecast import describe_forecast
-    from genefunc.output.spreadsheet import write_tsv
     from genefunc.progress import Step
     from genefunc.readers.downloads import fetch_inputs
     from genefunc.readers.inputs import read_inputs
@@ -28,15 +31,26 @@ def run(args: argparse.Namespace) -> int:
     study = fetch_inputs(load_study(args.study), args.out / DOWNLOADS, pin=False)
     inputs = read_inputs(study)
     print(describe_sources(inputs.sources), describe_terms(inputs), sep="\n\n")
-    listing = args.out / DROPPED
     try:
-        if len(inputs.dropped) or listing.exists():
-            with writing(listing) as scratch:
-                write_tsv(scratch, inputs.dropped)
-            print(f"All that was dropped is listed in {listing}.")
-    except GenefuncError as error:
-        print(f"What was dropped could not be listed. {error}")
+        _write_lists(inputs, args.out / "check")
+    except (GenefuncError, OSError) as error:
+        print(f"What was dropped or rescued could not be listed. {error}")
     with Step("Planning the jobs"):
         forecast = describe_forecast(inputs, study, args.out)
     print(f"\n{forecast}")
     return 0
+
+
+def _write_lists(inputs: "Inputs", folder: Path) -> None:
+    from genefunc.output.spreadsheet import write_tsv
+    from genefunc.store.publication import Ledger
+
+    ledger, names = Ledger(folder), [name for name in LISTS if len(getattr(inputs, name))]
+    if not (names or ledger.checksums):
+        return
+    with TemporaryDirectory() as scratch:
+        for name in names:
+            write_tsv(Path(scratch, f"{name}.tsv"), getattr(inputs, name))
+        with ledger.replacing({file.name: file for file in Path(scratch).iterdir()}):
+            for name in names:
+                print(f"{LISTS[name]} is listed in {folder / name}.tsv.")

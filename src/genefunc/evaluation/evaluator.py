@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -12,18 +12,12 @@ from genefunc.evaluation.cafa import Cafa, information_accretion
 from genefunc.evaluation.calibration import calibration
 from genefunc.evaluation.categories import CROSS_VALIDATION, INDEPENDENT, categories
 from genefunc.evaluation.curves import curves
-from genefunc.evaluation.methods import (
-    CALIBRATED,
-    IN_SAMPLE,
-    OPTIMISTIC,
-    PROBABILITIES,
-    is_log_odds,
-)
-from genefunc.evaluation.precision import Confidence, PrecisionTally, scales
+from genefunc.evaluation.precision import Confidence, PrecisionTally, is_log_odds, scales
 from genefunc.evaluation.ranking import MEASURES, jackknifed_measures
 from genefunc.evaluation.sets import EvaluationSet
 from genefunc.evaluation.summary import compare, group_bounds, improvements, summarise
 from genefunc.model.labels import Labels
+from genefunc.model.traits import Traits
 from genefunc.store.scores import ScoreTable
 
 MAX_POOLED_GENES = 5000
@@ -33,16 +27,16 @@ SETS_WITH_CURVES = {"held_out", "novel", CROSS_VALIDATION, INDEPENDENT}
 
 
 @dataclass
-class Judgement:
+class Evaluation:
     """One method's rows of each table, and for the paired tests its replicates on each set."""
 
     method: str
-    in_sample: bool
+    traits: Traits
     pieces: dict[str, list[pd.DataFrame]] = field(default_factory=lambda: defaultdict(list))
     replicates: dict[str, np.ndarray] = field(default_factory=dict)
 
     def is_optimistic(self, chosen: EvaluationSet) -> bool:
-        return chosen.cross_validated and (self.method in OPTIMISTIC or self.in_sample)
+        return chosen.cross_validated and self.traits.on_training_genes != "cross_fitted"
 
     def keep(self, name: str, chosen: EvaluationSet, table: pd.DataFrame) -> None:
         optimistic = self.is_optimistic(chosen)
@@ -51,7 +45,7 @@ class Judgement:
 
 
 class Evaluator:
-    """Judges methods, in any threads, and joins the judgements into tables.
+    """Evaluates methods, in any threads, and joins the evaluations into tables.
 
     `terms` has the `aspect` and training `size` of each modelled term, and the first of `sets` is
     the main one.
@@ -69,12 +63,19 @@ class Evaluator:
         for shared in (terms.index, labels.ontology.ids):
             shared.get_indexer(terms.index[:1])
 
-    def judge(
-        self, method: str, table: ScoreTable, as_new: ScoreTable | None, is_default: bool
-    ) -> Judgement:
+    def evaluate(
+        self,
+        method: str,
+        traits: Traits,
+        table: ScoreTable,
+        as_new: ScoreTable | None,
+        is_default: bool,
+    ) -> Evaluation:
         """Training genes are judged on `as_new`, if their `table` knows more."""
-        found = Judgement(method, in_sample=method in IN_SAMPLE and as_new is None)
-        tallied = method not in CALIBRATED and not found.in_sample
+        if as_new is not None:
+            traits = replace(traits, on_training_genes="cross_fitted")
+        found = Evaluation(method, traits)
+        tallied = traits.scale != "calibrated" and traits.on_training_genes != "in_sample"
         for chosen in self.sets:
             shape = len(self.terms), len(group_bounds(len(chosen.genes))), len(MEASURES)
             found.replicates[chosen.name] = np.full(shape, np.nan)
@@ -103,16 +104,16 @@ class Evaluator:
             self._add_by_term(found, chosen)
         return found
 
-    def tables(self, judgements: Sequence[Judgement]) -> dict[str, pd.DataFrame]:
-        """`judgements` start with the default method's."""
+    def tables(self, evaluations: Sequence[Evaluation]) -> dict[str, pd.DataFrame]:
+        """`evaluations` start with the default method's."""
         no_curves = curves(self.terms.index[:0], np.zeros(0), np.zeros(0), "")
         pieces = defaultdict(list, curves=[no_curves])
-        for found in judgements:
+        for found in evaluations:
             for name, parts in found.pieces.items():
                 pieces[name] += parts
         tables = {name: _joined(parts) for name, parts in pieces.items()}
         tables["improvements"] = improvements(tables["metrics"])
-        tables["comparisons"] = _joined([_comparisons(judgements, chosen) for chosen in self.sets])
+        tables["comparisons"] = _joined([_comparisons(evaluations, chosen) for chosen in self.sets])
         tables["sets"] = pd.DataFrame(
             [(s.name, s.description, len(s.genes), s.positives.sum()) for s in self.sets],
             columns=["set", "description", "genes", "positives"],
@@ -120,9 +121,9 @@ class Evaluator:
         return tables
 
     def _add_pooled(
-        self, found: Judgement, table: ScoreTable, pooled: np.ndarray, precision: pd.DataFrame
+        self, found: Evaluation, table: ScoreTable, pooled: np.ndarray, precision: pd.DataFrame
     ) -> None:
-        confidence = Confidence(found.method, precision, table, self.terms["size"])
+        confidence = Confidence(found.traits, precision, table, self.terms["size"])
         judged = table.terms if confidence.is_known else table.terms[:0]
         chances = np.empty((len(judged), len(self.pooled)), np.float32)
         for row, term in enumerate(judged.tolist()):
@@ -132,10 +133,10 @@ class Evaluator:
 
         for row in np.flatnonzero(is_log_odds(table, table.terms)).tolist():
             pooled[row] = expit(pooled[row])
-        measured = self.cafa.measure(pooled, table.terms, found.method in PROBABILITIES)
+        measured = self.cafa.measure(pooled, table.terms, found.traits.gives_probabilities)
         found.keep("cafa", self.main, measured)
 
-    def _add_by_term(self, found: Judgement, chosen: EvaluationSet) -> None:
+    def _add_by_term(self, found: Evaluation, chosen: EvaluationSet) -> None:
         replicates = found.replicates[chosen.name]
         metrics = self.terms[["aspect", "size"]].reset_index(names="term")
         metrics["positives"] = chosen.positives
@@ -146,9 +147,9 @@ class Evaluator:
         found.replicates[chosen.name] = replicates.astype(np.float32)
 
 
-def _comparisons(judgements: Sequence[Judgement], chosen: EvaluationSet) -> pd.DataFrame:
-    tests = compare({found.method: found.replicates[chosen.name] for found in judgements})
-    flattered = [found.method for found in judgements if found.is_optimistic(chosen)]
+def _comparisons(evaluations: Sequence[Evaluation], chosen: EvaluationSet) -> pd.DataFrame:
+    tests = compare({found.method: found.replicates[chosen.name] for found in evaluations})
+    flattered = [found.method for found in evaluations if found.is_optimistic(chosen)]
     optimistic = tests["method"].isin(flattered) | tests["baseline"].isin(flattered)
     return tests.assign(set=chosen.name, optimistic=optimistic)
 

@@ -8,13 +8,18 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from genefunc.evaluation.categories import size_class
-from genefunc.evaluation.methods import PROBABILITIES, is_log_odds
+from genefunc.model.traits import Traits
 from genefunc.store.scores import ScoreTable
 
 CURVE_COLUMNS = ["scale", "score", "precision"]
 
 # A float32's upper 16 bits make a histogram that needs no range and is exact to 1%.
 _CELLS = 2**16
+
+
+def is_log_odds(table: ScoreTable, terms: pd.Index) -> np.ndarray:
+    """Marks the terms whose stored values are the log-odds of their scores."""
+    return np.array([table.columns[term].log_odds for term in terms], bool)
 
 
 def scales(table: ScoreTable, sizes: pd.Series) -> pd.Series:
@@ -68,14 +73,14 @@ class Confidence:
     """
 
     def __init__(
-        self, method: str, curves: pd.DataFrame, table: ScoreTable, sizes: pd.Series
+        self, traits: Traits, curves: pd.DataFrame, table: ScoreTable, sizes: pd.Series
     ) -> None:
         self.columns, self.scale_of = table.columns, scales(table, sizes).to_dict()
         self.knots = {
             name: (curve["score"].to_numpy(), curve["precision"].to_numpy())
             for name, curve in curves.groupby("scale")
         }
-        self.has_own = method in PROBABILITIES
+        self.has_own = traits.gives_probabilities
         self.is_known = self.has_own or bool(self.knots)
 
     def __call__(self, term: str, ranking: np.ndarray) -> np.ndarray:

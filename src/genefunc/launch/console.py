@@ -1,12 +1,17 @@
-"""A line per finished job, and one for those that run. Snakemake's log file keeps everything."""
+"""A logger plugin: a line per finished job, and one for those that run.
 
-import atexit
+Snakemake's log file keeps everything, and so does the terminal with -n, -p or --verbose.
+"""
+
 import logging
 import re
+import sys
 from collections.abc import Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
+
+from snakemake_interface_logger_plugins.base import LogHandlerBase
 
 from genefunc.launch.progress import Progress
 from genefunc.progress import Step, aside
@@ -18,59 +23,66 @@ HIDDEN_MESSAGES = re.compile(
     r"|Job \d+ has been submitted|Removing temporary output|Cleaning up SLURM"
     r"|RuleException:\s+CalledProcessError|Exiting because a job|Shutting down"
     r"|Assuming unrestricted shared|No (SLURM )?account (was )?given|Unable to guess SLURM"
+    r"|Cannot restore|Restored previous version"
 )
+FULL_DISK = re.compile(r"No space left on device|Disk quota exceeded")
 LOG_LINES = 25
 
 
-class Console(logging.Formatter):
-    """A filter and formatter for Snakemake's terminal handler."""
+class Console(LogHandlerBase):
+    """Learns which jobs will run, by Snakemake's numbers, from a record's `genefunc_jobs`."""
 
-    def __init__(self, handler: logging.Handler, is_quiet: bool = False) -> None:
-        super().__init__()
-        self.original, self.is_quiet = handler.formatter or logging.Formatter(), is_quiet
+    writes_to_stream, writes_to_file = True, False
+    has_filter, has_formatter, needs_rulegraph = False, False, False
+
+    def __post_init__(self) -> None:
+        settings = self.common_settings
+        self.is_brief = not (settings.dryrun or settings.verbose or settings.printshellcmds)
+        self.is_quiet = bool({level.name for level in settings.quiet or ()} & {"ALL", "PROGRESS"})
         self.jobs: Mapping[int, Job] = {}
         self.progress, self._shown = Progress([]), ExitStack()
-        handler.addFilter(self.is_shown)
-        handler.setFormatter(self)
-        handler.emit = aside()(handler.emit)  # type: ignore[method-assign]
-        atexit.register(self.close)
+        # Otherwise a full disk adds a traceback for each line that the log file lacks.
+        logging.raiseExceptions = False
 
-    def follow(self, jobs: Mapping[int, Job]) -> None:
-        """Report on these jobs, which are given by Snakemake's numbers."""
-        self.jobs, self.progress = jobs, Progress(jobs.values())
-        if jobs:
-            self._show(self.progress)
+    def emit(self, record: Any) -> None:
+        text = self._brief(record) if self.is_brief else self.format(record)
+        if text and text != "None":
+            stream = sys.stdout if self.common_settings.stdout else sys.stderr
+            try:
+                with aside():
+                    print(text, file=stream, flush=True)
+            except OSError:
+                self.handleError(record)
 
     def close(self) -> None:
         self._shown.close()
+        super().close()
 
-    def is_shown(self, record: Any) -> bool:
-        event, message = _event(record), str(record.msg)
-        if event == "job_finished":
-            return record.job_id in self.jobs
-        if event == "job_started":
+    def _brief(self, record: Any) -> str | None:
+        event, message = str(getattr(record, "event", "")), str(record.msg)
+        if jobs := getattr(record, "genefunc_jobs", None):
+            self.jobs, self.progress = jobs, Progress(jobs.values())
+            self._show(self.progress)
+        elif message.startswith("Creating conda environment"):
+            self._show(Step("Building a conda environment, which later runs reuse"))
+        elif event == "job_started":
             for number in filter(self.jobs.__contains__, record.jobs):
                 self.progress.start(self.jobs[number])
-        elif message.startswith("Creating conda environment"):
-            self._show(Step("Building the conda environment, which later runs reuse"))
-        return event not in HIDDEN_EVENTS and not HIDDEN_MESSAGES.match(message)
-
-    def format(self, record: Any) -> str:
-        if _event(record) == "job_finished":
-            return self.progress.finish(self.jobs[record.job_id])
-        if _event(record) == "job_error" and record.jobid in self.jobs:
+        elif event == "job_finished":
+            job = self.jobs.get(record.job_id)
+            return job and self.progress.finish(job)
+        elif event == "job_error" and record.jobid in self.jobs:
             self.progress.stop(self.jobs[record.jobid])
             return _failure(self.jobs[record.jobid], record.rule_msg, record.log)
-        return self.original.format(record)
+        elif "Traceback" in message and (cause := FULL_DISK.search(message)):
+            return f"error: Snakemake could not write its own files: {cause[0]}."
+        is_hidden = event in HIDDEN_EVENTS or HIDDEN_MESSAGES.match(message)
+        return None if is_hidden else self.format(record)
 
     def _show(self, step: Step) -> None:
-        self.close()
+        self._shown.close()
         if not self.is_quiet:
             self._shown.enter_context(step)
-
-
-def _event(record: logging.LogRecord) -> str:
-    return str(getattr(record, "event", ""))
 
 
 def _failure(job: Job, executor_says: str | None, logs: list[str]) -> str:

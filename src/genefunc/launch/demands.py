@@ -5,7 +5,8 @@ from collections import Counter
 from functools import cached_property
 from typing import Any
 
-from genefunc.store.plan import Job, Plan
+from genefunc.launch.internals import Internals
+from genefunc.store.plan import Plan
 
 MOST_LOCAL_THREADS = 16
 LOCAL_SECONDS_PER_THREAD = 8
@@ -23,38 +24,34 @@ EXTRA_MINUTES = 10
 class Demands:
     """Functions of a rule's wildcards. Memory and time double with each attempt."""
 
-    def __init__(self, plan: Plan, workflow: Any) -> None:
-        self.plan, self.workflow = plan, workflow
+    def __init__(self, plan: Plan, snakemake: Internals) -> None:
+        self.plan, self.snakemake = plan, snakemake
 
     def threads(self, wildcards: Any) -> int:
-        job = self._job(wildcards)
+        job = self.plan.job(wildcards)
         room = max(2, 1 + int((CROWDED_MB - job.memory_mb) / max(job.thread_mb, 1)))
-        if self._is_cluster:
+        if self.snakemake.is_cluster:
             # Of the job alone, since the node must come to the same number as the submitter.
             return min(
                 math.ceil(job.seconds / CLUSTER_SECONDS_PER_THREAD), MOST_CLUSTER_THREADS, room
             )
-        cores = self.workflow.resource_settings.cores or MOST_LOCAL_THREADS
+        cores = self.snakemake.cores or MOST_LOCAL_THREADS
         share = math.ceil(cores * job.seconds / self._seconds_by_rule[job.rule])
         worthwhile = int(job.seconds / LOCAL_SECONDS_PER_THREAD)
         return max(1, min(share, worthwhile, MOST_LOCAL_THREADS, room))
 
     def memory_mb(self, wildcards: Any, threads: int, attempt: int) -> int:
-        job = self._job(wildcards)
+        job = self.plan.job(wildcards)
         own = math.ceil((job.memory_mb + (threads - 1) * job.thread_mb) * MEMORY_MARGIN)
-        return (own + CLUSTER_EXTRA_MB * self._is_cluster) * 2 ** (attempt - 1)
+        return (own + CLUSTER_EXTRA_MB * self.snakemake.is_cluster) * 2 ** (attempt - 1)
 
     def minutes(self, wildcards: Any, attempt: int) -> int:
-        minutes = EXTRA_MINUTES + TIME_MARGIN * self._job(wildcards).seconds / 60
+        minutes = EXTRA_MINUTES + TIME_MARGIN * self.plan.job(wildcards).seconds / 60
         return math.ceil(minutes) * 2 ** (attempt - 1)
 
     def priority(self, wildcards: Any) -> int:
         """The longest chain of work starts first, so that no core idles at the end."""
-        return round(self._seconds_to_end[self._job(wildcards).output])
-
-    @property
-    def _is_cluster(self) -> bool:
-        return self.workflow.remote_exec or self.workflow.non_local_exec
+        return round(self._seconds_to_end[self.plan.job(wildcards).output])
 
     @cached_property
     def _seconds_to_end(self) -> dict[str, float]:
@@ -71,6 +68,3 @@ class Demands:
         for job in self.plan.jobs.values():
             seconds[job.rule] += math.ceil(job.seconds)
         return seconds
-
-    def _job(self, wildcards: Any) -> Job:
-        return self.plan.jobs[wildcards.job]

@@ -1,81 +1,107 @@
 """Take a results folder for one run, and mend what an earlier run left broken."""
 
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
 
-from genefunc.errors import GenefuncError
-from genefunc.launch.lock import LOCK, claim
-from genefunc.store.digests import DIGEST_LENGTH
-from genefunc.store.folders import is_whole, remove
-from genefunc.store.index import INDEX, Index, read_index
-from genefunc.store.plan import PLAN, STORE, Plan
+from genefunc.launch.lock import Claim
+from genefunc.store.digests import DIGEST_LENGTH, digest
+from genefunc.store.folders import (
+    STORE,
+    DamagedFileError,
+    added_files,
+    files_in,
+    is_intact,
+    read_json,
+    remove,
+    write_json,
+)
+from genefunc.store.index import INDEX, read_index
+from genefunc.store.plan import PLAN, Plan
+from genefunc.store.publication import ForeignFileError, Ledger
 
 DOWNLOADS = "downloads"
 LOGS = "logs"
+SET_ASIDE = "damaged"
+VERIFIED = f"{STORE}/verified.json"
 DIGEST_GLOB = "*-" + "[0-9a-f]" * DIGEST_LENGTH
 """A name as the workflow gives it: a label, a hyphen and a digest."""
-FOR_PEOPLE = ["report/index.html", "predictions.tsv", "comparison.tsv"]
-FOLDERS_OF_PARTS = {"figures": "figures", "network": "network", "report": "report/figures"}
 
 
-def take(out: Path) -> IO[bytes]:
-    """Lock the folder, unless a run would replace someone else's files there."""
-    if not (out / LOCK).exists() and not (out / PLAN).exists():
-        for name in [*FOR_PEOPLE, "provenance.yaml", INDEX]:
-            if (out / name).exists():
-                raise _foreign(out / name)
-    return claim(out)
+def take(out: Path) -> Claim:
+    """Lock the folder, unless someone else's file has the name of the index or the plan."""
+    for path in (out / INDEX, out / PLAN):
+        # Even a damaged one of ours starts with its format, or names stored folders.
+        content = path.read_bytes() if path.is_file() else b""
+        starts = (b'{"format": 1, "', b'{"format": 2, "')
+        if content and not content.startswith(starts) and b'"store/' not in content:
+            raise ForeignFileError(path)
+    return Claim(out)
 
 
-def refuse_foreign_folders(plan: Plan, out: Path) -> None:
-    """Before a part is first made in `out`, the folder that it is published to must be free."""
-    parts, index = plan.target.inputs["parts"], read_index(out)
-    published = {out / name for name in index.files} if index else set()
-    for part in FOLDERS_OF_PARTS.keys() & parts.keys():
-        if not (out / parts[part]).parent.exists():
-            for path in sorted(set((out / FOLDERS_OF_PARTS[part]).glob("[!.]*")) - published):
-                raise _foreign(path)
+def protect_published_files(plan: Plan, out: Path) -> list[str]:
+    """Stop before any job runs, if the run would have to replace an edited or foreign file.
+
+    Returns a note on each file that differs from its original, and stays so.
+    """
+    index, ledger = read_index(out), Ledger(out)
+    if not index or index.publication != plan.target.output:
+        ledger.refuse_if_foreign(plan.main_files)
+    return [
+        f"{out / name} has been changed, and is left so. Delete it to get the original back."
+        for name in (index.files if index else ())
+        if not ledger.may_replace(name)
+    ]
 
 
-def _foreign(path: Path) -> GenefuncError:
-    return GenefuncError(
-        f"{path.absolute()} was not written by genefunc, and a run could replace it. "
-        "Move it, or choose another folder."
-    )
-
-
-def remove_damaged(out: Path) -> list[Path]:
-    """Remove stored folders that have lost a file or a part of one, so that they are made again."""
-    damaged = [folder for folder in stored_folders(out) if not is_whole(folder)]
-    for folder in damaged:
-        remove(folder)
-    return damaged
+def protect_added_files(folders: Iterable[Path]) -> None:
+    """For stored folders that are about to be deleted."""
+    for folder in folders:
+        if folder.is_dir() and not folder.is_symlink() and (added := added_files(folder)):
+            raise ForeignFileError(added[0])
 
 
 def stored_folders(out: Path) -> list[Path]:
-    return sorted((out / STORE).glob(f"*/{DIGEST_GLOB}/"))
+    found = (out / STORE).glob(f"*/{DIGEST_GLOB}")
+    return sorted(path for path in found if path.is_dir() or path.is_symlink())
 
 
-def reopen_publication(plan: Plan, out: Path) -> None:
-    """Have the results published again unless the folder shows exactly those of the plan."""
-    index = read_index(out)
-    if not (index and index.publication == plan.target.output and _is_shown(index, out)):
-        remove(out / plan.target.output)
+def damaged_folders(out: Path, remember: bool = True) -> list[Path]:
+    """The stored folders in which a file is missing or has changed.
+
+    A folder that was found intact is read again only if the file system says that it was touched.
+    """
+    verified: dict[str, str] = {}
+    with suppress(DamagedFileError):
+        verified = read_json(out / VERIFIED)["stamps"]
+    stamps = {folder: _stamp(folder) for folder in stored_folders(out)}
+    intact = {
+        folder.name: stamp
+        for folder, stamp in stamps.items()
+        if verified.get(folder.name) == stamp or is_intact(folder)
+    }
+    if remember and intact != verified:
+        write_json(out / VERIFIED, {"stamps": intact})
+    return [folder for folder in stamps if folder.name not in intact]
 
 
-def _is_shown(index: Index, out: Path) -> bool:
-    sources = [index.publication, *(part for part in index.parts.values() if isinstance(part, str))]
-    return all(
-        (out / name).exists()
-        and not any(_is_cut_short(out / name, out / source / name) for source in sources)
-        for name in index.files
-    )
+def _stamp(folder: Path) -> str:
+    found = ((name, file.stat()) for name, file in files_in(folder).items() if file.exists())
+    return digest([(name, at.st_size, at.st_mtime_ns, at.st_ctime_ns) for name, at in found])
 
 
-def _is_cut_short(copy: Path, original: Path) -> bool:
-    """A copy that its reader has edited in any other way is left as it is."""
-    return (
-        original.exists()
-        and copy.stat().st_size < original.stat().st_size
-        and original.read_bytes().startswith(copy.read_bytes())
-    )
+def remove_damaged(out: Path) -> list[str]:
+    """Clear the way for damaged folders to be made again. Returns a note on each."""
+    notes = []
+    for folder in damaged_folders(out):
+        notes.append(f"{folder} was damaged, and is made again where needed.")
+        try:
+            protect_added_files([folder])
+        except DamagedFileError:
+            # Without its manifest, nothing says whether all the files in it are ours.
+            (out / SET_ASIDE).mkdir(exist_ok=True)
+            aside = folder.rename(out / SET_ASIDE / f"{folder.name}.{uuid.uuid4().hex[:6]}")
+            notes.append(f"Its files are now in {aside}, which you may delete.")
+        remove(folder)
+    return notes

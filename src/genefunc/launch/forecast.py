@@ -6,13 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from genefunc.errors import GenefuncError
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.launch.folder import damaged_folders
 from genefunc.launch.progress import duration
 from genefunc.model.changes import changed_terms
 from genefunc.model.inputs import Inputs
-from genefunc.planning.builder import PlanBuilder
-from genefunc.planning.plan import make_plan
-from genefunc.planning.record import plan_publication
+from genefunc.pipeline import make_plan
 from genefunc.results import Results, open_results
+from genefunc.steps.publish import plan_publication
 from genefunc.store.index import INDEX
 from genefunc.study.schema import Study
 from genefunc.study.settings import Settings
@@ -22,6 +23,8 @@ def describe_forecast(inputs: Inputs, study: Study, out: Path) -> str:
     builder = make_plan(inputs, study, out)
     plan_publication(builder)
     pending = builder.plan().pending(out)
+    if damaged := damaged_folders(out, remember=False):
+        return f"A run would make again what is damaged: {', '.join(map(str, damaged))}."
     if not pending:
         return f"{out} is up to date: 0 terms changed, and nothing would run."
     lines = []
@@ -49,7 +52,7 @@ def _changes(builder: PlanBuilder, last: Results) -> list[str]:
     ]
     if gone := len(before.terms.difference(now.terms)):
         lines.append(f"{gone:,} terms are no longer modelled")
-    lines += _dataset_changes(last.parts["raw_datasets"], builder.raw_datasets)
+    lines += _dataset_changes(last.parts["raw_datasets"], builder.dataset_folders)
     if not before.genes.equals(now.genes):
         lines.append(_set_change("genes", before.genes, now.genes))
     held_out = before.genes[before.is_test], now.genes[now.is_test]

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 from platformdirs import user_cache_path
 
-from genefunc.planning.code import kernels_digest
+from genefunc.jobs.code import kernels_digest
 from genefunc.store.digests import digest
 
 CACHE = ".cache"

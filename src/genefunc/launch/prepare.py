@@ -3,30 +3,30 @@
 Planning imports pandas, which a run with nothing to do is spared.
 """
 
+import sys
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genefunc.errors import GenefuncError
+from genefunc.jobs.code import package_digest
 from genefunc.launch.folder import (
     DOWNLOADS,
-    refuse_foreign_folders,
+    damaged_folders,
+    protect_published_files,
     remove_damaged,
-    reopen_publication,
-    stored_folders,
     take,
 )
 from genefunc.papers.catalogue import Paper
-from genefunc.planning.code import package_digest
 from genefunc.readers.downloads import fetch_inputs
 from genefunc.store.digests import digest, file_checksum
-from genefunc.store.folders import DamagedFileError, is_whole
+from genefunc.store.folders import DamagedFileError
 from genefunc.store.plan import PLAN, Plan
 from genefunc.study.schema import Study
 
 if TYPE_CHECKING:
-    from genefunc.planning.jobs import JobList
+    from genefunc.jobs.listing import JobList
 
 Prepared = tuple[Plan, list[str]]
 """A plan, and what to tell the user about it."""
@@ -36,7 +36,7 @@ def prepare(study: Study, out: Path, write: bool = True) -> Prepared:
     study = fetch_inputs(study, out / DOWNLOADS, pin=write)
 
     def plan(notes: list[str]) -> "JobList":
-        from genefunc.planning.plan import make_plan
+        from genefunc.pipeline import make_plan
         from genefunc.readers.inputs import read_inputs
         from genefunc.readers.summary import describe_sources
 
@@ -53,10 +53,11 @@ def is_finished(study: Study, out: Path) -> bool:
         return False
     with take(out):
         plan = _saved_plan(out, _study_recipe(fetch_inputs(study, out / DOWNLOADS)))
-        if not (plan and all(map(is_whole, stored_folders(out)))):
+        if not plan or damaged_folders(out) or plan.pending(out):
             return False
-        reopen_publication(plan, out)
-        return not plan.pending(out)
+        for note in protect_published_files(plan, out):
+            print(note, file=sys.stderr)
+        return True
 
 
 def prepare_paper(paper: Paper, out: Path, write: bool = True) -> Prepared:
@@ -69,23 +70,21 @@ def prepare_paper(paper: Paper, out: Path, write: bool = True) -> Prepared:
 def _prepare(
     make: Callable[[list[str]], "JobList"], recipe: str, out: Path, write: bool
 ) -> Prepared:
-    damaged = remove_damaged(out) if write else []
-    notes = [f"{folder} was damaged, and is made again where needed." for folder in damaged]
+    notes, jobs = remove_damaged(out) if write else [], None
     if (plan := _saved_plan(out, recipe)) is None:
-        from genefunc.planning.record import plan_publication
+        from genefunc.steps.publish import plan_publication
 
         jobs = make(notes)
         plan_publication(jobs)
         plan = jobs.plan(recipe)
-        if write:
-            refuse_foreign_folders(plan, out)
-            try:
-                jobs.write_snapshots(out)
-                plan.save(out)
-            except OSError as error:
-                raise GenefuncError(f"Could not write to {out.absolute()}: {error}.") from error
     if write:
-        reopen_publication(plan, out)
+        notes += protect_published_files(plan, out)
+    if write and jobs:
+        try:
+            jobs.write_snapshots(out)
+            plan.save(out)
+        except OSError as error:
+            raise GenefuncError(f"Could not write to {out.absolute()}: {error}.") from error
     return plan, notes
 
 

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from genefunc.errors import GenefuncError
 from genefunc.launch.folder import DIGEST_GLOB, DOWNLOADS, LOGS, stored_folders
-from genefunc.launch.lock import claim
-from genefunc.store.folders import MANIFEST, UNFINISHED, is_whole, read_manifest, remove
+from genefunc.launch.lock import Claim
+from genefunc.store.folders import STORE, UNFINISHED, added_files, is_whole, remove
 from genefunc.store.index import read_index
-from genefunc.store.plan import PLAN, STORE, Plan, folders_in
+from genefunc.store.plan import PLAN, Plan, folders_in
 
 
 def prune(out: Path, dry_run: bool = False) -> dict[Path, int]:
     """Keep what the published results and the latest plan use. Returns the other paths' sizes."""
     if not (out / PLAN).exists():
         raise GenefuncError(f"{out} is not a results folder: it has no {PLAN}.")
-    with nullcontext() if dry_run else claim(out):
+    with nullcontext() if dry_run else Claim(out):
         sizes = {path: sum(f.stat().st_size for f in _files(path)) for path in _stale(out)}
         if not dry_run:
             for path in sizes:
@@ -29,7 +29,7 @@ def _stale(out: Path) -> list[Path]:
     if index := read_index(out):
         kept |= {index.publication, *folders_in([index.tables, index.parts])}
     names = {Path(folder).name for folder in kept}
-    logs = out.glob(f"{LOGS}/{DIGEST_GLOB}.log")
+    logs = [log for end in ("log", "tsv") for log in out.glob(f"{LOGS}/{DIGEST_GLOB}.{end}")]
     places = ["", "report/**/", f"{DOWNLOADS}/", f"{STORE}/", f"{STORE}/*/"]
     return [
         *(f for f in stored_folders(out) if f.name not in names and _is_all_ours(f)),
@@ -39,10 +39,7 @@ def _stale(out: Path) -> list[Path]:
 
 
 def _is_all_ours(folder: Path) -> bool:
-    if folder.is_symlink() or not is_whole(folder):
-        return False
-    written = [MANIFEST, ".snakemake_timestamp", *read_manifest(folder)["files"]]
-    return set(_files(folder)) <= {folder / name for name in written}
+    return not folder.is_symlink() and is_whole(folder) and not added_files(folder)
 
 
 def _files(path: Path) -> list[Path]:

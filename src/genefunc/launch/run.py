@@ -6,92 +6,99 @@ import shlex
 import shutil
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
+from logging import Logger
 from pathlib import Path
 from typing import Any
 
-from snakemake.logging import logger
+from snakemake.io import ancient
 
 from genefunc.errors import GenefuncError
 from genefunc.launch import lock, machine
-from genefunc.launch.console import Console
 from genefunc.launch.demands import Demands
-from genefunc.launch.folder import FOR_PEOPLE, LOGS, take
+from genefunc.launch.dependencies import Dependencies
+from genefunc.launch.folder import LOGS, protect_added_files, take
+from genefunc.launch.internals import Internals
 from genefunc.launch.options import only_looks
 from genefunc.launch.progress import duration
 from genefunc.paths import JOB_SCRIPT, PACKAGE
 from genefunc.progress import Step, aside
-from genefunc.store.folders import read_manifest
-from genefunc.store.plan import STORE, Plan
+from genefunc.store.folders import STORE, read_manifest
+from genefunc.store.index import INDEX
+from genefunc.store.plan import Job, Plan, folders_in
+from genefunc.store.publication import RECORD
 
 NEARLY_FULL_MB = 100
-UNREACHED_JOBS_PER_SECOND = 100
 
 # Snakemake's default resources leave this behind for each job whose input is yet to be made.
 warnings.filterwarnings("ignore", "coroutine 'InputFiles", RuntimeWarning)
 
 
+@contextmanager
+def _exiting_on_error() -> Iterator[None]:
+    """Snakemake would show a traceback."""
+    try:
+        yield
+    except (GenefuncError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(1) from None
+
+
 class Run:
     """Plans the study on the submitting machine; on a compute node, only loads that plan."""
 
-    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        self.workflow = workflow
-        # Snakemake itself puts a module's prefix before the paths that rules name.
+    @_exiting_on_error()
+    def __init__(self, workflow: Any, config: Mapping[str, Any], logger: Logger) -> None:
+        self.snakemake, self.logger = Internals(workflow), logger
         self._named = Path(str(config.get("out", "results")))
-        self.out = Path(workflow.modifier.path_modifier.prefix or "", self._named)
+        self.out = Path(self.snakemake.prefix, self._named)
         self.notes: list[str] = []
-        self._console: Console | None = None
-        try:
-            self.plan = self._prepare(config) if workflow.is_main_process else self._join()
-        except GenefuncError as error:
-            print(f"error: {error}", file=sys.stderr)
-            raise SystemExit(1) from None
-        self.demands = Demands(self.plan, workflow)
-        self.threads = self.demands.threads
-        self._made = {job.output for job in self.plan.jobs.values()}
-        pending = self.plan.pending(self.out) if workflow.is_main_process else []
-        self._pending = {job.output for job in pending}
+        if self.snakemake.is_submitter:
+            self.plan = self._prepare(config)
+        else:
+            self._job_lock, self.plan = lock.join(self.out), Plan.load(self.out)
+        pending = self.plan.pending(self.out) if self.snakemake.is_submitter else []
+        self._dependencies = Dependencies(self.plan, self.out, pending)
+        demands = Demands(self.plan, self.snakemake)
+        self.threads, self.priority = demands.threads, demands.priority
+        self.resources = {"mem_mb": demands.memory_mb, "runtime": demands.minutes}
 
     def _prepare(self, config: Mapping[str, Any]) -> Plan:
         from genefunc.launch.config import configured_planner
 
-        # A module that is handed its config has nothing to do with the outer workflow's file.
-        files = (
-            [] if self.workflow.modifier.skip_configfile else self.workflow.overwrite_configfiles
-        )
-        plan_into = configured_planner(config, Path(files[0]) if files else None)
-        output, is_main = self.workflow.output_settings, self.workflow.modifier.is_main_snakefile()
-        if is_main:
+        plan_into = configured_planner(config, self.snakemake.config_file)
+        if not self.snakemake.is_module:
             # Conda refuses a pin file if it knows no channel, although each pin names its own.
             os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
             os.environ.setdefault("CONDA_CHANNEL_PRIORITY", "strict")
-        if is_main and any(option.partition("=")[0] == "--report" for option in sys.argv):
-            _refuse_if_unrecorded(self.workflow.workflow_settings.persistence_backend.name)
-        if write := not (output.dryrun or only_looks(sys.argv)):
-            self._lock = take(self.out)
+            wants_report = any(option.partition("=")[0] == "--report" for option in sys.argv)
+            if wants_report and not self.snakemake.has_job_records:
+                raise GenefuncError(
+                    f"--report describes the jobs that {Path('.snakemake').absolute()} has on "
+                    "record, and it has none. Run the study into a new folder first. The report on "
+                    "the predictions, report/index.html, needs no such record."
+                )
+        if write := not (self.snakemake.is_dry_run or only_looks(sys.argv)):
+            self._claim = take(self.out)
             os.environ[lock.RUN_VARIABLE] = lock.THIS_RUN
-            terminal = [h for h in logger.handlers if h.name == "DefaultStreamHandler"]
-            wants_detail = output.verbose or output.printshellcmds
-            if terminal and is_main and not wants_detail:
-                quiet = {level.name for level in output.quiet or ()}
-                self._console = Console(terminal[0], is_quiet=bool(quiet & {"ALL", "PROGRESS"}))
         with Step("Planning the jobs"):
             plan, self.notes = plan_into(self.out, write)
         return plan
 
-    def _join(self) -> Plan:
-        self._lock = lock.join(self.out)
-        return Plan.load(self.out)
-
+    @_exiting_on_error()
     def start(self) -> None:
         """What has to wait until Snakemake has chosen its executor and its jobs."""
-        dag, limits = self.workflow.dag, self.workflow.scheduler.global_resources
-        jobs = {
-            dag.jobid(job): self.plan.jobs[job.wildcards.job]
-            for job in dag.needrun_jobs()
-            if job.wildcards
-        }
+        ours = {str(self.out / job.output): job for job in self.plan.jobs.values()}
+        scheduled = self.snakemake.scheduled_jobs()
+        jobs = {one.number: ours[f] for one in scheduled for f in one.outputs if f in ours}
+        again = [job for job in jobs.values() if (self.out / job.output).exists()]
+        # Snakemake deletes a folder before its job runs again.
+        protect_added_files(self.out / job.output for job in again)
+        again += [jobs[one.number] for one in scheduled if one.is_forced and one.number in jobs]
+        os.environ["GENEFUNC_FORCED"] = " ".join({job.rule for job in again})
+
         work = duration(sum(job.seconds for job in jobs.values()))
         lines = [
             *self.notes,
@@ -99,98 +106,120 @@ class Run:
         ]
         if jobs and not machine.has_compiled(self.out):
             lines.append("The first run also compiles the numerical kernels, for about a minute.")
-        logger.info("\n".join(lines))
-        if self.workflow.non_local_exec:
+        self.logger.info("\n".join(lines), extra={"genefunc_jobs": jobs})
+        if self.snakemake.is_cluster:
             _refuse_if_unquotable(Path.cwd(), self.out, PACKAGE)
             # Snakemake and the jobs cache things, and a node's home may be read-only or absent.
             os.environ["XDG_CACHE_HOME"] = str(self.out.absolute() / machine.CACHE)
-        elif not {"mem", "mem_mb", "mem_mib"} & limits.keys():
-            usable = limits["mem_mb"] = machine.usable_memory_mb()
-            self.workflow.register_resource("mem_mb", usable)
-            if (most := max((job.memory_mb for job in jobs.values()), default=0)) > usable:
-                logger.warning(f"warning: a job may need {most:,.0f} MB; {usable:,} MB are free.")
-        limiter = self.workflow.scheduler.job_rate_limiter
-        if limiter and limiter.max_jobs / limiter.timespan >= UNREACHED_JOBS_PER_SECOND:
-            # Each finished job adds a timer that wakes the scheduler every second from then on.
-            self.workflow.scheduler.job_rate_limiter = None
-        if self._console:
-            self._console.follow(jobs)
+        elif self.snakemake.limit_memory(free := machine.usable_memory_mb()):
+            most = max((job.memory_mb for job in jobs.values()), default=0)
+            if most > free:
+                self.logger.warning(
+                    f"warning: a job may need {most:,.0f} MB; {free:,} MB are free."
+                )
+        self.snakemake.drop_idle_rate_limit()
         # Snakemake skips `onerror` if it cannot write its own files.
         atexit.register(_advise, self.out.absolute())
 
     def conclude(self) -> None:
         atexit.unregister(_advise)
-        if self._console:
-            self._console.close()
         for folder in (self.out / name for name in self.plan.results):
             if folder.exists() and (warning := read_manifest(folder).get("warning")):
-                logger.warning(f"warning: {warning}")
+                self.logger.warning(f"warning: {warning}")
         if not self.plan.pending(self.out):
-            for path in (self.out.absolute() / name for name in FOR_PEOPLE):
-                if path.exists():
-                    logger.info(f"See {path}")
-
-    @property
-    def results(self) -> list[str]:
-        return self._paths(self.plan.results)
+            for name in self.plan.main_files:
+                if name != RECORD:
+                    self.logger.info(f"See {self.out.absolute() / name}")
 
     def folder(self, rule: str) -> str:
-        return str(self._named / STORE / rule / "{job}")
+        """The output of a rule's jobs."""
+        return self.path(f"{STORE}/{rule}/{{job}}")
 
-    @property
-    def log(self) -> str:
-        return str(self._named / LOGS / "{job}.log")
+    def log(self, job: str = "{job}") -> str:
+        return self.path(f"{LOGS}/{job}.log")
 
-    def inputs(self, wildcards: Any) -> list[str]:
-        """Less the lost inputs of a finished job, for whose sake Snakemake would run it again."""
-        job = self.plan.jobs[wildcards.job]
-        if self._trusts_names and (self.out / job.output).exists():
-            return self._paths([name for name in job.input_folders if name not in self._pending])
-        return self._paths(job.input_folders)
+    def benchmark(self, job: str = "{job}") -> str:
+        return self.path(f"{LOGS}/{job}.tsv")
 
-    def description(self, wildcards: Any) -> str:
-        return self.plan.jobs[wildcards.job].description
+    def path(self, name: str) -> str:
+        return str(self._named / name)
 
-    def command(self, wildcards: Any, threads: int) -> str:
-        """Since this takes `threads`, Snakemake reruns nothing when a path in it changes."""
-        methods = {method.name for method in self.workflow.deployment_settings.deployment_method}
+    def published(self, *names: str) -> list[str]:
+        """Those of the named files that this study publishes. By default, all the main ones."""
+        return [self.path(name) for name in self.plan.main_files if name in names or not names]
+
+    def outputs_of(self, *rules: str) -> list[str]:
+        return [self.path(job.output) for job in self.plan.jobs.values() if job.rule in rules]
+
+    def scores(self, *methods: str) -> list[str]:
+        return [self.path(shard) for method in methods for shard in self.plan.tables[method]]
+
+    def input(self, name: str, implied: bool = True) -> Callable[[Any], list[str]]:
+        """The folders that a job's planner gave it under this name.
+
+        Without `implied`, those are left out that come before another of its inputs anyway. That
+        keeps the graph of rules readable.
+        """
+
+        def folders(wildcards: Any) -> list[str]:
+            job = self.plan.job(wildcards)
+            if job is self.plan.target and self._dependencies.pending:
+                # Its files may all exist, and yet be those of another plan.
+                self.snakemake.force(self.out / INDEX)
+            return self._inputs(job, name, set() if implied else self._dependencies.implied(job))
+
+        return folders
+
+    def all_inputs(self, wildcards: Any) -> dict[str, list[str]]:
+        """For a rule whose jobs differ in the names of their inputs."""
+        return {
+            name: self.input(name, False)(wildcards) for name in self.plan.job(wildcards).inputs
+        }
+
+    def stage(self, wildcards: Any) -> str:
+        return self.plan.job(wildcards).stage
+
+    def launcher(self, wildcards: Any, threads: int) -> str:
+        """The command that calls a stage.
+
+        Since this takes `threads`, Snakemake reruns nothing when a path in it changes.
+        """
         # The launcher's Python may come first on the path, and -I shuts out the user's packages.
-        python = (
-            '"$CONDA_PREFIX/bin/python" -I' if "CONDA" in methods else shlex.quote(sys.executable)
-        )
-        options = {"library": PACKAGE.parent, "out": self.out, "job": wildcards.job}
-        words = [str(JOB_SCRIPT), *(f"--{name}={value}" for name, value in options.items())]
-        return f"env {self._caches} {python} {shlex.join(words)} --threads={threads}"
+        in_conda = self.snakemake.uses_conda
+        python = '"$CONDA_PREFIX/bin/python" -I' if in_conda else shlex.quote(sys.executable)
+        words = [str(JOB_SCRIPT), f"--library={PACKAGE.parent}", f"--threads={threads}"]
+        return f"env {self._caches} {python} {shlex.join(words)}"
+
+    def _inputs(self, job: Job, name: str, left_out: set[str]) -> list[str]:
+        graph = self._dependencies
+        folders = filter(graph.is_obtainable, dict.fromkeys(folders_in(job.inputs.get(name))))
+        snakemake = self.snakemake
+        if snakemake.is_submitter and snakemake.reruns_by_time_alone and not snakemake.is_forcing:
+            folders = filter(lambda folder: not graph.would_rerun(job, folder), folders)
+        return self._declared([folder for folder in folders if folder not in left_out])
+
+    def _declared(self, folders: list[str]) -> list[str]:
+        """A folder's name says whether it is up to date, so its time does not count.
+
+        That is what `ancient` means, but it would also keep a forced job from rerunning others.
+        """
+        is_forcing, made = self.snakemake.is_forcing, self._dependencies.makers
+        return [
+            self.path(f) if is_forcing and f in made else ancient(self.path(f)) for f in folders
+        ]
 
     @cached_property
     def _caches(self) -> str:
         return shlex.join(f"{k}={v}" for k, v in machine.cache_variables(self.out).items())
-
-    @cached_property
-    def _trusts_names(self) -> bool:
-        """Whether a folder that exists is sure to stay."""
-        settings = self.workflow.dag_settings
-        is_forced = settings.forceall or settings.forcerun or settings.forcetargets
-        return not is_forced and {trigger.name for trigger in settings.rerun_triggers} == {"MTIME"}
-
-    def _paths(self, folders: list[str]) -> list[str]:
-        return [str(self._named / folder) for folder in folders if folder in self._made]
-
-
-def _refuse_if_unrecorded(backend: str) -> None:
-    if backend == "FILE" and not any(Path().glob(".snakemake/metadata/*")):
-        raise GenefuncError(
-            f"--report describes the jobs that {Path('.snakemake').absolute()} has on record, and "
-            "it has none. Run the study into a new folder first. The report on the predictions "
-            "needs no such record: it is report/index.html among the results."
-        )
 
 
 def _refuse_if_unquotable(*paths: Path) -> None:
     """Snakemake quotes a path for a node's shell with `repr`, which is not always right."""
     for path in map(str, paths):
         if "\\" in repr(path) or ("'" in path and {"$", "`"} & set(path)):
-            sys.exit(f"error: Snakemake cannot pass {path} to a cluster job. Rename the folder.")
+            raise GenefuncError(
+                f"Snakemake cannot pass {path} to a cluster job. Rename the folder."
+            )
 
 
 @aside()

@@ -41,6 +41,10 @@ class Dataset:
     series: list[str] | None = None
     origins: tuple[Origin, ...] = ("unknown",)
 
+    @property
+    def stored_values(self) -> int:
+        return self.values.size if isinstance(self.values, np.ndarray) else self.values.nnz
+
     def aligned(self, genes: pd.Index) -> sparse.csr_array:
         """The values with one row for each of `genes`, empty where a gene is not covered."""
         rows = self.genes.get_indexer(genes)

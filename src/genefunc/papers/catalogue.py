@@ -1,4 +1,4 @@
-"""What is kept of each paper in resources/papers/: its inputs, studies and published figures."""
+"""The files in each paper's package: its inputs, studies and published figures."""
 
 import csv
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from genefunc.paths import RESOURCES
 if TYPE_CHECKING:
     from genefunc.study.schema import Study
 
-PAPERS = RESOURCES / "papers"
+PAPERS = Path(__file__).parent
 
 
 def paper_names() -> list[str]:
@@ -42,8 +42,8 @@ class Paper:
         ]
         if missing:
             raise GenefuncError("\n".join([f"{self.data} lacks these inputs:", *missing]))
-        own = [*sorted(self.folder.iterdir()), *sorted((RESOURCES / "studies").iterdir())]
-        return [*(self.data / row["file"] for row in sources), *own, *self.scores]
+        studies = sorted((RESOURCES / "studies").iterdir())
+        return [*(self.data / row["file"] for row in sources), *studies, *self.scores]
 
     @property
     def scores(self) -> list[Path]:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from genefunc.evaluation.categories import ALL, INDEPENDENT, NOVEL_INDEPENDENT
 from genefunc.evaluation.independence import left_out
-from genefunc.evaluation.methods import IN_SAMPLE
 from genefunc.model.inputs import study_origins
 from genefunc.model.labels import Labels
 from genefunc.output.figures import save_figure
@@ -112,7 +111,9 @@ class Overview:
     def _judged(self, name: str) -> pd.DataFrame:
         """Without scores of the very genes that a model was fitted to, which say nothing."""
         table = self.evaluation[name]
-        return table[~(table["optimistic"].astype(bool) & table["method"].isin(IN_SAMPLE))]
+        traits = self.results.traits.items()
+        in_sample = [method for method, its in traits if its.on_training_genes == "in_sample"]
+        return table[~(table["optimistic"].astype(bool) & table["method"].isin(in_sample))]
 
     def _drawn(self, table: pd.DataFrame) -> pd.DataFrame:
         hidden = HIDDEN_BY_ENSEMBLE if "ensemble" in self.results.methods else []

@@ -11,7 +11,7 @@ from genefunc.results import Results
 def confidence_of(results: Results, method: str) -> Confidence:
     curves = results.read("evaluation", "precision")
     own = curves[curves["method"] == method]
-    return Confidence(method, own, results.table(method), results.terms["size"])
+    return Confidence(results.traits[method], own, results.table(method), results.terms["size"])
 
 
 def probable_pairs(

@@ -71,7 +71,8 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
 def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
     results = answers.results
     has_curves = (results.read("evaluation", "precision")["method"] == results.default_method).any()
-    explained = wording.probability_help(results.default_method, has_curves)
+    method = results.default_method
+    explained = wording.probability_help(method, results.traits[method], has_curves)
     explained, standing = f"{explained} {answers.standing.caution}".strip(), answers.standing
     has_probabilities = answers.listed["probability"].notna().any()
     return {

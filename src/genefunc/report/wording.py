@@ -1,6 +1,6 @@
 """What the report and the command line say about methods and their numbers."""
 
-from genefunc.evaluation.methods import CALIBRATED
+from genefunc.model.traits import Traits
 
 GUAN = "Guan et al., 2008"
 MOSTAFAVI = "Mostafavi et al., 2008"
@@ -20,23 +20,6 @@ REFERENCES = {
     "predicting gene function. Genome Biology 9(Suppl 1):S4. doi:10.1186/gb-2008-9-s1-s4",
 }
 
-METHODS = {
-    "stacked": "one cross-fitted model for all terms, over the scores of several learners",
-    "ensemble": "for each term, the best by out-of-bag AUC of a bagged SVM, its hierarchical "
-    f"corrections and a naive Bayes combination of per-dataset SVMs ({GUAN})",
-    "propagation": f"label propagation on a weighted sum of neighbour graphs ({MOSTAFAVI})",
-    "logistic": "logistic regression on all datasets side by side",
-    "hier_bfs": f"SVM scores corrected by a Bayes net over a term's descendants ({GUAN})",
-    "hier_mb": f"SVM scores corrected by a Bayes net over a term's Markov blanket ({GUAN})",
-    "hier_net": f"SVM scores corrected by one Bayes net over a whole aspect ({BARUTCUOGLU})",
-    "hier_map": f"the most probable labelling under one Bayes net per aspect ({BARUTCUOGLU})",
-    "rules": f"votes of rules on the shapes of time courses ({LAEGREID})",
-    "svm": f"a bagged linear SVM on all datasets side by side ({BARUTCUOGLU}; {GUAN})",
-    "naive_bayes": f"a naive Bayes combination of per-dataset SVMs ({GUAN})",
-    "degree": "a gene's number of network links, the same for every term",
-    "prior": "a term's frequency, the same for every gene",
-}
-
 EVIDENCE = (
     "A gene's support is what reaches it from the term's training genes in one step over each "
     "dataset's neighbour graph, with the dataset weights that label propagation fitted for this "
@@ -44,14 +27,14 @@ EVIDENCE = (
 )
 
 
-def probability_help(method: str, has_curves: bool) -> str:
+def probability_help(method: str, traits: Traits, has_curves: bool) -> str:
     if has_curves:
         return (
             "The probability is the share of annotated training genes with such a score, for terms "
             "of this size, that have the term. It was estimated on the genes that the model was "
             "built on, so expect somewhat less."
         )
-    if method in CALIBRATED:
+    if traits.scale == "calibrated":
         return (
             "For an unannotated gene, the probability is that the gene has the term once it is "
             "annotated. For an annotated gene, it is that the term is among those that it gains in "

@@ -17,6 +17,7 @@ from typing import Any
 from genefunc.errors import GenefuncError
 
 FORMAT = 2
+STORE = "store"
 MANIFEST = "genefunc.json"
 UNFINISHED = ".genefunc-partial-"
 _SEAL = b', "checksum": '

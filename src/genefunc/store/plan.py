@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from genefunc.store.folders import DamagedFileError, read_json, write_json
+from genefunc.store.folders import STORE, DamagedFileError, read_json, write_json
+from genefunc.store.publication import MAIN_FILES, RECORD, is_published
 
-STORE = "store"
 PLAN = f"{STORE}/plan.json"
 
 
@@ -20,7 +20,7 @@ class Job:
     name
         The rule, a label, and a digest of the inputs, the settings and the code.
     stage
-        The function that does the work, as `module:function` within `genefunc.stages`.
+        The function that does the work, as `module:function` within `genefunc`.
     code
         A digest of the stage's module and of all that it imports.
     inputs
@@ -77,6 +77,22 @@ class Plan:
         """The folders of a finished run."""
         return [self.target.output, *self.target.input_folders]
 
+    @property
+    def tables(self) -> dict[str, list[str]]:
+        """The shards of each method's scores."""
+        tables: dict[str, list[str]] = self.target.inputs["tables"]
+        return tables
+
+    @property
+    def main_files(self) -> list[str]:
+        """The published files whose names are known before the jobs have run."""
+        parts = self.target.inputs["parts"]
+        return [*(name for p in MAIN_FILES if p in parts for name in MAIN_FILES[p]), RECORD]
+
+    def job(self, wildcards: Any) -> Job:
+        """The job that a rule's wildcards name. The rule that publishes has none."""
+        return self.jobs[getattr(wildcards, "job", self.target.name)]
+
     def save(self, out: Path) -> None:
         jobs = [vars(job) for job in self.jobs.values()]
         write_json(out / PLAN, {**vars(self), "jobs": jobs})
@@ -90,18 +106,20 @@ class Plan:
             raise DamagedFileError(out / PLAN, error) from error
 
     def pending(self, out: Path) -> list[Job]:
-        """The jobs that have to run before the results are published."""
+        """The jobs that have to run before the results are published, the last first."""
         wanted, pending = set(self.results), []
         for job in reversed(self.jobs.values()):
             if job.output in wanted and not (out / job.output).exists():
                 wanted.update(job.input_folders)
                 pending.append(job)
-        return pending
+        is_shown = not pending and is_published(out, self.target.output)
+        return pending if is_shown or self.target in pending else [self.target, *pending]
 
 
 def folders_in(nested: Any) -> Iterator[str]:
+    """The stored folders that are named, or that a named path lies in."""
     if isinstance(nested, str):
-        yield nested
+        yield "/".join(nested.split("/")[:3])
     elif nested is not None:
         for item in nested.values() if isinstance(nested, dict) else nested:
             yield from folders_in(item)

@@ -10,8 +10,8 @@ import pandas as pd
 
 from genefunc.progress import track
 from genefunc.store.digests import DIGEST_LENGTH, digest
-from genefunc.store.folders import is_whole, read_manifest
-from genefunc.store.plan import STORE, Job
+from genefunc.store.folders import STORE, is_whole, read_manifest
+from genefunc.store.plan import Job
 from genefunc.store.scores import Column, shard_columns, write_scores
 
 Columns = Iterable[tuple[str, np.ndarray]]
@@ -29,6 +29,8 @@ class Task:
         Where to write. It takes the job's name once the stage returns.
     facts
         Whatever the stage puts here goes into the folder's manifest.
+    reuse
+        Whether the work of earlier runs may be used, as it may unless the user forces the job.
     """
 
     job: Job
@@ -36,6 +38,7 @@ class Task:
     folder: Path
     threads: int
     facts: dict[str, Any] = field(default_factory=dict)
+    reuse: bool = True
 
     def path(self, name: str) -> Path:
         """The input of that name, which is one folder."""
@@ -54,7 +57,7 @@ class Task:
         rule = rule or self.job.rule
         prefix = rule + self.job.name.removeprefix(self.job.rule)[:-DIGEST_LENGTH]
         found = (self.out / STORE / rule).glob(prefix + "?" * DIGEST_LENGTH)
-        return [folder for folder in sorted(found) if is_whole(folder)]
+        return [folder for folder in sorted(found) if self.reuse and is_whole(folder)]
 
     def earlier_columns(self, rule: str | None = None) -> dict[str, Column]:
         shards = self.earlier_outputs(rule)

@@ -1,33 +1,19 @@
 """The keys of a study that say what to compute, as opposed to what to read."""
 
-from typing import Annotated, Any, Literal, get_args
+import pkgutil
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-Method = Literal[
-    "stacked",
-    "ensemble",
-    "propagation",
-    "logistic",
-    "hier_net",
-    "hier_bfs",
-    "hier_mb",
-    "svm",
-    "naive_bayes",
-    "hier_map",
-    "rules",
-    "degree",
-    "prior",
-]
-"""Every method. The first that a study runs is its default, so the most accurate comes first."""
+from genefunc.paths import PACKAGE
 
-PREREQUISITES: dict[Method, list[Method]] = {
-    "ensemble": ["svm", "hier_mb", "hier_bfs", "naive_bayes"],
-    "hier_mb": ["svm"],
-    "hier_bfs": ["svm"],
-    "hier_net": ["svm"],
-    "hier_map": ["svm"],
-}
+_MODULES = pkgutil.iter_modules([str(PACKAGE / "methods")])
+METHOD_NAMES = tuple(module.name for module in _MODULES if not module.name.startswith("_"))
+"""Each method is the module of its name."""
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[METHOD_NAMES]
 
 
 class Section(BaseModel):
@@ -120,8 +106,3 @@ class Settings(Section):
     """Terms in one SVM job. By default, as many as make a job last minutes. Changes no score."""
     bootstraps_per_job: int | None = Field(None, ge=1)
     """Rounds of bagging in one SVM job. By default, all. Changes no score."""
-
-    def methods_to_run(self) -> list[Method]:
-        """The chosen methods and their prerequisites, the default method first."""
-        wanted = {*self.methods, *(m for name in self.methods for m in PREREQUISITES.get(name, []))}
-        return [method for method in get_args(Method) if method in wanted]

@@ -5,13 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.jobs.listing import JobList
+from genefunc.methods import plan_method
+from genefunc.papers.barutcuoglu2006.draw import draw
 from genefunc.papers.barutcuoglu2006.terms import sub_hierarchy
+from genefunc.papers.barutcuoglu2006.weights import weigh_datasets
 from genefunc.papers.catalogue import Paper
-from genefunc.planning.builder import PlanBuilder
-from genefunc.planning.jobs import JobList
-from genefunc.planning.plan import make_plan
-from genefunc.planning.svm import plan_combined_svms
-from genefunc.planning.whole_net import plan_hier_net
+from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.readers.terms.selection import hashed_test_genes
 
@@ -30,13 +31,13 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     for number in range(FOLDS):
         genes = inputs.genes.assign(is_test=fold_of == number)
         fold = PlanBuilder(replace(inputs, genes=genes), study)
-        fold.tables = {"hier_net": plan_hier_net(fold), "svm": plan_combined_svms(fold)}
+        plan_method(fold, "hier_net")
         fold.parts["training"] = fold.training_folder
         folds.append(main.include(fold))
 
     weights = main.add(
         "experiment",
-        "barutcuoglu2006_weights:weigh_datasets",
+        weigh_datasets,
         "Find each dataset's share of the SVMs' weights",
         {"training": main.training_folder, "features": main.parts["datasets"]},
         {"rounds": study.svm.bootstraps, "seed": study.seed},
@@ -46,7 +47,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     parts = {name: main.parts[name] for name in ("genes", "training", "later_labels")}
     main.parts["figures"] = main.add(
         "figures",
-        "barutcuoglu2006:draw",
+        draw,
         "Draw the figures of Barutcuoglu et al. (2006)",
         {"main": {"tables": main.tables, "parts": parts}, "folds": folds, "weights": weights},
         {"published": paper.published},

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from genefunc.enzyme.build import mapped_facts
+from genefunc.jobs.listing import JobList
+from genefunc.papers.brenda_bayes.stages import draw, validate
 from genefunc.papers.catalogue import Paper
-from genefunc.planning.jobs import JobList
 from genefunc.readers.enzymes.databases import read_ec2go
 from genefunc.readers.tables.plain import open_log
 
@@ -24,7 +25,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     validations = [
         jobs.add(
             "experiment",
-            "brenda_bayes:validate",
+            validate,
             f"Cross-validate on {name}, with hypotheses of level {level}",
             {"data": data[name]},
             {"source": name, "level": level},
@@ -37,7 +38,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     ]
     jobs.parts["figures"] = jobs.add(
         "figures",
-        "brenda_bayes:draw",
+        draw,
         "Draw the worked example and the accuracy",
         {"data": data["ENZYME"], "validations": validations},
         {"published": paper.published},

@@ -6,15 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from genefunc.bayes.subgraphs import Neighbourhoods
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.jobs.listing import JobList
+from genefunc.methods import plan_method
 from genefunc.papers.catalogue import Paper
 from genefunc.papers.guan2008 import BASELINES, MITOCHONDRION
+from genefunc.papers.guan2008.draw import draw
+from genefunc.papers.guan2008.rivals import plan_rivals
 from genefunc.paths import RESOURCES
-from genefunc.planning.builder import PlanBuilder
-from genefunc.planning.evaluation import plan_evaluation
-from genefunc.planning.jobs import JobList
-from genefunc.planning.outside import plan_outside_scores
-from genefunc.planning.paper import plan_ensemble
-from genefunc.planning.plan import make_plan
+from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.study.schema import Study
 
@@ -32,7 +32,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     }
     mouse.parts["figures"] = mouse.add(
         "figures",
-        "guan2008:draw",
+        draw,
         "Draw the figures of Guan et al. (2008)",
         inputs,
         {"published": paper.published},
@@ -57,7 +57,7 @@ def _yeast(paper: Paper) -> JobList:
     around = Neighbourhoods(ontology, labels.sizes, study.hierarchy.max_terms)
     near = {*around.markov_blanket(MITOCHONDRION).terms, *around.descendants(MITOCHONDRION).terms}
     yeast = PlanBuilder(replace(inputs, terms=pd.Index(sorted(near), name="term")), study)
-    yeast.tables["ensemble"] = plan_ensemble(yeast)
+    plan_method(yeast, "ensemble")
     yeast.parts["training"] = yeast.training_folder
     return yeast
 
@@ -65,8 +65,6 @@ def _yeast(paper: Paper) -> JobList:
 def _outside_evaluation(mouse: PlanBuilder, study: Study, paper: Paper) -> str | None:
     if not paper.scores:
         return None
-    tables = plan_outside_scores(mouse, study, paper.scores)
-    outside = replace(mouse, tables=tables, parts=dict(mouse.parts))
-    plan_evaluation(outside)
-    mouse.parts["rivals"] = tables
+    outside = plan_rivals(mouse, study, paper.scores)
+    mouse.parts["rivals"] = outside.tables
     return outside.parts["evaluation"]

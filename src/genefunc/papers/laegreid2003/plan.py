@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from genefunc.jobs.listing import JobList
 from genefunc.papers.catalogue import Paper
+from genefunc.papers.laegreid2003.stages import draw, validate
 from genefunc.papers.laegreid2003.supplement import read_supplement
-from genefunc.planning.jobs import JobList
 
 
 def plan_paper(paper: Paper, out: Path) -> JobList:
@@ -13,7 +14,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     validations = [
         jobs.add(
             "experiment",
-            "laegreid2003:validate",
+            validate,
             f"Cross-validate the {learner}",
             {"data": data},
             {"learner": learner},
@@ -24,7 +25,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     ]
     jobs.parts["figures"] = jobs.add(
         "figures",
-        "laegreid2003:draw",
+        draw,
         "Draw the figures of Lægreid et al. (2003)",
         {"data": data, "validations": validations},
         {"published": paper.published},

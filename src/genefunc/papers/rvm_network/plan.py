@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.jobs.listing import JobList
 from genefunc.papers.catalogue import Paper
 from genefunc.papers.rvm_network.arms import ARMS, POLICIES, TEST_SETS
-from genefunc.planning.builder import PlanBuilder
-from genefunc.planning.jobs import JobList
-from genefunc.planning.network import features_mb, plan_gold, plan_pair_features
+from genefunc.papers.rvm_network.draw import draw
+from genefunc.papers.rvm_network.experiments import draw_pairs, try_model, try_negatives
 from genefunc.readers.inputs import read_inputs
+from genefunc.steps.network import plan_gold
+from genefunc.steps.pair_features import features_mb, plan_pair_features
 from genefunc.study.schema import Study
 
 FOLDS = 10
@@ -24,7 +27,7 @@ def plan_comparison(study: Study, published: list[dict[str, str]], folds: int) -
     tests = builder.snapshot("tests", {name: datasets[name].aligned(genes) for name in TEST_SETS})
     pairs = builder.add(
         "experiment",
-        "rvm_network:draw_pairs",
+        draw_pairs,
         "Draw the pairs and work out their features",
         {
             "features": plan_pair_features(builder, network),
@@ -41,7 +44,7 @@ def plan_comparison(study: Study, published: list[dict[str, str]], folds: int) -
     trials = [
         builder.add(
             "experiment",
-            "rvm_network:try_model",
+            try_model,
             f"Cross-validate and test {arm.title}",
             {"pairs": pairs},
             {"name": name, "folds": folds, **shared},
@@ -53,7 +56,7 @@ def plan_comparison(study: Study, published: list[dict[str, str]], folds: int) -
     ]
     negatives = builder.add(
         "experiment",
-        "rvm_network:try_negatives",
+        try_negatives,
         "Compare the choices of negatives",
         {"pairs": pairs},
         shared,
@@ -63,7 +66,7 @@ def plan_comparison(study: Study, published: list[dict[str, str]], folds: int) -
     )
     builder.parts["figures"] = builder.add(
         "figures",
-        "rvm_network_figures:draw",
+        draw,
         "Draw the figures",
         {"pairs": pairs, "trials": trials, "negatives": negatives},
         {"published": published},

@@ -1,0 +1,57 @@
+"""Label propagation on a weighted sum of neighbour graphs, after GeneMANIA."""
+
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.learners.folds import gene_folds
+from genefunc.learners.propagation import FOLDS
+from genefunc.methods import Method
+from genefunc.methods._by_term import Scorer, plan_shards, write_scores
+from genefunc.steps.graphs import all_edges, plan_graphs, read_propagation
+from genefunc.store.objects import Training
+from genefunc.store.task import Task
+
+SECONDS_PER_EDGE = 5e-10
+
+
+def plan(builder: PlanBuilder) -> list[str]:
+    graphs, edges = {"graphs": plan_graphs(builder)}, all_edges(builder)
+    seconds = SECONDS_PER_EDGE * edges
+    if not builder.training.is_test.any():
+        # With no gene held out, only cross-fitting lets the report compare this with the default.
+        builder.parts["propagation_as_new"] = plan_shards(
+            builder,
+            "cross_fitted_propagation",
+            cross_fitted_propagation,
+            "Cross-validate label propagation",
+            graphs,
+            2 * seconds,
+            edges,
+            seed=builder.settings.seed,
+        )
+    return plan_shards(
+        builder, "propagation", propagation, "Propagate labels", graphs, seconds, edges
+    )
+
+
+def propagation(task: Task, terms: list[str]) -> None:
+    training = Training.read(task.path("training"))
+    write_scores(task, training, terms, lambda: read_propagation(task, training).scores)
+
+
+def cross_fitted_propagation(task: Task, terms: list[str], seed: int) -> None:
+    training = Training.read(task.path("training"))
+    folds = gene_folds(training.genes, FOLDS, seed)
+
+    def scorer() -> Scorer:
+        learner = read_propagation(task, training)
+        return lambda positives: learner.cross_fitted(positives, folds)
+
+    write_scores(task, training, terms, scorer, depends_on=folds)
+
+
+METHOD = Method(
+    description="label propagation on a weighted sum of neighbour graphs (Mostafavi et al., 2008)",
+    scale="score",
+    on_training_genes="in_sample",
+    rank=30,
+    plan=plan,
+)

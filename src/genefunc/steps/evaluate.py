@@ -1,0 +1,79 @@
+"""Measure every method's accuracy on every set of genes."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from genefunc.evaluation.evaluator import MAX_POOLED_GENES, Evaluation, Evaluator
+from genefunc.evaluation.paralogs import describes_domains, has_close_paralog
+from genefunc.evaluation.sets import evaluation_sets
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.model.inputs import study_origins
+from genefunc.progress import track
+from genefunc.results import Results
+from genefunc.store.objects import Training, read_dataset, write_parts
+from genefunc.store.scores import ScoreTable
+from genefunc.store.task import Task
+
+SECONDS_PER_SCORE = 2e-8
+
+
+def plan_evaluation(builder: PlanBuilder) -> None:
+    datasets, terms = builder.datasets, len(builder.inputs.terms)
+    # Unprocessed, because preprocessing drops the domain that only two paralogs share.
+    sets = {name: dataset.folder for name, dataset in datasets.items() if dataset.kind == "sets"}
+    # A dataset that a job makes is not among the files that were read.
+    origins = study_origins(builder.inputs.sources).union(*(d.origins for d in datasets.values()))
+    as_new = [f"{method}_as_new" for method in builder.tables]
+    parts = builder.chosen_parts("training", "labels", "later_labels", *as_new)
+    held_out = int(builder.training.is_test.sum())
+    pooled = min(held_out or len(builder.inputs.genes), MAX_POOLED_GENES)
+    method_mb = 150 + terms * (0.006 + 1e-5 * pooled)
+    builder.parts["evaluation"] = builder.add(
+        "evaluate",
+        evaluate,
+        "Measure accuracy",
+        {"tables": dict(builder.tables), "parts": parts, "sets": sets},
+        {"origins": sorted(origins)},
+        seconds=2 + SECONDS_PER_SCORE * len(builder.tables) * terms * len(builder.inputs.genes),
+        memory_mb=150 + method_mb + 0.003 * terms * len(builder.tables),
+        thread_mb=method_mb,
+        disk_mb=0.003 * terms,
+    )
+
+
+def evaluate(task: Task, origins: list[str]) -> None:
+    results = Results(task.out, task.job.inputs["tables"], task.job.inputs["parts"])
+    training, labels, methods = results.training, results.annotations, results.methods
+    sets = evaluation_sets(
+        labels,
+        results.later_annotations,
+        training.terms,
+        training.is_test,
+        _has_paralog(task, training),
+        origins,
+    )
+    evaluator = Evaluator(labels, training.labels, results.terms, sets)
+
+    def measure(method: str) -> Evaluation:
+        as_new = task.paths("parts").get(f"{method}_as_new")
+        is_default = method == results.default_method
+        return evaluator.evaluate(
+            method,
+            results.traits[method],
+            results.table(method),
+            as_new and ScoreTable(as_new),
+            is_default,
+        )
+
+    with ThreadPoolExecutor(task.threads) as pool:
+        evaluations = list(track(pool.map(measure, methods), "Evaluating", "methods", len(methods)))
+    write_parts(task.folder, evaluator.tables(evaluations))
+
+
+def _has_paralog(task: Task, training: Training) -> np.ndarray | None:
+    sets = {name: read_dataset(folder) for name, folder in task.paths("sets").items()}
+    domains = {name: dataset for name, dataset in sets.items() if describes_domains(name, dataset)}
+    if not domains:
+        return None
+    return has_close_paralog(domains, training.genes, training.labels.annotated)

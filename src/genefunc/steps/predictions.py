@@ -1,0 +1,29 @@
+"""List the default method's predictions, and find the evidence for each."""
+
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.report.predictions import prediction_tables
+from genefunc.results import Results
+from genefunc.store.objects import write_parts
+from genefunc.store.task import Task
+
+SECONDS_PER_TERM = 2e-3
+SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
+
+
+def plan_predictions(builder: PlanBuilder, edges: int) -> None:
+    """`edges` counts those of all the datasets' graphs."""
+    terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
+    models = ["graphs", "dataset_weights", "dataset_svms", "time_courses", "rule_settings"]
+    builder.parts["predictions"] = builder.add(
+        "predictions",
+        list_predictions,
+        "List the predictions and their evidence",
+        {"tables": builder.tables, "parts": builder.chosen_parts(*SHOWN_PARTS, *models)},
+        seconds=1 + SECONDS_PER_TERM * terms,
+        memory_mb=200 + 0.1 * terms + 2e-3 * genes + 2.5e-5 * edges + 4e-5 * builder.all_values,
+        disk_mb=0.01 * terms,
+    )
+
+
+def list_predictions(task: Task) -> None:
+    write_parts(task.folder, prediction_tables(Results(task.out, **task.job.inputs)))

@@ -1,0 +1,51 @@
+"""What a run records beside its scores: its inputs as they were read, and the run before it."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.steps.preprocess import plan_datasets
+from genefunc.store.folders import is_whole
+from genefunc.store.index import read_index
+from genefunc.store.objects import label_parts
+from genefunc.study.schema import Study
+
+
+def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
+    inputs, parts = builder.inputs, builder.parts
+    sources = pd.DataFrame(map(asdict, inputs.sources))
+    parts["genes"] = builder.snapshot("genes", {"genes": inputs.genes.reset_index(names="gene")})
+    parts["training"] = builder.training_folder
+    parts["labels"] = builder.snapshot("labels", label_parts(inputs.labels))
+    if inputs.later_labels is not None:
+        parts["later_labels"] = builder.snapshot("labels", label_parts(inputs.later_labels))
+    audit = {"sources": sources, "dropped": inputs.dropped, "rescued": inputs.rescued}
+    parts["sources"] = builder.snapshot("sources", audit)
+    parts["study"] = builder.snapshot("study", {"study": pd.DataFrame({"json": [resolved(study)]})})
+    parts["raw_datasets"] = builder.dataset_folders
+    parts["datasets"] = plan_datasets(builder)
+    if inputs.names is not None:
+        parts["names"] = builder.snapshot("names", {"names": inputs.names})
+    builder.store_traits()
+    if previous := _previous_run(builder, out):
+        parts["previous"] = previous
+
+
+def resolved(study: Study) -> str:
+    """The study as JSON, with every default. Paths stay as written, so that it can be moved."""
+    written = {role: file.location for role, file in study.files().items()}
+    portable = study.with_paths(written)  # type: ignore[arg-type]
+    return json.dumps(portable.model_dump(mode="json", exclude={"data_folder"}))
+
+
+def _previous_run(builder: PlanBuilder, out: Path) -> str | None:
+    """The published folder of the last run that had other labels or other default scores."""
+    if (index := read_index(out)) is None or not index.tables:
+        return None
+    same_scores = next(iter(index.tables.values())) == next(iter(builder.tables.values()))
+    unchanged = same_scores and index.parts["labels"] == builder.parts["labels"]
+    previous = index.parts.get("previous") if unchanged else index.publication
+    return previous if previous and is_whole(out / previous) else None

@@ -1,0 +1,39 @@
+"""Write what people open: the report, and the table of new predictions."""
+
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.output.spreadsheet import MAX_ROWS, write_tsv
+from genefunc.report.answers import Answers
+from genefunc.results import Results
+from genefunc.steps.predictions import SHOWN_PARTS
+from genefunc.store.task import Task
+
+SECONDS_PER_TERM = 2e-3
+
+
+def plan_report(builder: PlanBuilder) -> None:
+    terms = len(builder.inputs.terms)
+    shown = builder.chosen_parts(*SHOWN_PARTS, "predictions", "study", "previous", "time_courses")
+    builder.parts["report"] = builder.add(
+        "report",
+        write_report,
+        "Write the report",
+        {"tables": builder.tables, "parts": shown},
+        seconds=3 + SECONDS_PER_TERM * terms,
+        memory_mb=400 + 0.15 * terms,
+        disk_mb=0.06 * terms,
+    )
+
+
+def write_report(task: Task) -> None:
+    # Late, since planning has no need of matplotlib.
+    from genefunc.report.site import write_site
+
+    answers = Answers(Results(task.out, **task.job.inputs))
+    predictions = answers.predictions()
+    write_tsv(task.folder / "predictions.tsv", predictions[:MAX_ROWS])
+    if (left_out := len(predictions) - MAX_ROWS) > 0:
+        task.facts["warning"] = (
+            f"predictions.tsv lacks the {left_out:,} least probable rows, so that a spreadsheet "
+            "opens it whole. The report and `open_answers(DIR).predictions()` have them all."
+        )
+    write_site(answers, task.folder / "report", task.job.name)

@@ -1,0 +1,42 @@
+"""A dataset as `stacked` and `predict` compare genes in it. New annotations leave this alone."""
+
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.learners.stacked.views import View, views_of
+from genefunc.store.folders import read_manifest
+from genefunc.store.objects import read_dataset, read_genes, write_parts
+from genefunc.store.tables import read_matrix
+from genefunc.store.task import Task
+
+
+def plan_views(builder: PlanBuilder) -> dict[str, str]:
+    folders = {}
+    for name, dataset in builder.datasets.items():
+        values = dataset.values
+        embedded = len(builder.inputs.genes) * dataset.is_network
+        folders[name] = builder.add(
+            "views",
+            embed,
+            f"Embed the genes of {name}",
+            {"dataset": dataset.folder, "genes": builder.genes_folder},
+            label=name,
+            seconds=1e-6 * values + 1e-4 * embedded,
+            memory_mb=1e-4 * values + 1e-2 * embedded,
+            disk_mb=8e-6 * values + 1e-3 * embedded,
+        )
+    return folders
+
+
+def embed(task: Task) -> None:
+    with threadpool_limits(1):
+        views = views_of(read_dataset(task.path("dataset")), read_genes(task.path("genes")).index)
+    write_parts(task.folder, {view.kind: view.rows for view in views})
+    task.facts["views"] = [view.kind for view in views]
+
+
+def read_views(folder: Path) -> list[View]:
+    kinds = read_manifest(folder)["views"]
+    return [View(kind, read_matrix(folder / f"{kind}.parquet")) for kind in kinds]
