@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -84,9 +85,11 @@ def ranges(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
 def tidy(cells: pa.Array) -> pa.Array:
     """Cells without padding, and with one spelling of a space and of each accented letter."""
     cells = pc.utf8_trim(cells, _PADDING)
-    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+    if not len(others := cells.filter(is_other := pc.invert(pc.string_is_ascii(cells)))):
         return cells
-    return pc.utf8_normalize(pc.replace_substring(cells, "\xa0", " "), "NFC")
+    # Older releases of pyarrow take letters apart when asked to compose them.
+    composed = [normalize("NFC", cell.replace("\xa0", " ")) for cell in others.to_pylist()]
+    return pc.replace_with_mask(cells, is_other, pa.array(composed, cells.type))
 
 
 def matches(texts: pa.Array, pattern: str) -> np.ndarray:
