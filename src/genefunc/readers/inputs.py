@@ -23,6 +23,7 @@ from genefunc.readers.log import FileLog, counted
 from genefunc.readers.network import read_network
 from genefunc.readers.terms.labels import annotated_ids, as_labels, read_annotations
 from genefunc.readers.terms.obo import read_ontology
+from genefunc.readers.terms.same_run import features_behind_labels
 from genefunc.readers.terms.selection import choose_terms, hashed_test_genes, read_test_genes
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.store.digests import file_checksum
@@ -56,6 +57,9 @@ def _read(study: Study, reading: "_Reading") -> Inputs:
 
     labels = _labels(own, names, vocabulary, reading)
     later = _labels(newer, names, vocabulary, reading, own[0])
+    for file in own + newer:
+        found = features_behind_labels(file, study.datasets, datasets, names, reading.log)
+        reading.errors += found
     is_test = _test_genes(study, names, reading)
     if labels and not study.genes and genes is not None:
         logs = {name: reading.log(file) for name, file in study.datasets.items()}

@@ -75,13 +75,29 @@ class OntologyFile(File):
     """Move annotations from an obsolete term to the one term that replaces it."""
 
 
+AnnotationFormat = Literal[
+    "gaf", "gpad", "gene2go", "uniprot", "biomart", "eggnog", "interproscan", "pannzer", "blast2go",
+    "trinotate", "gmt", "table", "matrix",
+]  # fmt: skip
+
+
 class AnnotationFile(TableFile):
-    format: Annotated[Literal["gaf", "gene2go", "gmt", "table", "matrix"] | None, ANY_CASE] = None
+    format: Annotated[AnnotationFormat | None, ANY_CASE] = None
     """By default this is told from the content."""
     gene: Column | None = None
     """A table's column of genes. By default the first that names the study's genes."""
-    term: Column | None = None
-    """A table's column of terms. By default the one that holds the ontology's IDs."""
+    term: Columns | None = None
+    """A table's columns of terms. By default all that hold the ontology's IDs, but not GO slims.
+    With both `gene` and `term`, no other column is asked about."""
+    value: Column | None = None
+    """A table's column of scores, for `at_least` and `at_most`. For PANNZER, by default its PPV."""
+    at_least: float | None = Field(None, allow_inf_nan=False)
+    """Use only the rows whose `value` is this or more."""
+    at_most: float | None = Field(None, allow_inf_nan=False)
+    """Use only the rows whose `value` is this or less."""
+    predicted_by: Text | None = None
+    """The program that predicted the terms, where the format does not say. They then count as
+    that program's, and not as known."""
     evidence: Codes | None = None
     """Use only these evidence codes. `experimental` stands for EXP, IDA, IPI, IMP, IGI, IEP and
     their high-throughput kin."""
@@ -92,6 +108,16 @@ class AnnotationFile(TableFile):
     """Use only these relations, such as `enables` and `involved_in`. By default, all."""
     until: Day | None = None
     """Use only the annotations dated on or before this day."""
+
+    @property
+    def has_bounds(self) -> bool:
+        return self.at_least is not None or self.at_most is not None
+
+    @model_validator(mode="after")
+    def _value_is_bounded(self) -> Self:
+        if self.value and not self.has_bounds:
+            raise ValueError("value needs at_least or at_most")
+        return self
 
 
 _SEVERAL = TypeAdapter(Annotated[list[AnnotationFile], Field(min_length=1, max_length=100)])

@@ -50,7 +50,7 @@ def gene_columns(table: Table, names: Names, *taken: int | None) -> list[int]:
     """
     columns = [j for j in table.usable if j not in taken]
     columns = columns if len(columns) <= _MOST_CANDIDATES else columns[:30] + columns[-10:]
-    judged = {j: _known_share(table, names, j) for j in columns}
+    judged = {j: known_share(table, names, j) for j in columns}
     enough = max([0.0, *(share / 2 for share, _ in judged.values())])
 
     def order(j: int) -> tuple[bool, bool, bool, int]:
@@ -61,7 +61,7 @@ def gene_columns(table: Table, names: Names, *taken: int | None) -> list[int]:
     return sorted(columns, key=order)
 
 
-def _known_share(table: Table, names: Names, column: int) -> tuple[float, bool]:
+def known_share(table: Table, names: Names, column: int) -> tuple[float, bool]:
     """The share of a column's cells that name genes, and whether they do so by symbol."""
     kind = table.kinds[column]
     if kind in ("blank", "binary", "yes/no") or (kind == "number" and not table.is_whole(column)):
@@ -92,7 +92,7 @@ def gene_column(table: Table, names: Names, given: Column | None, *taken: int | 
 
 def own_gene_column(table: Table, names: Names, export: Export) -> int:
     """The first of an export's columns of genes that the study knows about as well as any."""
-    shares = np.array([max(_known_share(table, names, j)[0], 0) for j in export.genes])
+    shares = np.array([max(known_share(table, names, j)[0], 0) for j in export.genes])
     return export.genes[np.argmax(2 * shares >= shares.max())]
 
 

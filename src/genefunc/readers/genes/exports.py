@@ -70,7 +70,8 @@ class Export:
     features: dict[str, int]
 
 
-def _found(table: Table, *names: str) -> dict[str, int]:
+def columns_named(table: Table, *names: str) -> dict[str, int]:
+    """The columns that have these headers, in the order of the names."""
     return {name: j for name in names if (j := table.find(name)) is not None}
 
 
@@ -125,23 +126,31 @@ def _interproscan(table: Table, is_stated: bool) -> Export | None:
 
 def _trinotate(table: Table, is_stated: bool) -> Export | None:
     terms = [j for j, name in enumerate(table.names) if name.lower().startswith("gene_ontology")]
-    genes = _found(table, "gene_id", "transcript_id", "prot_id")
-    sources = _found(table, "gene_ontology_blast", "gene_ontology_BLASTX", "gene_ontology_BLASTP")
-    hits = _found(table, "sprot_Top_BLASTX_hit", "sprot_Top_BLASTP_hit", "gene_ontology_Pfam")
+    genes = columns_named(table, "gene_id", "transcript_id", "prot_id")
+    sources = columns_named(
+        table, "gene_ontology_blast", "gene_ontology_BLASTX", "gene_ontology_BLASTP"
+    )
+    hits = columns_named(
+        table, "sprot_Top_BLASTX_hit", "sprot_Top_BLASTP_hit", "gene_ontology_Pfam"
+    )
     if not (genes and (sources or hits or is_stated)):
         return None
-    features = _found(table, "Pfam", "eggnog", "Kegg")
-    terms += _found(table, "EggNM.GOs").values()
+    features = columns_named(table, "Pfam", "eggnog", "Kegg")
+    terms += columns_named(table, "EggNM.GOs").values()
     return Export("Trinotate report", TRINOTATE, list(genes.values()), terms, features)
 
 
 def _uniprot(table: Table, is_stated: bool) -> Export | None:
     terms = [j for j, name in enumerate(table.names) if name.lower().startswith("gene ontology")]
-    usual = _found(table, "Entry Name", "Reviewed", "Protein names", "Gene Names", "Organism")
+    usual = columns_named(
+        table, "Entry Name", "Reviewed", "Protein names", "Gene Names", "Organism"
+    )
     if table.find("Entry") is None or not (terms or usual or is_stated):
         return None
-    genes = list(_found(table, *_UNIPROT_GENES).values())
-    features = _found(table, "InterPro", "Pfam", "PROSITE", "SMART", "PANTHER", "SUPFAM", "Gene3D")
+    genes = list(columns_named(table, *_UNIPROT_GENES).values())
+    features = columns_named(
+        table, "InterPro", "Pfam", "PROSITE", "SMART", "PANTHER", "SUPFAM", "Gene3D"
+    )
     return Export("UniProt export", "", genes, terms, features)
 
 

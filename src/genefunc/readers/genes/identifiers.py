@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+PROTEIN = "UniProt accession"
 _UNIPROT = r"[OPQ]\d[A-Z0-9]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z0-9]{2}\d){1,2}"
 _DATABASES = (
     "UniProtKB|UniProt|PR|SGD|NCBIGene|NCBI_Gene|GeneID|Entrez|Ensembl|RefSeq|FB|FlyBase|WB|"
@@ -37,6 +38,13 @@ def canonical(names: Sequence[str] | pd.Index | pd.Series) -> pa.Array:
     keys = keys.combine_chunks() if isinstance(keys, pa.ChunkedArray) else keys
     affected = pc.match_substring_regex(keys, r"[.|_-]|^S0|:[^0-9]|^[^M].*:|^M[^G].*:")
     return rewrite(keys, affected, _RULES)
+
+
+def kinds_of(ids: pd.Index) -> pd.Index:
+    """What the IDs of one database have in common: `FBgn0` for FlyBase's, PROTEIN for UniProt's."""
+    keys = pc.replace_substring_regex(canonical(ids), rf"^(?:{_UNIPROT})$", PROTEIN)
+    keys = pc.replace_substring_regex(keys, r"^Y[A-P][LR]\d{3}[WC](?:-[A-Z])?$", "yeast ORF")
+    return pd.Index(pc.replace_substring_regex(keys, r"\d+", "0"), dtype=str)
 
 
 def rewrite(keys: pa.Array, affected: pa.Array, rules: Sequence[tuple[str, str]]) -> pa.Array:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-_FLY = "7227"
+FLY = "7227"
 
 
 def case_matters(ids: pd.Index, symbols: pd.Series, taxon: str | None) -> bool:
@@ -11,7 +11,7 @@ def case_matters(ids: pd.Index, symbols: pd.Series, taxon: str | None) -> bool:
 
     Elsewhere the symbols of a species all start alike, with a capital or without one.
     """
-    if taxon == _FLY or ids[:100].str.match(r"(FB:)?FBgn\d").any():
+    if taxon == FLY or ids[:100].str.match(r"(FB:)?FBgn\d").any():
         return True
     names = pd.Index(symbols if len(symbols) else ids, dtype=str)
     shares = (names.str.match(start).mean() for start in ("[a-z]", "[A-Z]([a-z]|$)"))

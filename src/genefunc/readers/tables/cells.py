@@ -87,3 +87,11 @@ def exploded(
 
 def split_list(text: str) -> list[str]:
     return [item.strip() for item in re.split(ANY_SEPARATOR, text)]
+
+
+def joined(one: pd.Series, separator: str, other: pd.Series) -> pd.Series:
+    """Each row's two cells, with the separator between them."""
+    count = len(other.cat.categories)
+    codes, pairs = pd.factorize(one.cat.codes.to_numpy(np.int64) * count + other.cat.codes)
+    texts = one.cat.categories[pairs // count] + separator + other.cat.categories[pairs % count]
+    return pd.Series(from_codes(texts, codes), one.index)

@@ -57,6 +57,7 @@ class TableHead:
         if container(self.log) == "Parquet":
             return self.comments[0][1:].split("\t"), 0
         given = [getattr(self.file, key, None) for key in _COLUMN_KEYS]
+        given += [name for names in given if isinstance(names, list) for name in names]
         wanted = {name_key(name) for name in given if isinstance(name, str)}
         rows = self._first[:TOP_ROWS].to_lists() + self._spread(self._first[TOP_ROWS:], 100)
         names, skipped = find_layout(rows, self._usual_width, self.file.header, wanted, known)

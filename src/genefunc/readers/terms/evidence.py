@@ -9,6 +9,7 @@ import pandas as pd
 from genefunc.model.go import ASPECTS, EXPERIMENTAL, PLAIN_RELATIONS
 from genefunc.readers.log import FileLog, examples
 from genefunc.readers.tables.cells import either, per_cell, rewritten
+from genefunc.readers.terms.eco import GO_CODES
 from genefunc.study.sources import AnnotationFile
 
 CODES = EXPERIMENTAL | {
@@ -18,23 +19,30 @@ CODES = EXPERIMENTAL | {
 UNINFORMED = {"IEA", "ND"}
 """No curator has looked at the first, and the second says that nothing is known."""
 
-RELATIONS = {
-    *PLAIN_RELATIONS.values(),
-    "contributes_to",
-    "is_active_in",
-    "part_of",
-    "colocalizes_with",
-} | {
-    f"acts_upstream_of{within}{effect}"
-    for within in ("", "_or_within")
-    for effect in ("", "_positive_effect", "_negative_effect")
+_RELATION_IDS = {
+    "ro_0002327": "enables",
+    "ro_0002326": "contributes_to",
+    "ro_0002331": "involved_in",
+    "ro_0002263": "acts_upstream_of",
+    "ro_0004034": "acts_upstream_of_positive_effect",
+    "ro_0004035": "acts_upstream_of_negative_effect",
+    "ro_0002264": "acts_upstream_of_or_within",
+    "ro_0004032": "acts_upstream_of_or_within_positive_effect",
+    "ro_0004033": "acts_upstream_of_or_within_negative_effect",
+    "ro_0001025": "located_in",
+    "ro_0002432": "is_active_in",
+    "ro_0002325": "colocalizes_with",
+    "bfo_0000050": "part_of",
 }
+RELATIONS = set(_RELATION_IDS.values())
 _NOT = re.compile(r"(?i)(?<![a-z])not(?![a-z])")
 
 
 def evidence_code(cell: str) -> str:
-    """The code in `ida.` or `Inferred from Electronic Annotation (IEA)`; otherwise the cell."""
+    """GO's code in `ida.`, `ECO:0000314` or `Direct Assay (IDA)`; otherwise the cell."""
     text = unicodedata.normalize("NFKC", cell).upper()
+    if text in GO_CODES:
+        return GO_CODES[text]
     codes = CODES.intersection(re.findall(r"\w+", text))
     return codes.pop() if len(codes) == 1 else "IEA" if "ELECTRONIC" in text else text
 
@@ -46,7 +54,8 @@ def is_negated(qualifier: str) -> bool:
 def relations_in(qualifier: str) -> set[str]:
     """`NOT|Contributes_to` and `NOT contributes to` both hold contributes_to."""
     parts = re.split(r"[|,;]", _NOT.sub("", qualifier).lower())
-    return {"_".join(re.findall(r"[^\W_]+", part)) for part in parts} - {"", "na"}
+    names = {"_".join(re.findall(r"[^\W_]+", part)) for part in parts} - {"", "na"}
+    return {_RELATION_IDS.get(name, name) for name in names}
 
 
 def is_qualifier(cell: str) -> bool:
@@ -65,21 +74,24 @@ def kept_by_evidence(codes: pd.Series, file: AnnotationFile, log: FileLog) -> np
         wanted = present
     elif wanted and present == {""}:
         raise log.error("has no evidence codes, so `evidence` cannot choose among them")
-    eco = sorted(code for code in present if code.startswith("ECO:"))
-    if eco and not wanted and unwanted.isdisjoint(eco):
-        cause = (
-            f"its evidence codes are of ECO ({examples(eco)}), where GO's own, such as IEA, are "
-            "expected"
+    eco = sorted(code for code in present - wanted - unwanted if code.startswith("ECO:"))
+    if eco and not wanted and not any(code.startswith("ECO:") for code in unwanted):
+        raise log.error(
+            f"has evidence codes of ECO ({examples(eco, 8)}) that may be automatic. List those "
+            "that are under `exclude_evidence`, or all that you want under `evidence`"
         )
-        raise log.error(f"{cause}; list the automatic ones under `exclude_evidence`")
-    used = (wanted or present - UNINFORMED) - unwanted
+    # Whoever gives a tool's predictions means to use them.
+    used = (
+        wanted or present - (UNINFORMED - {"IEA"} if log.source.tool else UNINFORMED)
+    ) - unwanted
     kept = per_cell(codes, used.__contains__)
     log.drop(codes[~kept], "the evidence code is left out")
     return kept
 
 
 def _expanded(codes: list[str]) -> set[str]:
-    return {part for code in codes for part in (EXPERIMENTAL if code == "EXPERIMENTAL" else [code])}
+    named = {GO_CODES.get(code, code) for code in codes}
+    return named - {"EXPERIMENTAL"} | (EXPERIMENTAL if "EXPERIMENTAL" in named else set())
 
 
 def kept_by_relation(
@@ -93,6 +105,12 @@ def kept_by_relation(
             f"the study names relations that neither GO nor this file has: {examples(unknown)}"
         )
     odd = per_cell(qualifiers, lambda text: not relations_in(text) <= RELATIONS | wanted)
+    if 2 * odd.sum() > len(odd):
+        unknown = qualifiers[odd].unique().tolist()
+        cause = (
+            f"most rows have an unknown qualifier ({examples(unknown)}); `relations` can allow it"
+        )
+        raise log.error(cause, qualifiers.index[odd][0])
     if odd.any():
         log.warn(
             f"Line {qualifiers.index[odd][0]} has the unknown qualifier "

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
+from genefunc.model.go import ASPECTS
 from genefunc.model.labels import Labels, Negations
 from genefunc.model.ontology import Ontology
 from genefunc.readers.genes.names import Names, OpenNames
@@ -14,12 +15,14 @@ from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.cells import ANY_SEPARATOR, exploded, from_codes, per_cell, rewritten
 from genefunc.readers.tables.dates import parse_dates
 from genefunc.readers.terms.annotations import read_annotation_rows
+from genefunc.readers.terms.eco import GO_CODES
 from genefunc.readers.terms.evidence import (
     evidence_code,
     is_negated,
     kept_by_evidence,
     kept_by_relation,
 )
+from genefunc.readers.terms.rescue import rescued_genes
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.sources import AnnotationFile
 
@@ -58,17 +61,25 @@ def read_annotations(
     The columns are those of `Labels.annotations`, `negated`, and `taxon` if the file has one.
     """
     rows = read_annotation_rows(file, log, names, vocabulary)
-    blank = from_codes([""], np.zeros(len(rows), int))
-    rows = rows.assign(**{name: blank for name in ("evidence", "qualifier") if name not in rows})
+    if file.has_bounds and "value" not in rows:
+        raise log.error("`at_least` and `at_most` need a table's column of scores, as `value`")
+    log.source.tool = file.predicted_by or log.source.tool
+    blanks = {"evidence": "IEA" if log.source.tool else "", "qualifier": ""}
+    for name, text in blanks.items():
+        if name not in rows:
+            rows[name] = from_codes([text], np.zeros(len(rows), int))
+    rows = _remaining(rows, log)
     rows = _until(rows, file, log)
     rows = exploded(rows, "evidence", ANY_SEPARATOR)
+    if rows["evidence"].cat.categories.isin(GO_CODES).any():
+        log.note("Took the evidence codes of ECO for the codes of GO that they fall under.")
     rows = rows.assign(evidence=rewritten(rows["evidence"], evidence_code))
     rows = _remaining(rows[kept_by_evidence(rows["evidence"], file, log)], log)
     rows = _remaining(_with_live_terms(rows, vocabulary, log), log)
     aspects = rewritten(rows["term"], lambda term: vocabulary.aspects.get(term, ""))
     rows = _remaining(rows[kept_by_relation(rows["qualifier"], aspects, file, log)], log)
 
-    (genes,) = names.resolve([rows["gene"]], log)
+    (genes,) = names.resolve([rescued_genes(rows, names, log)], log)
     rows = rows[genes >= 0].assign(gene=from_codes(names.ids, genes[genes >= 0]))
     rows = rows.assign(
         negated=per_cell(rows["qualifier"], is_negated),
@@ -115,20 +126,39 @@ def _with_live_terms(rows: pd.DataFrame, vocabulary: Vocabulary, log: FileLog) -
     terms = rewritten(rows["term"], vocabulary.live)
     live = per_cell(terms, vocabulary.aspects.__contains__)
     obsolete = per_cell(terms, vocabulary.obsolete.__contains__) & ~live
-    blank = per_cell(terms, lambda text: text in ("", "-", "NA")) & ~live
-    unknown = ~(live | obsolete | blank)
+    # Words such as `unknown` stand for no term, but many different words are another vocabulary.
+    words = [text for text in terms.cat.categories.tolist() if not any(map(str.isdigit, text))]
+    blank = terms.isin(words if len(words) <= 3 else [""]).to_numpy() & ~live
+    unknown, foreign = ~(live | obsolete | blank), np.zeros(len(rows), bool)
+    if "aspect" in rows and unknown.any():
+        lacking = [
+            key for key, name in ASPECTS.items() if name not in set(vocabulary.aspects.values())
+        ]
+        foreign = unknown & rows["aspect"].isin(lacking).to_numpy() & live.any()
+        unknown &= ~foreign
     log.drop(terms[obsolete], "the term is obsolete, with no single replacement")
     log.drop(rows["gene"][blank], "the term's cell is blank")
+    log.drop(terms[foreign], "the ontology has no term of this aspect")
     log.drop(terms[unknown], "the term is not in the ontology")
-    if unknown.any():
-        newest = rows["date"].max()
-        release = log.source.release or ("" if pd.isna(newest) else f"{newest:%Y-%m-%d}")
-        log.warn(
-            f"The ontology (release {vocabulary.release or 'unknown'}) lacks the terms of "
-            f"{counted(unknown.sum(), 'row')} of this file (release {release or 'unknown'}). "
-            "Use an ontology that is at least as new as the annotations."
+    if (lost := (unknown | obsolete).sum()) > live.sum():
+        raise log.error(
+            f"{_lacks(lost, rows, vocabulary, log)}, which is most of them "
+            f"({examples(terms[unknown | obsolete][:1000].unique())}). Give the whole ontology, of "
+            "about the same date; `terms` can then choose a part of it"
         )
+    if unknown.any():
+        lacks = _lacks(unknown.sum(), rows, vocabulary, log)
+        log.warn(f"T{lacks[1:]}. Use an ontology that is at least as new as the annotations.")
     return rows.assign(term=terms.array)[live]
+
+
+def _lacks(count: int, rows: pd.DataFrame, vocabulary: Vocabulary, log: FileLog) -> str:
+    newest = rows["date"].max()
+    release = log.source.release or ("" if pd.isna(newest) else f"{newest:%Y-%m-%d}")
+    return (
+        f"the ontology (release {vocabulary.release or 'unknown'}) lacks the terms of "
+        f"{counted(count, 'row')} of this file (release {release or 'unknown'})"
+    )
 
 
 def _note_negations(labels: Labels, log: FileLog) -> None:

@@ -32,7 +32,7 @@ class Vocabulary:
         )
 
     @cached_property
-    def _prefixes(self) -> dict[str, str]:
+    def prefixes(self) -> dict[str, str]:
         return {
             prefix.lower(): prefix for prefix in {term.partition(":")[0] for term in self.aspects}
         }
@@ -46,7 +46,7 @@ class Vocabulary:
             return [cell]
         ids = []
         for prefix, number in _ID.findall(cell):
-            if known := self._prefixes.get(prefix.lower()):
+            if known := self.prefixes.get(prefix.lower()):
                 padded = f"{known}:{number.zfill(7)}"
                 ids.append(padded if self.knows(padded) else f"{known}:{number}")
         return ids or split_list(cell)
@@ -54,12 +54,17 @@ class Vocabulary:
     def is_named_in(self, cell: str) -> bool:
         return any(map(self.knows, self.ids_in(cell)))
 
+    def has_ids(self, cell: str) -> bool:
+        """Whether a cell names a term, or has an ID that another release might know."""
+        prefixes = (prefix.lower() for prefix, number in _ID.findall(cell) if len(number) > 3)
+        return not self.prefixes.keys().isdisjoint(prefixes) or self.is_named_in(cell)
+
     def are_terms(self, names: pd.Index) -> np.ndarray:
         """Marks names such as `GO:0005634`, `nucleus (GO:0005634)` and MSigDB's `GOCC_NUCLEUS`."""
-        prefixes = "|".join(map(re.escape, self._prefixes))
+        prefixes = "|".join(map(re.escape, self.prefixes))
         marked = np.array(names.str.contains(rf"(?i)(?:^|\W)(?:{prefixes})[:_.] ?\d"), bool)
         marked[marked] = [self.is_named_in(name) for name in names[marked]]
-        return marked | (names.str.match(_MSIGDB) & ("go" in self._prefixes))
+        return marked | (names.str.match(_MSIGDB) & ("go" in self.prefixes))
 
     def live(self, term: str) -> str:
         """The term that an ID now stands for, or the ID itself."""
