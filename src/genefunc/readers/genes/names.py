@@ -59,10 +59,12 @@ class _Index:
         self.genes = np.full(count + 1, UNKNOWN)
         self.genes[codes[best]] = genes[best]
         self.genes[codes[best & (genes != self.genes[codes])]] = AMBIGUOUS
-        self.places = dict(zip(encoded.dictionary.to_pylist(), range(count), strict=True))
+        self.places = pd.Index(encoded.dictionary.to_numpy(zero_copy_only=False), dtype=object)
 
     def find(self, keys: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-        places = np.array([self.places.get(key, -1) for key in keys.to_pylist()], int)
+        places = self.places.get_indexer(
+            pd.Index(keys.to_numpy(zero_copy_only=False), dtype=object)
+        )
         return self.genes[places], self.ranks[places]
 
 
@@ -161,9 +163,10 @@ class Names:
         stems = pc.utf8_lower(without_isoforms(keys))
         genes, ranks = self._by_isoform.find(stems)
         for shorter in (without_numbers(stems), stems):
-            found, rank = self._folded.find(shorter)
-            sure = (rank < Rank.SYNONYM) & np.array(pc.not_equal(shorter, pc.utf8_lower(keys)))
-            genes[sure], ranks[sure] = found[sure], rank[sure]
+            if len(cut := np.flatnonzero(pc.not_equal(shorter, pc.utf8_lower(keys)))):
+                found, rank = self._folded.find(shorter.take(cut))
+                sure = rank < Rank.SYNONYM
+                genes[cut[sure]], ranks[cut[sure]] = found[sure], rank[sure]
         return genes, ranks
 
     def meanings(self, names: Texts) -> list[list[int]]:

@@ -92,14 +92,19 @@ def _ids(rows: pd.DataFrame, names: Names) -> pd.Series:
     A bare number, such as RGD's, always takes the prefix unless the study's numbers are the same.
     """
     ids = rows["gene"]
-    bare, genes = per_cell(ids, str.isdigit), names.genes_of(ids)
-    if not (bare.any() or (genes == UNKNOWN).any()):
-        return ids
-    prefixed = joined(rows["database"], ":", ids)
-    is_known = names.genes_of(prefixed) != UNKNOWN
-    if bare.any() and (is_known[bare].any() or not _numbers_fit(rows[bare], genes[bare], names)):
-        return either(bare | (is_known & (genes == UNKNOWN)), prefixed, ids)
-    return either(is_known & (genes == UNKNOWN), prefixed, ids)
+    bare = per_cell(ids, str.isdigit)
+    some = rows.iloc[:: 1 + len(rows) // 500]
+    spellings = [
+        some["gene"].astype(str),
+        some["database"].astype(str) + ":" + some["gene"].astype(str),
+    ]
+    as_given, with_prefix = (names.look_up(texts)[0] != UNKNOWN for texts in spellings)
+    if (with_prefix & ~as_given).any() or bare.any():
+        prefixed, genes = joined(rows["database"], ":", ids), names.genes_of(ids)
+        is_known = names.genes_of(prefixed) != UNKNOWN
+        is_other = is_known[bare].any() or not _numbers_fit(rows[bare], genes[bare], names)
+        return either((bare & is_other) | (is_known & (genes == UNKNOWN)), prefixed, ids)
+    return ids
 
 
 def _numbers_fit(rows: pd.DataFrame, genes: np.ndarray, names: Names) -> bool:

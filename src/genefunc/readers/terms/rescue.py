@@ -21,21 +21,25 @@ def rescued_genes(rows: pd.DataFrame, names: Names, log: FileLog) -> pd.Series:
     An absent ID of the study's own kind stays absent: the gene with its name has another ID, and
     so is another gene.
     """
-    ids = rows["gene"]
-    if "symbol" not in rows or not (unknown := names.genes_of(ids) == UNKNOWN).any():
+    if "symbol" not in rows:
+        return rows["gene"]
+    ids = rows["gene"].cat.remove_unused_categories()
+    genes, ranks, _ = names.look_up(ids.cat.categories)
+    if not (unknown := (genes == UNKNOWN)[ids.cat.codes]).any():
         return ids
     is_own, taxon = _of_the_species(rows, unknown, names, log)
-    open_rows = unknown & is_own & ~_of_own_kind(ids, names)
+    open_rows = unknown & is_own & ~_of_own_kind(ids, ranks, names)
     if not open_rows.any():
         return ids
-    by_symbol = _by_symbol(rows["symbol"], taxon, names)
-    found = open_rows & (by_symbol != UNKNOWN)
+    found, symbols = open_rows.copy(), rows["symbol"][open_rows].cat.remove_unused_categories()
+    found[open_rows] = _are_sure(symbols, rows["symbol"].cat.categories, taxon, names)
     ids = _replaced(ids, found, rows["symbol"], "by the symbol beside an unknown ID", names, log)
     if "synonyms" not in rows or not (rest := open_rows & ~found).any():
         return ids
     sole = _sole_ids(rows["synonyms"][rest], names)
+    if not (found := rest & rows["synonyms"].isin(sole).to_numpy()).any():
+        return ids
     synonyms = rewritten(rows["synonyms"], lambda text: sole.get(text, ""))
-    found = rest & (synonyms != "").to_numpy()
     return _replaced(ids, found, synonyms, "by an ID among the synonyms", names, log)
 
 
@@ -54,24 +58,24 @@ def _of_the_species(
     return own, taxon
 
 
-def _of_own_kind(ids: pd.Series, names: Names) -> np.ndarray:
+def _of_own_kind(ids: pd.Series, ranks: np.ndarray, names: Names) -> np.ndarray:
     """Marks the IDs of a kind of which the gene table gives each gene one."""
     kinds = kinds_of(ids.cat.categories)
-    shares = kinds_of(names.ids).value_counts(normalize=True)
+    shares = kinds_of(names.ids[:: 1 + len(names.ids) // 1000]).value_counts(normalize=True)
     # A gene has many proteins, of which a table's cross-references name few.
-    listed = kinds[names.look_up(ids.cat.categories)[1] <= Rank.CROSS_REFERENCE]
+    listed = kinds[ranks <= Rank.CROSS_REFERENCE]
     own = {*shares.index[shares >= _OWN_SHARE], *listed[listed != PROTEIN].unique()}
     return kinds.isin(own)[ids.cat.codes]
 
 
-def _by_symbol(symbols: pd.Series, taxon: str, names: Names) -> np.ndarray:
+def _are_sure(symbols: pd.Series, in_file: pd.Index, taxon: str, names: Names) -> np.ndarray:
+    """Marks the known symbols, but not those that match in another case where case may matter."""
     texts = symbols.cat.categories
-    genes, ranks, recased = names.look_up(texts)
-    is_other = (
-        recased & ~are_accessions(texts) & ((taxon == FLY) | have_initial_twins(texts, texts))
-    )
-    genes[(ranks > Rank.MAPPED) | is_other] = UNKNOWN
-    return genes[symbols.cat.codes]
+    _, ranks, recased = names.look_up(texts)
+    doubted = recased & ~are_accessions(texts)
+    if taxon != FLY:
+        doubted[doubted] = have_initial_twins(texts[doubted], in_file)
+    return ((ranks <= Rank.MAPPED) & ~doubted)[symbols.cat.codes]
 
 
 def _sole_ids(synonyms: pd.Series, names: Names) -> dict[str, str]:
@@ -88,6 +92,9 @@ def _replaced(
     ids: pd.Series, marked: np.ndarray, other: pd.Series, how: str, names: Names, log: FileLog
 ) -> pd.Series:
     """Put the genes of the `other` names in the marked rows, and list these for audit."""
+    if not marked.any():
+        return ids
+    other = other.where(marked, other[marked].iloc[0]).cat.remove_unused_categories()
     pairs = pd.DataFrame({"item": ids.array[marked], "name": other.array[marked]})
     pairs = pairs.groupby(["item", "name"], observed=True).size().reset_index(name="rows")
     genes = names.look_up(pairs["name"].tolist())[0]
