@@ -109,5 +109,6 @@ include: {str(ROOT / "workflow/Snakefile")!r}
     assert "100 MB are free" in call(*SNAKEMAKE, *options, cwd=tmp_path)
     log = next(tmp_path.glob(".snakemake/log/*")).read_text()
     assert (
-        re.findall(r"^(Job|Finished) (?:\d+|jobid):", log, re.MULTILINE) == ["Job", "Finished"] * 3
+        re.findall(r"^(localrule|Finished) \w+:", log, re.MULTILINE)
+        == ["localrule", "Finished"] * 3
     )
