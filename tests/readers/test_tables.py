@@ -144,6 +144,9 @@ def test_sheets_with_one_header_need_a_choice(table):
             sheet.append(row)
     with refused("same header in several sheets"):
         table(book.save, "t.xlsx")
+    book.active["A1"] = "notes"
+    with refused("no column 'gene'.*Only the first sheet"):
+        table(book.save, "t.xlsx").column("gene")
     assert by_line(table(book.save, "t.xlsx", sheet="more")) == {2: ["more", "PF1"]}
 
 

@@ -29,11 +29,13 @@ class FileLog:
     def __init__(self, role: str, file: File) -> None:
         self.path = Path(file.path)
         self.source = Source(role, file.location)
+        self.postscript = ""
+        """Added to every error, for a choice that may be its true cause."""
         self.dropped: list[pd.DataFrame] = []
         self.rescued: list[pd.DataFrame] = []
 
     def error(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(self.path, cause, None if line is None else int(line))
+        return InputError(self.path, cause + self.postscript, None if line is None else int(line))
 
     def limit(self, count: int, most: int, things: str) -> None:
         """Refuse the file once it has more of something than is read."""

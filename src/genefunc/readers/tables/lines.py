@@ -77,8 +77,8 @@ def _with_data(lines: pa.Array, numbers: np.ndarray, kept: np.ndarray) -> Block:
     return (lines, numbers) if kept.all() else (lines.filter(kept), numbers[kept])
 
 
-def _comments(lines: pa.Array, hold_data: np.ndarray) -> list[str]:
-    above = lines[: min(np.argmax(np.append(hold_data, True)), _KEPT_COMMENTS)]
+def _comments(lines: pa.Array, is_data: np.ndarray) -> list[str]:
+    above = lines[: min(np.argmax(np.append(is_data, True)), _KEPT_COMMENTS)]
     return [line for line in above.to_pylist() if line.startswith(("#", "!"))]
 
 

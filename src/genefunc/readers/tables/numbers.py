@@ -74,10 +74,10 @@ def parse_numbers(
         places = encoded.indices.to_numpy()
         values = np.array(parsed, float)[places]
         bad = np.array([value is None for value in parsed], bool)[places]
-    return np.where(is_unusable(values, missing), np.nan, values), bad
+    return np.where(unusable(values, missing), np.nan, values), bad
 
 
-def is_unusable(values: np.ndarray, missing: Sequence[str]) -> np.ndarray:
+def unusable(values: np.ndarray, missing: Sequence[str]) -> np.ndarray:
     """Marks the numbers that stand for a missing value, or are too large to keep."""
     codes = [value for text in missing for value in _readings(_plain(text)).values()]
     return np.isin(values, codes) | (np.abs(values) > np.finfo(np.float32).max)

@@ -12,7 +12,7 @@ import pyarrow as pa
 from genefunc.errors import InputError
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog
-from genefunc.readers.tables.lines import container, read_lines
+from genefunc.readers.tables.lines import read_lines
 from genefunc.readers.tables.table import Table
 from genefunc.study.files import File, TableFile
 
@@ -43,8 +43,10 @@ def open_plain(path: Place, **options: Any) -> Table:
     log = open_log(path)
     table = Table(TableFile(path=log.path, **options), log)
     # No summary of such a file is shown, so nobody would learn of the sheets that were left.
-    if container(log) and log.source.warnings:
-        raise log.error("has several sheets with data; save the one that you mean by itself")
+    if log.postscript:
+        raise InputError(
+            log.path, "has several sheets with data; save the one that you mean by itself"
+        )
     return table
 
 

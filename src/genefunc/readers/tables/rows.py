@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
+from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from genefunc.readers.log import FileLog
 
@@ -149,18 +149,11 @@ def _regular_csv(lines: pa.Array, numbers: np.ndarray, separator: str) -> Rows |
     text = "\n".join(lines.to_pylist())
     if f'{separator} "' in text or lines[-1].as_py().count('"') % 2:
         return None
-    types = {
-        f"f{j}": pa.string() for j in range(text.count(separator, 0, len(lines[0].as_py())) + 1)
-    }
+    types = {f"f{j}": pa.string() for j in range(lines[0].as_py().count(separator) + 1)}
+    reading = ReadOptions(use_threads=False, block_size=2**30, autogenerate_column_names=True)
+    options = reading, ParseOptions(delimiter=separator), ConvertOptions(column_types=types)
     try:
-        table = pyarrow.csv.read_csv(
-            pa.py_buffer(text.encode()),
-            pyarrow.csv.ReadOptions(
-                use_threads=False, block_size=2**30, autogenerate_column_names=True
-            ),
-            pyarrow.csv.ParseOptions(delimiter=separator),
-            pyarrow.csv.ConvertOptions(column_types=types),
-        )
+        table = read_csv(pa.py_buffer(text.encode()), *options)
     except pa.ArrowInvalid:
         return None
     cells = pa.concat_arrays([column.combine_chunks() for column in table])
@@ -180,10 +173,10 @@ def _strict_csv(lines: pa.Array, numbers: np.ndarray, separator: str, log: FileL
     except csv.Error as error:
         if separator not in ",;":
             return None
-        raise log.error(
-            f"a quoted cell does not end rightly ({error})", numbers[starts[-1]]
-        ) from None
+        cause = f"a quoted cell does not end rightly ({error})"
+        raise log.error(cause, numbers[starts[-1]]) from None
     rows = Rows.of_lists(pa.array(records, pa.list_(pa.string())), numbers[starts[:-1]])
+    # A cell with both a tab and a line break is two stray quotes with rows between them.
     if separator == "\t" and matches(rows.cells, r"(?s)\t.*\n|\n.*\t").any():
         return None
     return replace(rows, cells=pc.replace_substring(rows.cells, "\n", " "))

@@ -16,13 +16,7 @@ from genefunc.readers.log import counted, examples
 from genefunc.readers.tables.cells import categorical, encode
 from genefunc.readers.tables.head import TableHead
 from genefunc.readers.tables.lines import container
-from genefunc.readers.tables.numbers import (
-    YES_NO,
-    decimal_mark,
-    is_number,
-    is_unusable,
-    parse_numbers,
-)
+from genefunc.readers.tables.numbers import YES_NO, decimal_mark, is_number, parse_numbers, unusable
 from genefunc.readers.tables.rows import Rows, tidy
 
 
@@ -53,12 +47,9 @@ class Table(TableHead):
                 rows = rows[wanted[codes]]
             self.log.limit((count := count + len(rows)) + repeats, limits.ROWS, "rows")
             yield rows
-        if not count and not unwanted:
-            raise self.log.error("has a header but no rows")
         if not count:
-            raise self.log.error(
-                f"`where` keeps no row; the file has {examples(sorted(unwanted), 8)}"
-            )
+            cause = f"`where` keeps no row; the file has {examples(sorted(unwanted), 8)}"
+            raise self.log.error(cause if unwanted else "has a header but no rows")
         self.log.drop_rows(repeats, "it repeats the header")
         self.log.drop_counted(pd.Series(unwanted, dtype=int), "left out by `where`")
 
@@ -124,7 +115,7 @@ class Table(TableHead):
         else:
             places = (rows.starts[:, None] + columns).ravel()
             values, bad = rows.numbers[places], np.zeros(len(places), bool)
-            rest = np.flatnonzero(np.isnan(values) | is_unusable(values, self.file.missing))
+            rest = np.flatnonzero(np.isnan(values) | unusable(values, self.file.missing))
             text = rows.text_at(places[rest], self._decimal_mark or ".")
             values[rest], bad[rest] = self.parse(text, words)
         return values.reshape(len(rows), len(columns)), bad.reshape(len(rows), len(columns))

@@ -80,7 +80,9 @@ def _sheet(book: Any, wanted: str | None, log: FileLog) -> Any:
         titles = examples([first.title, *alike], 20)
         raise log.error(f"has the same header in several sheets ({titles}); choose with `sheet`")
     if others:
-        log.warn(f"Only the first sheet, {first.title!r}, was read; `sheet` chooses.")
+        choice = f"Only the first sheet, {first.title!r}, was read; `sheet` chooses"
+        log.warn(f"{choice}.")
+        log.postscript = f". {choice}"
     return first
 
 
