@@ -31,6 +31,8 @@ def read_mapping(file: MappingTable, log: FileLog, names: Names) -> dict[str, pd
             "needs two columns of identifiers, which `columns` names; it was read as "
             f"{table.description}"
         )
+    if not file.columns and (unused := sorted(set(table.usable) - set(columns))):
+        log.note(f"Did not use {examples(map(table.label, unused), 8)}: prose or measurements.")
     rows = table.read({table.label(j): j for j in columns}).reset_index(drop=True)
     return {label: _listed(rows, label, table.list_pattern) for label in rows}
 

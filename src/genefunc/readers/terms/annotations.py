@@ -37,6 +37,8 @@ def read_annotation_rows(
         return read_format(table, found, file, names)
     if stated == "matrix" or (not stated and _is_matrix(table, vocabulary)):
         return _matrix(table, file, names, vocabulary)
+    if file.header is None and any(map(vocabulary.knows, table.names)):
+        table = open_table(file.model_copy(update={"header": False}), log, names)
     return read_own_table(table, file, names, vocabulary)
 
 

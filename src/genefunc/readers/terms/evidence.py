@@ -64,7 +64,7 @@ def is_qualifier(cell: str) -> bool:
 
 
 def kept_by_evidence(codes: pd.Series, file: AnnotationFile, log: FileLog) -> np.ndarray:
-    present = set(codes.cat.categories)
+    present = set(codes.unique())
     wanted, unwanted = (_expanded(given or []) for given in (file.evidence, file.exclude_evidence))
     if unknown := sorted((wanted | unwanted) - CODES - present - {"ALL"}):
         raise log.error(

@@ -11,11 +11,15 @@ from genefunc.model.labels import Labels
 from genefunc.readers.genes.columns import gene_column, open_table
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import FileLog, counted, examples
+from genefunc.readers.readings import unclear
 from genefunc.readers.tables.cells import from_codes
+from genefunc.readers.tables.layout import words_of
+from genefunc.readers.tables.table import Table
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.files import TableFile
 from genefunc.study.schema import TermChoice
 
+_SPLIT_WORDS = {"test", "train", "training", "validation", "split", "fold", "holdout", "held"}
 _SHORT_ASPECTS = {
     short: ASPECTS[letter]
     for letter, shorts in {"P": "p bp process", "F": "f mf function", "C": "c cc component"}.items()
@@ -37,11 +41,29 @@ def read_listed_genes(file: TableFile, log: FileLog, names: Names) -> np.ndarray
     if len(table.head) == 1 and not table.has_header:
         cells = pd.Series(from_codes(listed := table.top_row(), np.arange(len(listed))))
     else:
-        cells = table.read({"gene": gene_column(table, names, None)})["gene"]
+        gene = gene_column(table, names, None)
+        others = sorted(set(table.usable[:40]) - {gene, *map(table.column, file.where)})
+        rows = table.read({"gene": gene} | {str(j): j for j in others})
+        for j in others:
+            _refuse_split(table, j, rows[str(j)].cat.categories.tolist())
+        cells = rows["gene"]
     (genes,) = names.resolve([cells], log)
     marked = np.isin(np.arange(len(names.ids)), genes)
     log.source.summary = counted(marked.sum(), "gene")
     return marked
+
+
+def _refuse_split(table: Table, column: int, values: list[str]) -> None:
+    """A table may list training genes too, with a column that tells them apart."""
+    words = {*words_of(table.names[column]), *map(str.lower, values)}
+    is_flag = table.kinds[column] in ("binary", "yes/no")
+    if 1 < len(values) <= 10 and (is_flag or words & _SPLIT_WORDS):
+        key, where = table.names[column] or str(column + 1), table.file.where
+        readings = {f"rows that have {examples([text])}": [text] for text in values[:6]}
+        readings["every row"] = values
+        doubt = f"its {table.label(column)} may say which of its genes are meant"
+        keys = {how: {"where": where | {key: kept}} for how, kept in readings.items()}
+        raise unclear(table.file, table.log, doubt, keys)
 
 
 def hashed_test_genes(ids: pd.Index, share: float, seed: int) -> np.ndarray:
