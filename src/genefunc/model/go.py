@@ -4,3 +4,5 @@ ASPECTS = {"F": "molecular_function", "P": "biological_process", "C": "cellular_
 PLAIN_RELATIONS = {"F": "enables", "P": "involved_in", "C": "located_in"}
 """What a blank qualifier means in each aspect."""
 EXPERIMENTAL = {"EXP", "IDA", "IPI", "IMP", "IGI", "IEP", "HTP", "HDA", "HMP", "HGI", "HEP"}
+PROTEIN_BINDING = "GO:0005515"
+"""It says nothing without a partner, so it counts among the terms not to annotate to."""

@@ -13,10 +13,20 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.model.go import PROTEIN_BINDING
 from genefunc.model.labels import Labels
+from genefunc.model.ontology import Ontology
 
 Lineage = Mapping[int, str]
 """The rank of a taxon and of each of its ancestors, by NCBI's number, from the root down."""
+RANKS = ("domain", "kingdom", "phylum", "class", "order", "family", "genus", "species")
+
+
+def ranked(taxon: int, lineage: Lineage) -> np.ndarray:
+    """The ancestor at each of `RANKS`, or 0. A taxon that no species holds counts as one."""
+    found = {rank.replace("superkingdom", "domain"): node for node, rank in lineage.items()}
+    found.setdefault("species", -1 - taxon)
+    return np.array([found.get(rank, 0) for rank in RANKS])
 
 
 @dataclass(frozen=True)
@@ -43,13 +53,24 @@ class Aspect:
     ----------
     terms
         Positions in the reference's ontology, without the roots.
+    ontology
+        Of these terms alone.
     labels
         Proteins by `terms`: how many of a protein's annotations lie at or below the term.
+    taxa
+        The reference's taxa by its proteins: 1 where the protein is the taxon's.
     """
 
     name: str
     terms: np.ndarray
+    ontology: Ontology
     labels: sparse.csr_array
+    taxa: sparse.csr_array
+
+    @cached_property
+    def held(self) -> sparse.csr_array:
+        """Proteins by `terms`: 1 where the protein has the term."""
+        return self.labels.sign()
 
     @cached_property
     def sizes(self) -> np.ndarray:
@@ -59,6 +80,20 @@ class Aspect:
     @cached_property
     def known(self) -> np.ndarray:
         return self.sizes > 0
+
+    @cached_property
+    def known_by_taxon(self) -> np.ndarray:
+        return self.taxa @ self.known
+
+    @cached_property
+    def holders(self) -> sparse.csr_array:
+        """Taxa by `terms`: the number of proteins."""
+        return self.taxa @ self.held
+
+    @cached_property
+    def frequencies(self) -> np.ndarray:
+        """Each term's share of the known proteins."""
+        return self.holders.sum(axis=0) / self.known.sum()
 
 
 @dataclass(frozen=True)
@@ -72,15 +107,20 @@ class Reference:
     @cached_property
     def aspects(self) -> list[Aspect]:
         ontology, rows = self.labels.ontology, self.labels.annotations
-        places = self.labels.genes.get_indexer(rows["gene"]), ontology.ids.get_indexer(rows["term"])
+        rows = rows[rows["term"] != PROTEIN_BINDING].drop_duplicates(["gene", "term", "evidence"])
+        genes = self.labels.genes.get_indexer(rows["gene"]).astype(np.int32)
+        places = genes, ontology.ids.get_indexer(rows["term"]).astype(np.int32)
         shape = len(self.proteins), len(ontology.ids)
         stated = sparse.csr_array((np.ones(len(rows), np.float32), places), shape=shape)
         support = stated @ ontology.ancestors
         names = ontology.terms["aspect"].mask(ontology.ids.isin(ontology.roots))
-        return [
-            Aspect(str(name), terms, support[:, terms].sorted_indices())
-            for name, terms in sorted(names.groupby(names).indices.items())
-        ]
+        taxa = sparse.eye_array(len(self.taxa), dtype=np.float32, format="csr")[self.taxon_of].T
+        aspects = []
+        for name, terms in sorted(names.groupby(names).indices.items()):
+            own = Ontology(ontology.terms.iloc[terms], ontology.parents[terms][:, terms])
+            labels = support[:, terms].sorted_indices()
+            aspects.append(Aspect(str(name), terms, own, labels, taxa.tocsr()))
+        return [aspect for aspect in aspects if aspect.labels.nnz]
 
     @cached_property
     def taxa(self) -> np.ndarray:
@@ -91,3 +131,12 @@ class Reference:
     def taxon_of(self) -> np.ndarray:
         """Each protein's position in `taxa`."""
         return np.searchsorted(self.taxa, self.proteins.taxa)
+
+    @cached_property
+    def taxon_sizes(self) -> np.ndarray:
+        return np.bincount(self.taxon_of)
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """`taxa` by `RANKS`."""
+        return np.array([ranked(taxon, self.lineages.get(taxon, {})) for taxon in self.taxa])

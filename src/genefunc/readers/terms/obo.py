@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
+from genefunc.model.go import PROTEIN_BINDING
 from genefunc.model.ontology import Ontology
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog, counted, examples
@@ -16,9 +17,6 @@ from genefunc.readers.tables.plain import used_lines
 from genefunc.readers.tables.rows import matches
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.sources import OntologyFile
-
-PROTEIN_BINDING = "GO:0005515"
-"""It says nothing without a partner, so it counts among the terms not to annotate to."""
 
 _USED_LINES = (
     r"(?i)^\s*(\[|(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|default-namespace|"

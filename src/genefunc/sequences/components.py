@@ -1,0 +1,104 @@
+"""The candidate pairs of some proteins of one organism, and the combiner's inputs for each.
+
+Nothing here tells whether the reference holds the protein itself, which would only show that it
+was studied.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.special import logit
+
+from genefunc.sequences import neighbours
+from genefunc.sequences.homologs import Hits, Homologs
+from genefunc.sequences.implied import Implications, side_by_side
+from genefunc.sequences.kinship import View
+from genefunc.sequences.pairs import at_least
+from genefunc.sequences.priors import frequencies
+
+MOST_HITS = 250
+LEAST_VOTE = 0.015
+LEAST_FREQUENCY = 0.025
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some proteins, with all that they have found in the reference.
+
+    Attributes
+    ----------
+    hits
+        Without the hidden ones, and without the proteins' own records.
+    distances
+        To the nearest of the reference's proteins in composition.
+    copies
+        Proteins by the reference's: marks their own records.
+    """
+
+    view: View
+    hits: Hits
+    distances: sparse.csr_array
+    copies: sparse.csr_array
+
+    @classmethod
+    def of(cls, view: View, hits: Hits, vectors: np.ndarray, known_vectors: np.ndarray) -> "Batch":
+        size, own = len(known_vectors), view.withheld
+        is_copy = hits.are_copies(view)
+        if len(own):
+            is_copy |= hits.subject == own[hits.query]
+        copies = hits.where(is_copy).matrix(np.ones(is_copy.sum()), size)
+        copies += sparse.csr_array((np.ones(len(own)), (np.arange(len(own)), own)), copies.shape)
+        hits = hits.where(~is_copy & view.visible_taxa[view.reference.taxon_of[hits.subject]])
+        distances = neighbours.nearest(view, vectors, known_vectors, copies)
+        return cls(view, hits.where(hits.rank < MOST_HITS), distances, copies)
+
+    def take(self, rows: np.ndarray) -> "Batch":
+        return Batch(
+            self.view, self.hits.of_proteins(rows), self.distances[rows], self.copies[rows]
+        )
+
+    @cached_property
+    def homologs(self) -> list[Homologs]:
+        return [Homologs(self.view, self.hits, aspect) for aspect in self.view.reference.aspects]
+
+    @cached_property
+    def votes(self) -> sparse.csr_array:
+        return side_by_side([homologs.vote for homologs in self.homologs])
+
+
+@dataclass(frozen=True)
+class Components:
+    """The combiner's `inputs` by the `pairs` that are worth scoring, and a guess at their log-odds.
+
+    A pair is worth scoring if homologs vote for it, or the term is common among relatives.
+    """
+
+    pairs: sparse.csr_array
+    inputs: np.ndarray
+    guesses: np.ndarray
+
+    @classmethod
+    def of(cls, batch: Batch, number: int, implications: Implications) -> "Components":
+        """For the aspect of that number."""
+        homologs = batch.homologs[number]
+        priors = frequencies(batch.view, homologs.aspect)
+        common = sparse.csr_array(priors[None, 1:].max(axis=1) >= LEAST_FREQUENCY, dtype="f4")
+        pairs = at_least(homologs.vote, LEAST_VOTE).sorted_indices()
+        pairs += common[np.zeros(pairs.shape[0], int)]
+
+        by_pair, by_protein = homologs.components(pairs)
+        by_protein = np.repeat(by_protein, np.diff(pairs.indptr), axis=1)
+        alike = neighbours.votes(pairs, batch.distances, homologs.aspect)
+        inputs = [
+            by_pair,
+            by_protein,
+            np.log(alike + 0.003),
+            np.log(priors + 0.0003).take(pairs.indices, axis=1),
+            implications(pairs, batch.votes),
+        ]
+        trust = -0.7 * np.expm1(-2 * by_protein[0])
+        usual = (alike[0] + priors[3, pairs.indices]) / 2
+        guesses = trust * by_pair[0] ** 2 + (1 - trust) * usual
+        return cls(pairs, np.vstack(inputs, dtype=np.float32), logit(guesses.clip(0.001, 0.95)))

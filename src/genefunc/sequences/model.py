@@ -1,0 +1,152 @@
+"""The `stacked` model of a study with no labels of its own, and its predictions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit
+
+from genefunc.learners.calibration import Calibration
+from genefunc.learners.stacked.combiner import Combiner
+from genefunc.sequences.components import Batch, Components
+from genefunc.sequences.composition import describe
+from genefunc.sequences.constraints import Constraints
+from genefunc.sequences.exclusions import Exclusions
+from genefunc.sequences.homologs import Hits
+from genefunc.sequences.implied import Implications
+from genefunc.sequences.kinship import View
+from genefunc.sequences.outcomes import Outcomes
+from genefunc.sequences.pairs import at_least, consistent, valued, widened
+from genefunc.sequences.reference import Aspect, Lineage, Proteins, Reference
+
+LEAST_PROBABILITY = 0.01
+OWN_RECORD = 0.99
+"""The probability of what the reference says of the very protein, in the very species."""
+PROTEINS_PER_BATCH = 256
+_PAIRS_IN_CACHE = 4096
+
+
+@dataclass(frozen=True)
+class AspectModel:
+    """What was learned for one aspect, and how it fared on the hidden species."""
+
+    implications: Implications
+    combiners: list[Combiner]
+    calibration: Calibration
+    outcomes: Outcomes
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        layers = zip(*(combiner.layers for combiner in self.combiners), strict=True)
+        return {
+            **{f"implications.{name}": a for name, a in vars(self.implications).items()},
+            **{f"layers.{depth}": np.array(layer) for depth, layer in enumerate(layers)},
+            **{f"outcomes.{name}": a for name, a in vars(self.outcomes).items()},
+            "calibration": self.calibration.parameters,
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "AspectModel":
+        layers = [layer for _, layer in sorted(_under("layers", arrays).items())]
+        return cls(
+            Implications(**_under("implications", arrays)),
+            [Combiner(list(own)) for own in zip(*layers, strict=True)],
+            Calibration(arrays["calibration"]),
+            Outcomes(**_under("outcomes", arrays)),
+        )
+
+
+def log_odds(combiners: list[Combiner], found: Components) -> np.ndarray:
+    """The guesses, with the mean of the combiners' corrections."""
+    result = found.guesses.copy()
+    for start in range(0, len(result), _PAIRS_IN_CACHE):
+        part = slice(start, start + _PAIRS_IN_CACHE)
+        inputs = found.inputs[:, part].astype(np.float32)
+        result[part] += sum(combiner(inputs) for combiner in combiners) / len(combiners)
+    return result
+
+
+def probabilities(
+    pairs: sparse.csr_array, log_odds: np.ndarray, aspect: Aspect
+) -> sparse.csr_array:
+    """No term's exceeds a parent's, and the least likely pairs are left out."""
+    repaired = consistent(valued(pairs, expit(log_odds)), aspect)
+    return at_least(valued(pairs, repaired), LEAST_PROBABILITY)
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that `training.fit_model` learns. It serves only the reference that it was fitted to.
+
+    Attributes
+    ----------
+    projection
+        From what `composition.describe` gives to vectors.
+    vectors
+        Those of the reference's proteins.
+    aspects
+        By name.
+    """
+
+    projection: np.ndarray
+    vectors: np.ndarray
+    aspects: dict[str, AspectModel]
+
+    def predict(
+        self,
+        reference: Reference,
+        proteins: Proteins,
+        hits: pd.DataFrame,
+        lineages: Mapping[int, Lineage],
+        constraints: Constraints | None = None,
+    ) -> sparse.csr_array:
+        """Proteins by the terms of the reference's ontology, whose roots are left empty.
+
+        A probability is that of the protein being given the term, once its aspect is studied.
+        """
+        ontology = reference.labels.ontology
+        exclusions = Exclusions(ontology, constraints, reference)
+        ordered = Hits.of(hits, len(proteins))
+        rows, parts = [np.zeros(0, int)], [sparse.csr_array((0, len(ontology.ids)), dtype="f4")]
+        for taxon, members in pd.Series(proteins.taxa).groupby(proteins.taxa).indices.items():
+            lineage = lineages.get(taxon, {})
+            view, possible = View.of(reference, taxon, lineage), ~exclusions(lineage)
+            for chosen in np.array_split(members, -(-len(members) // PROTEINS_PER_BATCH)):
+                vectors = describe(proteins.take(chosen).sequences) @ self.projection
+                batch = Batch.of(view, ordered.of_proteins(chosen), vectors, self.vectors)
+                by_aspect = list(self._predict(batch, possible))
+                rows.append(chosen)
+                parts.append(widened(by_aspect, reference.aspects, len(ontology.ids)))
+        table = sparse.vstack(parts, format="csr")[np.argsort(np.concatenate(rows))]
+        table.sort_indices()
+        return table
+
+    def _predict(self, batch: Batch, possible: np.ndarray) -> Iterator[sparse.csr_array]:
+        for number, aspect in enumerate(batch.view.reference.aspects):
+            model = self.aspects[aspect.name]
+            found = Components.of(batch, number, model.implications)
+            scores = model.calibration(log_odds(model.combiners, found))
+            scores[~possible[aspect.terms][found.pairs.indices]] = -np.inf
+            recorded = (batch.copies @ aspect.held).sign().multiply(possible[aspect.terms])
+            yield probabilities(found.pairs, scores, aspect).maximum(OWN_RECORD * recorded)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Plain arrays by name, as `np.savez` takes them."""
+        arrays = {"projection": self.projection, "vectors": self.vectors}
+        for number, model in enumerate(self.aspects.values()):
+            arrays |= {f"{number}.{name}": array for name, array in model.arrays().items()}
+        return arrays | {"aspects": np.array(list(self.aspects), str)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Model":
+        aspects = {
+            str(name): AspectModel.from_arrays(_under(str(number), arrays))
+            for number, name in enumerate(arrays["aspects"])
+        }
+        return cls(arrays["projection"], arrays["vectors"], aspects)
+
+
+def _under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    names = (name for name in arrays if name.startswith(f"{prefix}."))
+    return {name.partition(".")[2]: arrays[name] for name in names}

@@ -1,0 +1,104 @@
+"""Learning to weigh the components, on species that are hidden from the reference in turn."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.special import expit
+
+from genefunc.learners.calibration import Calibration
+from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
+from genefunc.sequences.components import Batch, Components
+from genefunc.sequences.composition import describe, fit_projection
+from genefunc.sequences.hiding import FOLDS, folds_of, trials
+from genefunc.sequences.homologs import Hits
+from genefunc.sequences.implied import Implications
+from genefunc.sequences.model import AspectModel, Model, log_odds, probabilities
+from genefunc.sequences.outcomes import Outcomes
+from genefunc.sequences.pairs import rows_of
+from genefunc.sequences.reference import Reference
+
+LEAST_RATE = 0.1
+"""The share of the least likely negatives that are kept as examples."""
+
+
+def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed: int = 0) -> Model:
+    """Fit to the `hits` of the `sample`, which are both given by positions in the reference.
+
+    What belongs to single terms is learned from the other proteins, so that no trial meets its
+    own labels.
+    """
+    others = np.setdiff1d(np.arange(len(reference.proteins)), sample)
+    described = describe(reference.proteins.sequences)
+    projection = fit_projection(reference, described, others)
+    vectors = described @ projection
+    ordered = Hits.of(hits, len(reference.proteins))
+    folds = folds_of(reference, sample)
+    batches = [
+        Batch.of(view, ordered.of_proteins(view.withheld), vectors[view.withheld], vectors)
+        for view in trials(reference, sample, folds)
+    ]
+    aspects = {}
+    for number, aspect in enumerate(reference.aspects):
+        implications = Implications.fit(aspect, reference.aspects, others)
+        judged = [Trial(batch, number, implications, folds) for batch in batches]
+        aspects[aspect.name] = _fit_aspect(judged, implications, np.random.default_rng(seed))
+    return Model(projection, vectors, aspects)
+
+
+class Trial:
+    """A batch's proteins that are known in one aspect, with their components and their truth."""
+
+    def __init__(
+        self, batch: Batch, number: int, implications: Implications, folds: np.ndarray
+    ) -> None:
+        self.view, self.aspect = batch.view, batch.view.reference.aspects[number]
+        proteins = batch.view.withheld
+        self.taxon, self.fold = self.view.reference.proteins.taxa[proteins[0]], folds[proteins[0]]
+        known = np.flatnonzero(self.aspect.known[proteins])
+        found = Components.of(batch.take(known), number, implications)
+        self.found = replace(found, inputs=found.inputs.astype(np.float16))
+        self.truth: sparse.csr_array = self.aspect.held[proteins[known]]
+
+    def examples(self, random: np.random.Generator) -> Examples:
+        """All true pairs, and the others the more often the likelier they look."""
+        pairs, guesses = self.found.pairs, self.found.guesses
+        labels = self.truth.astype(bool).toarray()[rows_of(pairs), pairs.indices]
+        rates = (3 * expit(guesses)).clip(LEAST_RATE, 1)
+        kept = np.flatnonzero(labels | (random.random(len(rates)) < rates))
+        return Examples(
+            self.found.inputs.take(kept, axis=1).T.astype(np.float32, order="C"),
+            labels[kept].astype(np.float32),
+            -np.log(rates[kept]),
+            np.ones(len(kept), np.float32),
+            guesses[kept],
+            np.full(len(kept), self.fold, np.int8),
+        )
+
+    def outcomes(self, combiners: list[Combiner], calibration: Calibration) -> Outcomes:
+        scores = calibration(log_odds([combiners[self.fold]], self.found))
+        predicted = probabilities(self.found.pairs, scores, self.aspect)
+        return Outcomes.of(predicted, self.truth, self.taxon, self.view.nearest)
+
+
+def _fit_aspect(
+    judged: list[Trial], implications: Implications, random: np.random.Generator
+) -> AspectModel:
+    """Each combiner is blind to one fold, on which it is calibrated and judged."""
+    examples = Examples.joined([trial.examples(random) for trial in judged])
+    fitted = [
+        fit_combiner(examples, np.flatnonzero(examples.folds != f), random) for f in range(FOLDS)
+    ]
+    # A fold that left too little to learn from gives a combiner of one layer, which changes nothing.
+    simplest = min(fitted, key=lambda combiner: len(combiner.layers))
+    combiners = [simplest] * FOLDS if len(simplest.layers) == 1 else fitted
+
+    rows = np.arange(0, len(examples.labels), 1 + len(examples.labels) // 400_000)
+    scores = examples.guesses[rows]
+    for fold, combiner in enumerate(combiners):
+        inside = examples.folds[rows] == fold
+        scores[inside] += combiner(examples.inputs[rows[inside]].T)
+    calibration = Calibration.fit(scores, examples.labels[rows], offsets=examples.offsets[rows])
+    outcomes = Outcomes.joined([trial.outcomes(combiners, calibration) for trial in judged])
+    return AspectModel(implications, combiners, calibration, outcomes)
