@@ -131,8 +131,9 @@ def split_rows(lines: pa.Array, numbers: np.ndarray, separator: str, log: FileLo
         rows = Rows.of_lists(pc.split_pattern(lines, separator), numbers)
     if not has_quotes:
         return rows
-    quoted = pc.starts_with(pc.ascii_ltrim(rows.cells, " "), '"')
-    cells = pc.ascii_trim(rows.cells.filter(quoted), " ")
+    quoted = pc.or_(pc.starts_with(rows.cells, '"'), pc.starts_with(rows.cells, ' "'))
+    if not len(cells := pc.ascii_trim(rows.cells.filter(quoted), " ")):
+        return rows
     # Between tabs, quotes hide nothing if the rows are all of one width as they stand.
     may_hide = np.any(pc.count_substring(cells, '"').to_numpy() % 2) and (
         separator != "\t" or np.ptp(rows.widths)

@@ -16,7 +16,7 @@ from genefunc.readers.tables.rows import Rows
 
 _LONG_INTEGER = 10**7
 """From here on an integer is kept as text, since it may be an ID that a float would round."""
-_BATCH_CELLS = 4_000_000
+_BATCH_CELLS = 500_000
 
 
 def workbook_rows(log: FileLog, wanted: str | None) -> Iterator[Rows]:
@@ -95,7 +95,9 @@ def parquet_rows(log: FileLog) -> Iterator[Rows]:
         file = pq.ParquetFile(log.path, pre_buffer=False)
         log.limit(width := file.metadata.num_columns, limits.COLUMNS, "columns")
         log.limit(file.metadata.num_rows, limits.LINES, "rows")
-        for batch in file.iter_batches(1 + _BATCH_CELLS // max(width, 400), use_threads=False):
+        for batch in file.iter_batches(
+            max(1000, _BATCH_CELLS // max(width, 100)), use_threads=False
+        ):
             log.limit(size := size + batch.nbytes, limits.TEXT_CHARACTERS, "bytes unpacked")
             # pandas stores its index last; as a table's row names, it belongs first.
             order = sorted(batch.schema.names, key=lambda name: not name.startswith("__index_"))
