@@ -17,10 +17,11 @@ from genefunc.model.ontology import Ontology
 from genefunc.sequences.constraints import Constraints
 from genefunc.sequences.reference import RANKS, Lineage, Reference
 
-LEAST_EXPECTED = 8
+LEAST_EXPECTED = 15
 """How many of the witnesses' proteins would have the term, were it as common as in the clade."""
-TOLERANCE = 0.02
-"""The share of the expected number that may still have it, by mistake or as a pathogen's target."""
+TOLERANCES = (0.004, 0.02)
+"""The share of the expected number that may still have it, by mistake or as a pathogen's target:
+among the witnesses, and among all species outside the clade."""
 SMALLEST_CLADE = 50
 FEWEST_HOLDERS = 5
 PROKARYOTES = {2, 2157}
@@ -34,6 +35,12 @@ NOT_INHERITED = {
     "GO:0005929": "cilium",
     "GO:0044782": "cilium organization",
     "GO:0003341": "cilium movement",
+    "GO:0043934": "sporulation",
+    "GO:0042710": "biofilm formation",
+    "GO:0044419": "interspecies interaction",
+    "GO:0018995": "host",
+    "GO:0044215": "other organism",
+    "GO:0071806": "protein transmembrane transport",
 }
 """Branches that pass between lineages or are often lost, so that relatives prove nothing."""
 _REGULATION = r"^(?:positive |negative )?regulation of (.+)$"
@@ -120,10 +127,10 @@ class Clades:
         for terms, known, holders in self._counts:
             rate = holders[clade] / known[clade, None].clip(1)
             belongs = holders[clade] >= FEWEST_HOLDERS
-            for wider in fork, everything:
+            for wider, tolerance in zip((fork, everything), TOLERANCES, strict=True):
                 expected = rate * (known[wider] - known[clade])[:, None]
                 belongs &= expected >= LEAST_EXPECTED
-                belongs &= holders[wider] - holders[clade] <= TOLERANCE * expected
+                belongs &= holders[wider] - holders[clade] <= tolerance * expected + (expected > 50)
             foreign.extend(terms[belongs.any(axis=0)])
         return foreign
 

@@ -1,7 +1,8 @@
-"""What the terms of the other aspects imply: a kinase phosphorylates, a channel is in a membrane."""
+"""What the other aspects imply: a kinase phosphorylates, and a channel lies in a membrane."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import linalg, sparse
@@ -41,10 +42,7 @@ class Implications:
         labels = aspect.held[rows]
         ends = np.cumsum([0, *(len(other.terms) + 1 for other in aspects)])
         inputs = np.concatenate(
-            [
-                a + _commonest(table[:, a:b], MOST_INPUTS)
-                for a, b in zip(ends, ends[1:], strict=False)
-            ]
+            [a + _commonest(table[:, a:b], MOST_INPUTS) for a, b in pairwise(ends)]
         )
         terms = _commonest(labels, MOST_OUTPUTS)
         design = sparse.hstack([table[:, inputs], np.ones((len(rows), 1), "f4")], format="csr")

@@ -90,7 +90,7 @@ def _fit_aspect(
     fitted = [
         fit_combiner(examples, np.flatnonzero(examples.folds != f), random) for f in range(FOLDS)
     ]
-    # A fold that left too little to learn from gives a combiner of one layer, which changes nothing.
+    # Too little to learn from gives a combiner of one layer, which changes nothing.
     simplest = min(fitted, key=lambda combiner: len(combiner.layers))
     combiners = [simplest] * FOLDS if len(simplest.layers) == 1 else fitted
 
