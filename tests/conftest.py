@@ -4,6 +4,14 @@ import pytest
 from studies import ROOT, run_study
 
 
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """No test fills the user's cache of references."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GENEFUNC_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def example_results(tmp_path_factory, worker_id):
     """Run once, however many workers ask for it."""

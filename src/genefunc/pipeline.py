@@ -26,7 +26,8 @@ def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
     plan_record(builder, study, out)
     # The report's evidence and `genefunc predict` need these, whichever methods are run.
     builder.parts["graphs"] = plan_graphs(builder)
-    builder.parts["dataset_weights"] = plan_dataset_weights(builder)
+    if study.learns_from_data:
+        builder.parts["dataset_weights"] = plan_dataset_weights(builder)
     builder.parts["views"] = plan_views(builder)
     plan_evaluation(builder)
     plan_predictions(builder, all_edges(builder))

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pandas as pd
 import pyopal
@@ -7,7 +9,7 @@ from proteomes import mutated, random_protein
 from genefunc.errors import GenefuncError
 from genefunc.sequences import diamond, embedded
 
-needs_diamond = pytest.mark.skipif(not diamond.is_installed(), reason="DIAMOND is not installed")
+needs_diamond = pytest.mark.skipif(not shutil.which("diamond"), reason="DIAMOND is not installed")
 both = pytest.mark.parametrize("engine", [embedded, pytest.param(diamond, marks=needs_diamond)])
 
 

@@ -21,7 +21,7 @@ PAPERS_STAGES = [
 ]
 
 
-@pytest.fixture(params=["genefunc", "report"])
+@pytest.fixture(params=["genefunc", "report", "diamond", "pyopal"])
 def name(request):
     return request.param
 
@@ -29,7 +29,9 @@ def name(request):
 @pytest.fixture
 def pins(name):
     environment = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())
-    return dict(spec.split("=") for spec in environment["dependencies"])
+    specs = environment["dependencies"]
+    specs += specs.pop()["pip"] if isinstance(specs[-1], dict) else []
+    return dict(re.split("=+", spec) for spec in specs)
 
 
 @pytest.fixture
@@ -37,6 +39,7 @@ def by_pypi_name(pins):
     return {package.removesuffix("-base"): version for package, version in pins.items()}
 
 
+@pytest.mark.parametrize("name", ["genefunc", "report"])
 def test_the_lock_was_made_from_these_pins(name, pins):
     lines = (ROOT / f"envs/{name}.linux-64.pin.txt").read_text().splitlines()[1:]
     locked = {line.removeprefix("conda-forge::").rpartition("=")[0] for line in lines}
@@ -47,13 +50,15 @@ def test_the_pins_are_versions_that_the_package_accepts(by_pypi_name):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     wanted = map(Requirement, [*project["dependencies"], "python" + project["requires-python"]])
     ranges = {requirement.name: requirement.specifier for requirement in wanted}
-    for package in by_pypi_name.keys() - {"llvmlite"}:  # numba chooses its version
+    for package in by_pypi_name.keys() - {"llvmlite", "diamond", "pip"}:  # none is a requirement
         assert by_pypi_name[package] in ranges[package], package
 
 
 def test_the_environment_has_all_that_its_rules_import(name, by_pypi_name):
     providers = packages_distributions().items()
-    pinned = {module for module, names in providers if names[0].lower() in by_pypi_name}
+    pinned = {
+        module for module, names in providers if names[0].lower().replace("_", "-") in by_pypi_name
+    }
     available = {"genefunc", "pydantic_core", *pinned, *sys.stdlib_module_names}
     stages = re.findall(rf'/{name}\.yaml"(?:(?!\nrule ).)*?run}} ([\w.]+):', RULES, re.DOTALL)
     assert stages

@@ -12,6 +12,7 @@ from genefunc.errors import GenefuncError
 from genefunc.version import __version__
 
 COMMANDS = [
+    "annotate",
     "init",
     "check",
     "run",

@@ -22,6 +22,10 @@ def add_study(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "study", type=study_file, help="the study's YAML file, or `example` for the bundled one"
     )
+    add_out(parser)
+
+
+def add_out(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out",
         type=Path,
@@ -33,10 +37,14 @@ def add_study(parser: argparse.ArgumentParser) -> None:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_study(parser)
+    add_options(parser)
+    parser.epilog = "Snakemake's other options, such as --dry-run, follow the study."
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(snakemake_options=[])
     for (*short, name), (value, text) in COMMON_OPTIONS.items():
         parser.add_argument(*short, name, action="append", default=[], metavar=value, help=text)
-    parser.epilog = "Snakemake's other options, such as --dry-run, follow the study."
 
 
 def run(args: argparse.Namespace) -> int:

@@ -16,7 +16,7 @@ from genefunc.model.traits import Traits
 from genefunc.store.objects import Training, dataset_parts
 
 if TYPE_CHECKING:
-    from genefunc.study.settings import Settings
+    from genefunc.study.schema import Study
 
 Item = TypeVar("Item")
 
@@ -57,7 +57,7 @@ class PlanBuilder(JobList):
     """The jobs of one study. `traits` describes each of its `tables`."""
 
     inputs: Inputs
-    settings: "Settings"
+    settings: "Study"
     traits: dict[str, Traits] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

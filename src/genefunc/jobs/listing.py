@@ -60,6 +60,7 @@ class JobList:
         memory_mb: float = 0,
         disk_mb: float = 0,
         thread_mb: float = 0,
+        is_shared: bool = False,
     ) -> str:
         """Add a job and return its folder. Estimates leave out the start of the interpreter.
 
@@ -80,6 +81,7 @@ class JobList:
             memory_mb=float(memory_mb) + self.start_up_mb,
             disk_mb=float(disk_mb),
             thread_mb=float(thread_mb),
+            is_shared=is_shared,
         )
         return self.jobs.setdefault(job.name, job).output
 

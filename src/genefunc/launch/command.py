@@ -10,6 +10,7 @@ from typing import NoReturn
 from genefunc.errors import GenefuncError
 from genefunc.launch.machine import CACHE, has_user_cache
 from genefunc.paths import PROFILES, SNAKEFILE
+from genefunc.store import cache
 
 CHOOSING_CORES = ("-c", "--cores", "-j", "--jobs", "-e", "--executor")
 SITE_RESOURCES = {"account": "slurm_account", "partition": "slurm_partition", "qos": "qos"}
@@ -53,6 +54,8 @@ def become_snakemake(config: Mapping[str, object], out: Path, options: Sequence[
         (out / ".snakemake").mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise GenefuncError(f"Cannot write to {out.absolute()}: {error.strerror}.") from None
+    if cache.VARIABLE in os.environ:  # Relative folders start here, and Snakemake works elsewhere.
+        os.environ[cache.VARIABLE] = os.pathsep.join(map(str, cache.cache_folders()))
     if not has_user_cache():
         os.environ["XDG_CACHE_HOME"] = str(out.absolute() / CACHE)
     sys.stdout.flush()

@@ -14,6 +14,7 @@ from genefunc.model.inputs import Inputs
 from genefunc.pipeline import make_plan
 from genefunc.results import Results, open_results
 from genefunc.steps.publish import plan_publication
+from genefunc.store import cache
 from genefunc.store.index import INDEX
 from genefunc.study.schema import Study
 from genefunc.study.settings import Settings
@@ -22,7 +23,8 @@ from genefunc.study.settings import Settings
 def describe_forecast(inputs: Inputs, study: Study, out: Path) -> str:
     builder = make_plan(inputs, study, out)
     plan_publication(builder)
-    pending = builder.plan().pending(out)
+    plan = builder.plan()
+    pending = plan.pending(out, cache.cached_jobs(plan, out))
     if damaged := damaged_folders(out, remember=False):
         return f"A run would make again what is damaged: {', '.join(map(str, damaged))}."
     if not pending:

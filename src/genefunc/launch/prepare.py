@@ -20,6 +20,7 @@ from genefunc.launch.folder import (
 )
 from genefunc.papers.catalogue import Paper
 from genefunc.readers.downloads import fetch_inputs
+from genefunc.store import cache
 from genefunc.store.digests import digest, file_checksum
 from genefunc.store.folders import DamagedFileError
 from genefunc.store.plan import PLAN, Plan
@@ -85,6 +86,8 @@ def _prepare(
             plan.save(out)
         except OSError as error:
             raise GenefuncError(f"Could not write to {out.absolute()}: {error}.") from error
+    if write:
+        cache.adopt(plan, out)
     return plan, notes
 
 

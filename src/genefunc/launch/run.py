@@ -25,6 +25,7 @@ from genefunc.launch.options import only_looks
 from genefunc.launch.progress import duration
 from genefunc.paths import JOB_SCRIPT, PACKAGE
 from genefunc.progress import Step, aside
+from genefunc.store import cache
 from genefunc.store.folders import STORE, read_manifest
 from genefunc.store.index import INDEX
 from genefunc.store.plan import Job, Plan, folders_in
@@ -107,6 +108,9 @@ class Run:
         if jobs and not machine.has_compiled(self.out):
             lines.append("The first run also compiles the numerical kernels, for about a minute.")
         self.logger.info("\n".join(lines), extra={"genefunc_jobs": jobs})
+        # Even a run that fails may have prepared a reference. The lines below move the cache.
+        os.environ[cache.VARIABLE] = os.pathsep.join(map(str, cache.cache_folders()))
+        atexit.register(cache.share, self.plan, self.out.absolute())
         if self.snakemake.is_cluster:
             _refuse_if_unquotable(Path.cwd(), self.out, PACKAGE)
             # Snakemake and the jobs cache things, and a node's home may be read-only or absent.

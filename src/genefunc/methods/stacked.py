@@ -13,6 +13,7 @@ from genefunc.learners.stacked.kernels import weight_table
 from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.sizes import MOST_KEPT_VOTES, WEIGHING_GENES, Sizes
 from genefunc.methods import Method, plan_method
+from genefunc.methods._carry_over import plan_carry_over
 from genefunc.progress import Step
 from genefunc.steps.views import plan_views, read_views
 from genefunc.store.folders import new_folder, remove
@@ -31,9 +32,14 @@ SUREST = 1e-3
 
 
 def plan(builder: PlanBuilder) -> list[str]:
+    if not builder.settings.learns_from_data:
+        builder.parts["forecast"] = carried = plan_carry_over(builder)
+        return [carried]
     training = {"training": builder.training_folder}
     has_time_courses = any(dataset.is_time_course for dataset in builder.datasets.values())
     tables = {"rules": plan_method(builder, "rules")} if has_time_courses else {}
+    if builder.inputs.sequences:
+        tables["references"] = [plan_carry_over(builder)]
     stacked = builder.add(
         "stacked",
         stack,

@@ -59,6 +59,64 @@ class NetworkInputs:
 
 
 @dataclass(frozen=True)
+class ReferenceInputs:
+    """All of a study's references as one.
+
+    Attributes
+    ----------
+    proteins
+        Indexed by sorted ID, with the columns `name`, `description`, `taxon`, `species` and
+        `sequence`. Those that the study leaves out are here too, so that studies share a search.
+    labels
+        Of the proteins that the study uses.
+    """
+
+    proteins: pd.DataFrame
+    labels: Labels
+
+
+@dataclass(frozen=True)
+class SequenceInputs:
+    """What labels are carried over from, and to.
+
+    Attributes
+    ----------
+    proteins
+        Indexed by the sorted IDs of the genes that have one, with the columns `protein`,
+        `description`, `length`, `taxon` and `sequence`.
+    terms
+        The sorted IDs of the terms to score.
+    lineages
+        Each `taxon` of a protein, here or in the reference, with each `ancestor` and its `rank`.
+    """
+
+    proteins: pd.DataFrame
+    reference: ReferenceInputs
+    terms: pd.Index
+    lineages: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class TaxonInputs:
+    """The organism, and what it cannot have.
+
+    Attributes
+    ----------
+    number, name
+        The study's taxon, or else the narrowest that holds all its proteins.
+    constraints
+        With the columns `subject`, `relation` (`only_in`, `never_in` or `union_of`) and `taxon`.
+    ruled_out
+        The terms that the constraints rule out for every gene.
+    """
+
+    number: int
+    name: str
+    constraints: pd.DataFrame
+    ruled_out: pd.Index
+
+
+@dataclass(frozen=True)
 class Inputs:
     """Everything that a study's files say.
 
@@ -72,7 +130,8 @@ class Inputs:
     later_labels
         The same from `evaluation.later_annotations`, if the study has them.
     terms
-        The sorted IDs of the terms to model, chosen on training genes alone. Never a root.
+        The sorted IDs of the terms to model, chosen on training genes alone. Never a root. Empty
+        in a study without annotations.
     datasets
         By name, before preprocessing.
     dropped
@@ -94,6 +153,8 @@ class Inputs:
     network: NetworkInputs | None = None
     names: pd.DataFrame | None = None
     rescued: pd.DataFrame = field(default_factory=pd.DataFrame)
+    sequences: SequenceInputs | None = None
+    taxon: TaxonInputs | None = None
 
     @property
     def training_labels(self) -> Labels:

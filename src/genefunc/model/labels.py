@@ -81,6 +81,12 @@ class Labels:
         used = ontology.with_ancestors(rows["term"].unique())
         return cls(genes, used, rows, negations or Negations.none())
 
+    @classmethod
+    def none(cls, genes: pd.Index, ontology: Ontology) -> "Labels":
+        """Of genes that nobody has annotated."""
+        rows = pd.DataFrame(columns=["gene", "term", "evidence"], dtype=str)
+        return cls.of(genes, ontology, rows.assign(date=np.array([], "datetime64[us]")))
+
     def where(self, kept: pd.Series | np.ndarray) -> "Labels":
         """The labels that the marked rows of `annotations` give, with all the negations."""
         return Labels.of(self.genes, self.ontology, self.annotations[kept], self.negations)

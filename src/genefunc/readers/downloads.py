@@ -2,13 +2,16 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping
+import shutil
+import time
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from genefunc.errors import GenefuncError, InputError, InputErrors
+from genefunc.store import cache
 from genefunc.store.digests import file_checksum
-from genefunc.store.folders import atomically, read_json, write_json
+from genefunc.store.folders import atomically, read_json, read_manifest, write_json
 from genefunc.study.files import File
 from genefunc.study.schema import Study
 
@@ -44,7 +47,9 @@ def fetch_inputs(
 
         read_inputs(study.with_paths(paths))
 
-    paths = fetch_files(study.files(), folder, read, refresh, pin, accept_loss)
+    of_reference = ("references.", "ontology", "taxon_constraints.") if study.references else ()
+    shared = [role for role in study.files() if role.startswith(of_reference)]
+    paths = fetch_files(study.files(), folder, read, refresh, pin, accept_loss, shared)
     return study.with_paths(paths) if paths else study
 
 
@@ -55,6 +60,7 @@ def fetch_files(
     refresh: bool = False,
     pin: bool = True,
     accept_loss: bool = False,
+    shared: Collection[str] = (),
 ) -> dict[str, Path]:
     """For each role whose file is a URL, its copy in `folder`, which is made only if needed.
 
@@ -68,6 +74,8 @@ def fetch_files(
         If false, what is pinned stays so, and other files are kept only to save a later transfer.
     accept_loss
         Take a new release however many rows it has lost.
+    shared
+        The roles whose copies lie in the shared cache, so that other studies need no transfer.
     """
     files = {role: file for role, file in files.items() if isinstance(file.path, str)}
     if not files:
@@ -76,11 +84,17 @@ def fetch_files(
     before = _read_record(folder)
     pins = {key: old for key, old in before.items() if old.pinned}
     fetched: dict[str, Download] = {}
+    # A URL with a password or an access key is not for other users.
+    public = {_key(f) for role, f in files.items() if role in shared and f.location == f.path}
     try:
         errors = []
         for key, file in {_key(file): file for file in files.values()}.items():
             try:
-                fetched[key] = _fetch(file, folder, before.get(key), refresh)
+                cached = _link_cached(key, folder) if key in public - pins.keys() else None
+                if cached and not refresh:
+                    fetched[key] = cached
+                else:
+                    fetched[key] = _fetch(file, folder, cached or before.get(key), refresh)
             except InputError as error:
                 errors.append(error)
         if errors:
@@ -92,9 +106,37 @@ def fetch_files(
                 _refuse_losses(files, folder, pins, fetched)
         if pin:
             pins |= {key: replace(new, pinned=True) for key, new in fetched.items()}
+            for key in public:
+                _share(key, fetched[key], folder)
     finally:
         _settle(folder, before, fetched, pins)
     return paths
+
+
+def _link_cached(key: str, folder: Path) -> Download | None:
+    """The release that any study fetched last."""
+    entries = [(read_manifest(entry), entry) for entry in cache.entries(f"download-{key}-*")]
+    if not entries:
+        return None
+    facts, entry = max(entries, key=lambda pair: pair[0]["time"])
+    download = Download(**facts["download"])
+    _link(entry, download, folder)
+    return download
+
+
+def _share(key: str, download: Download, folder: Path) -> None:
+    """Move a copy that has been read into the cache, and leave a link to it."""
+    if not (path := folder / download.name).is_symlink():
+        facts = {"download": asdict(replace(download, pinned=False)), "time": time.time()}
+        name = f"download-{key}-{download.sha256[:20]}"
+        if entry := cache.add(name, lambda new: shutil.copyfile(path, new / path.name), facts):
+            _link(entry, download, folder)
+
+
+def _link(entry: Path, download: Download, folder: Path) -> None:
+    name = Path(download.name).name
+    with atomically(folder / name) as scratch:
+        scratch.symlink_to(entry / name)
 
 
 def _read_candidates(

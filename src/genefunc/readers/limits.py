@@ -16,6 +16,9 @@ WORKBOOK_CELLS = 20 * 10**6
 WORKBOOK_BYTES = 10**9
 GENES = 300_000
 TERMS = 500_000
+PROTEINS = 2_000_000
+PROTEIN_LENGTH = 100_000
+RESIDUES = 10**9
 GENE_LIST_BYTES = 20 * 10**6
 DATABASE_BYTES = 10**9
 """An ontology or a database of enzymes as text, unpacked."""

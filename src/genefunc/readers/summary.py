@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from genefunc.model.inputs import Inputs, Source
+from genefunc.model.inputs import Inputs, SequenceInputs, Source
 from genefunc.readers.log import counted
 
 _WIDTH = 100
@@ -30,6 +30,8 @@ def describe_sources(sources: Sequence[Source], brief: bool = False) -> str:
 def describe_terms(inputs: Inputs) -> str:
     """The genes to score and the terms to model."""
     training, tests = inputs.training_labels, inputs.genes["is_test"].sum()
+    if inputs.sequences and not (inputs.datasets and len(inputs.terms)):
+        return _describe_transfer(len(inputs.genes), inputs.sequences)
     sizes = training.sizes[inputs.terms]
     aspects = training.ontology.terms["aspect"][inputs.terms].value_counts().sort_index()
     return "\n".join(
@@ -38,6 +40,20 @@ def describe_terms(inputs: Inputs) -> str:
             f"Of the others, {training.annotated.sum():,} are annotated.",
             f"To model: {counted(len(sizes), 'term')} with {sizes.min():,} to {sizes.max():,} "
             "training genes.",
+            *(f"  {count:>6,} {aspect}" for aspect, count in aspects.items()),
+        ]
+    )
+
+
+def _describe_transfer(genes: int, sequences: SequenceInputs) -> str:
+    labels = sequences.reference.labels
+    aspects = labels.ontology.terms["aspect"].reindex(sequences.terms).value_counts().sort_index()
+    return "\n".join(
+        [
+            f"To score: {counted(genes, 'gene')}, of which {len(sequences.proteins):,} have a "
+            "protein.",
+            f"To carry over: {counted(aspects.sum(), 'term')}, from "
+            f"{counted(len(labels.genes), 'reference protein')}.",
             *(f"  {count:>6,} {aspect}" for aspect, count in aspects.items()),
         ]
     )

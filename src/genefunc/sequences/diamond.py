@@ -24,10 +24,6 @@ _FIELDS = {
 _PERCENTAGES = ["identity", "query_coverage", "subject_coverage"]
 
 
-def is_installed() -> bool:
-    return shutil.which("diamond") is not None
-
-
 def search(
     queries: Sequence[str],
     subjects: Sequence[str],
@@ -36,7 +32,7 @@ def search(
     scratch: Path | None = None,
 ) -> pd.DataFrame:
     """The `most` best hits of each query. DIAMOND's files lie under `scratch` meanwhile."""
-    if not is_installed():
+    if not shutil.which("diamond"):
         raise GenefuncError(
             "The study says `search: diamond`, but there is no `diamond` on the PATH. Install it, "
             "run with `--sdm conda`, or set `search: embedded`."

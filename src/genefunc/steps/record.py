@@ -7,10 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from genefunc.jobs.builder import PlanBuilder
+from genefunc.model.inputs import SequenceInputs, TaxonInputs
 from genefunc.steps.preprocess import plan_datasets
 from genefunc.store.folders import is_whole
 from genefunc.store.index import read_index
-from genefunc.store.objects import label_parts
+from genefunc.store.objects import Parts, label_parts
 from genefunc.study.schema import Study
 
 
@@ -29,9 +30,21 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
     parts["datasets"] = plan_datasets(builder)
     if inputs.names is not None:
         parts["names"] = builder.snapshot("names", {"names": inputs.names})
+    if inputs.taxon:
+        parts["taxon"] = builder.snapshot("taxon", _taxon_parts(inputs.taxon, inputs.sequences))
     builder.store_traits()
     if previous := _previous_run(builder, out):
         parts["previous"] = previous
+
+
+def _taxon_parts(taxon: TaxonInputs, sequences: SequenceInputs | None) -> Parts:
+    parts = {
+        "taxon": pd.DataFrame({"taxon": [taxon.number], "name": [taxon.name]}),
+        "ruled_out": pd.DataFrame({"term": taxon.ruled_out}),
+    }
+    if sequences:
+        parts["proteins"] = sequences.proteins.drop(columns="sequence").reset_index()
+    return parts
 
 
 def resolved(study: Study) -> str:

@@ -1,6 +1,6 @@
 """The jobs of a run. Reading a plan is cheap, because every cluster job does it."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,8 @@ class Job:
         Estimates for one core.
     thread_mb
         The memory that each further thread adds.
+    is_shared
+        Whether the job depends on a reference alone, so that the shared cache may keep its folder.
     """
 
     rule: str
@@ -42,6 +44,7 @@ class Job:
     memory_mb: float
     disk_mb: float
     thread_mb: float = 0
+    is_shared: bool = False
 
     @property
     def output(self) -> str:
@@ -105,11 +108,14 @@ class Plan:
         except (KeyError, TypeError) as error:
             raise DamagedFileError(out / PLAN, error) from error
 
-    def pending(self, out: Path) -> list[Job]:
-        """The jobs that have to run before the results are published, the last first."""
+    def pending(self, out: Path, ready: Container[str] = ()) -> list[Job]:
+        """The jobs that have to run before the results are published, the last first.
+
+        `ready` names jobs whose folders can be had without running them.
+        """
         wanted, pending = set(self.results), []
         for job in reversed(self.jobs.values()):
-            if job.output in wanted and not (out / job.output).exists():
+            if job.output in wanted and job.name not in ready and not (out / job.output).exists():
                 wanted.update(job.input_folders)
                 pending.append(job)
         is_shown = not pending and is_published(out, self.target.output)

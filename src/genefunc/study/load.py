@@ -105,12 +105,13 @@ def _explain(error: ErrorDetails) -> tuple[Keys, str]:
         return keys, f"unknown key {keys[-1]!r}{place}; {_suggestion(keys)}"
     keys = tuple(key for key in keys if key not in ("[key]", "constrained-int", "str"))
     if error["type"] == "missing":
-        return keys, f"the key {'.'.join(keys)} is missing"
+        hint = "; for a genome with none, see `genefunc annotate`" * (keys == ("annotations",))
+        return keys, f"the key {'.'.join(keys)} is missing{hint}"
     cause = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if error["type"] in ("model_type", "dict_type"):
         cause = "should hold keys and their values"
     given = "" if isinstance(error["input"], dict | list) else f" (found {error['input']!r:.80})"
-    return keys, f"{'.'.join(keys)}: {cause}{given}"
+    return keys, f"{'.'.join(keys)}: {cause}{given}".removeprefix(": ")
 
 
 def _suggestion(keys: Keys) -> str:

@@ -1,10 +1,12 @@
 """A study: what to read, and what to compute from it."""
 
+import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
+from pydantic_core import PydanticKnownError
 
 from genefunc.study.datasets import DatasetFile, DatasetName, PathwayFile
 from genefunc.study.files import (
@@ -16,8 +18,19 @@ from genefunc.study.files import (
     Url,
 )
 from genefunc.study.network import NetworkSettings
+from genefunc.study.sequences import (
+    ConstraintFile,
+    ProteinFile,
+    ReferenceFiles,
+    ReferenceName,
+    Search,
+    Taxon,
+)
 from genefunc.study.settings import Section, Settings
 from genefunc.study.sources import Annotations, GeneTable, MappingTable, Names, OntologyFile
+
+FROM_REFERENCES = ["stacked", "homology", "best_hit"]
+"""The methods that need neither annotations nor datasets."""
 
 
 class TermChoice(Section):
@@ -66,21 +79,88 @@ class Study(Settings):
     data_folder: Location | None = None
     """The folder from which relative paths start. By default, that of the study's file."""
     genes: GeneTable | None = None
-    """The genes to score, with their other names. By default, every gene with data."""
+    """The genes to score, with their other names. By default those of `proteins`, or else every
+    gene with data."""
     mappings: Annotated[list[MappingTable], AS_LIST] = Field([])
     """Tables in which a row lists identifiers of one gene, its transcripts or its proteins."""
     ontology: OntologyFile
     """An OBO file."""
-    annotations: Annotations
+    proteins: ProteinFile | None = None
+    """The genes' proteins, which are searched against the `references`."""
+    taxon: Taxon | None = None
+    """The organism's scientific name or NCBI number. A protein's `OX=` overrides it."""
+    taxon_constraints: Annotated[list[ConstraintFile], AS_LIST] = Field([], max_length=20)
+    """GO's constraints. The terms that they rule out for the taxon are not predicted."""
+    references: dict[ReferenceName, ReferenceFiles] = Field({}, max_length=200)
+    """Annotated proteins, by name. With them, `annotations` and `datasets` may be left out."""
+    search: Search | None = None
+    """What finds the homologs. By default `diamond`, which is faster, if it is installed."""
+    proteins_per_job: int | None = Field(None, ge=1)
+    """Proteins in one search job. By default, as many as make a job last minutes."""
+    annotations: Annotations | None = Field(None, validate_default=True)
     """The known annotations: a file, or a list of files to merge."""
     terms: TermChoice = TermChoice()
     """Which terms to model."""
-    datasets: dict[DatasetName, DatasetFile] = Field(min_length=1, max_length=500)
+    datasets: dict[DatasetName, DatasetFile] = Field({}, max_length=500, validate_default=True)
     """The evidence, by name."""
     evaluation: Evaluation = Evaluation()
     """What to judge the predictions on. By default no gene is held out."""
     network: Network | None = None
     """Also learn which pairs of genes work in one pathway."""
+
+    @property
+    def learns_from_data(self) -> bool:
+        """If not, all that is predicted comes from the references."""
+        return bool(self.annotations and self.datasets)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_that_can_run(cls, given: Any) -> Any:
+        if not (isinstance(given, Mapping) and (given.get("references") or given.get("proteins"))):
+            return given
+        learns = given.get("annotations") and given.get("datasets")
+        methods = {} if learns else {"methods": FROM_REFERENCES}
+        return {"search": "diamond" if shutil.which("diamond") else "embedded", **methods, **given}
+
+    @field_validator("annotations", "datasets")
+    @classmethod
+    def _needed_without_references(cls, value: Any, info: ValidationInfo) -> Any:
+        if not value and info.data.get("references") == {} and not info.data.get("proteins"):
+            raise PydanticKnownError("missing")
+        return value
+
+    @model_validator(mode="after")
+    def _every_key_has_a_use(self) -> Self:
+        sequences = self.proteins or self.search or self.proteins_per_job
+        held_out = self.evaluation.test_genes or self.evaluation.test_share
+        by_size = self.terms != TermChoice(only=self.terms.only, aspects=self.terms.aspects)
+        others = ", ".join(name for name in self.methods if name not in FROM_REFERENCES)
+        faults = {
+            "`references` need the study's own `proteins`": self.references and not self.proteins,
+            "`proteins` and `search` need `references`; `genefunc annotate` writes them": (
+                sequences and not self.references
+            ),
+            "the methods `homology` and `best_hit` need `references`": (
+                {"homology", "best_hit"} & set(self.methods) and not self.references
+            ),
+            "`taxon_constraints` need a `taxon`": (
+                self.taxon_constraints and self.taxon is None and not self.proteins
+            ),
+            f"methods: {others} cannot run without `annotations` and `datasets`": (
+                others and not self.learns_from_data
+            ),
+            "`network` needs `annotations` and `datasets`": (
+                self.network and not self.learns_from_data
+            ),
+            "without `annotations` there is nothing to hold out; give known annotations as "
+            "`evaluation.later_annotations`": held_out and not self.annotations,
+            "without `annotations`, `terms` takes only `only` and `aspects`": (
+                by_size and not self.annotations
+            ),
+        }
+        if found := [cause for cause, is_found in faults.items() if is_found]:
+            raise ValueError("; and ".join(found))
+        return self
 
     @model_validator(mode="after")
     def _network_names_datasets(self) -> Self:
@@ -92,7 +172,7 @@ class Study(Settings):
 
     @model_validator(mode="after")
     def _mappings_lead_somewhere(self) -> Self:
-        if self.mappings and not self.genes:
+        if self.mappings and not (self.genes or self.proteins):
             raise ValueError("mappings need a `genes` table, to whose IDs they lead")
         return self
 

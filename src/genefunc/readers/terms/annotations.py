@@ -19,12 +19,15 @@ from genefunc.readers.terms.formats import read_format, recognise_format
 from genefunc.readers.terms.gaf import is_gaf, is_gpad, read_gaf, read_gpad
 from genefunc.readers.terms.own_table import read_own_table
 from genefunc.readers.terms.vocabulary import Vocabulary
+from genefunc.readers.uniprot import is_uniprot_text, read_go_lines
 from genefunc.study.sources import AnnotationFile
 
 
 def read_annotation_rows(
     file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vocabulary
 ) -> pd.DataFrame:
+    if not file.format and is_uniprot_text(file, log):
+        return read_go_lines(file, log)
     table, stated = open_table(file, log, names), file.format
     if table.ragged:
         log.source.format = "GMT"

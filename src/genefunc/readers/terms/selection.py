@@ -8,6 +8,7 @@ import pandas as pd
 from genefunc.errors import InputError
 from genefunc.model.go import ASPECTS
 from genefunc.model.labels import Labels
+from genefunc.model.ontology import Ontology
 from genefunc.readers.genes.columns import gene_column, open_table
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import FileLog, counted, examples
@@ -78,14 +79,9 @@ def choose_terms(
     """The terms with enough training genes, and never a root."""
     ontology = training.ontology
     is_direct = training.direct.sum(axis=0) >= choice.min_direct
-    sizes = training.sizes[is_direct & ~ontology.ids.isin(ontology.roots)]
-    if choice.aspects is not None:
-        sizes = sizes[
-            ontology.terms["aspect"][sizes.index].isin(_aspects(choice.aspects, vocabulary))
-        ]
-    wanted = None if choice.only is None else _named_terms(choice.only, vocabulary)
-    if wanted is not None:
-        sizes = sizes[sizes.index.isin(wanted)]
+    allowed = allowed_terms(choice, ontology, vocabulary)
+    sizes = training.sizes[is_direct & ontology.ids.isin(allowed)]
+    wanted = named_terms(choice.only or [], vocabulary)
     terms = sizes.index[sizes.between(choice.min_genes, choice.max_genes or np.inf)]
     bounds = (
         f"{choice.min_genes} {f'to {choice.max_genes}' if choice.max_genes else 'or more'} "
@@ -102,7 +98,17 @@ def choose_terms(
     return terms
 
 
-def _named_terms(given: list[str], vocabulary: Vocabulary) -> set[str]:
+def allowed_terms(choice: TermChoice, ontology: Ontology, vocabulary: Vocabulary) -> pd.Index:
+    """Those that `only` and `aspects` allow, whatever their size, and never a root."""
+    allowed = ~ontology.ids.isin(ontology.roots)
+    if choice.aspects is not None:
+        allowed &= ontology.terms["aspect"].isin(_aspects(choice.aspects, vocabulary)).to_numpy()
+    if choice.only is not None:
+        allowed &= ontology.ids.isin(named_terms(choice.only, vocabulary))
+    return ontology.ids[allowed]
+
+
+def named_terms(given: list[str], vocabulary: Vocabulary) -> set[str]:
     terms = {vocabulary.live(term) for text in given for term in vocabulary.ids_in(text)}
     if unknown := sorted(terms - vocabulary.aspects.keys()):
         raise InputError("terms.only", f"the ontology has no live term {examples(unknown, 10)}")

@@ -1,0 +1,104 @@
+"""The study that `genefunc annotate` writes from its options."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from genefunc.errors import GenefuncError
+from genefunc.paths import RESOURCES
+from genefunc.store.digests import digest
+from genefunc.store.folders import atomically
+from genefunc.study.load import load_study, parse_study
+
+SWISS_PROT = (
+    "https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/"
+    "uniprot_sprot.dat.gz"
+)
+GO = "https://current.geneontology.org/ontology"
+EXAMPLE = RESOURCES / "proteome" / "study.yaml"
+_HEADING = (
+    "# Written by `genefunc annotate` ({}).\n"
+    "# Once you have edited it, give it to `genefunc run` with the same --out.\n"
+)
+
+
+def write_study(
+    path: Path,
+    proteins: str,
+    taxon: str | None,
+    gff: str | None,
+    reference: list[list[str]],
+    ontology: str | None,
+    taxon_constraints: list[str],
+    search: str | None,
+) -> None:
+    """Replace no study but an unedited one of an earlier `annotate`."""
+    keys: dict[str, Any] = {"proteins": _place(proteins)}
+    if proteins == "example" and not Path(proteins).exists():
+        keys = _example()
+    given = {
+        "genes": gff and _place(gff),
+        "taxon": taxon is not None and _number(taxon),
+        "ontology": ontology and _place(ontology),
+        "references": _references(reference),
+        "taxon_constraints": [_place(file) for file in taxon_constraints],
+        "search": search,
+    }
+    keys |= {key: value for key, value in given.items() if value}
+    if not ("references" in keys and "ontology" in keys):
+        imports = ["go-computed-taxon-constraints", "go-taxon-groupings"]
+        keys.setdefault("ontology", f"{GO}/go-basic.obo")
+        both = {"proteins": SWISS_PROT, "annotations": SWISS_PROT}
+        keys.setdefault("references", {"swissprot": both})
+        keys.setdefault("taxon_constraints", [f"{GO}/imports/{name}.obo" for name in imports])
+    keys["search"] = parse_study(keys, Path.cwd(), "genefunc annotate").search
+    _write(path, yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, width=1000))
+    print(f"Wrote {path}, with `search: {keys['search']}`.", file=sys.stderr)
+
+
+def _place(given: str) -> str:
+    """Absolute, since the study's paths would start from the results folder."""
+    return given if "://" in given else str(Path(given).expanduser().absolute())
+
+
+def _example() -> dict[str, Any]:
+    study = load_study(EXAMPLE)
+    return study.model_dump(mode="json", exclude_unset=True, exclude={"methods", "search"})
+
+
+def _number(taxon: str) -> int:
+    """A name is looked up once, and the user sees what it was taken for."""
+    from genefunc.sequences.taxonomy import describe, find_taxon
+
+    number = find_taxon(taxon)
+    print(f"The taxon is {describe(number)}.", file=sys.stderr)
+    return number
+
+
+def _references(pairs: list[list[str]]) -> dict[str, dict[str, str]]:
+    references: dict[str, dict[str, str]] = {}
+    for number, (proteins, annotations) in enumerate(pairs, 1):
+        name = re.sub(r"[^\w-]", "_", Path(proteins).name.partition(".")[0])[:40]
+        name = f"{name}_{number}" if name in references or not name else name
+        references[name] = {"proteins": _place(proteins), "annotations": _place(annotations)}
+    return references
+
+
+def _write(path: Path, body: str) -> None:
+    """The heading holds a digest of the rest, which shows whether anybody has edited it."""
+    try:
+        if path.exists():
+            text = path.read_text(encoding="utf-8", errors="replace")
+            earlier = "".join(text.splitlines(keepends=True)[2:])
+            if text != _HEADING.format(digest(earlier)) + earlier:
+                raise GenefuncError(
+                    f"{path} has been edited, or was not written by `genefunc annotate`. Run it "
+                    f"with `genefunc run {path} --out {path.parent}`, or give another --out."
+                )
+        with atomically(path) as scratch:
+            scratch.write_text(_HEADING.format(digest(body)) + body, encoding="utf-8")
+    except OSError as error:
+        raise GenefuncError(f"Cannot write {path}: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Proteins and their taxa, references, and taxon constraints."""

@@ -1,0 +1,106 @@
+"""Studies with references, from their files to their results."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import yaml
+from proteomes import CYTOSOL, FAMILIES, NUCLEUS, function_of, write_proteome_study
+from studies import edit_study, run_jobs, run_study, term, write_rows, write_study
+
+import genefunc
+from genefunc.store import cache
+from genefunc.store.plan import Plan
+
+GENES = [f"g{family}" for family in range(FAMILIES)]
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    study = write_proteome_study(tmp_path_factory.mktemp("beetle"), proteins_per_job=5)
+    results = run_study(study)
+    cache.share(Plan.load(results.folder), results.folder)
+    return study, results
+
+
+def rules_run(study, out):
+    return [job.rule for job, _ in run_jobs(study, out)]
+
+
+def test_each_method_finds_each_familys_function(finished):
+    results = finished[1]
+    assert results.methods == ["stacked", "homology", "best_hit"]
+    assert len(results.parts["hits"]) == 3
+    functions = [function_of(family) for family in range(FAMILIES)]
+    for method in results.methods:
+        scores = results.scores(method, functions)
+        assert scores.loc[GENES].idxmax(axis=1).tolist() == functions
+        assert scores.loc["g99"].max() < 0.5
+
+
+def test_another_study_adopts_the_prepared_reference_and_obeys_its_own_taxon(finished, tmp_path):
+    study = write_proteome_study(tmp_path, taxon=909932)
+    ran = rules_run(study, tmp_path / "results")
+    assert "reference_model" not in ran and ran.count("embedded_search") == 1
+    assert finished[1].scores().loc["g0", NUCLEUS] > 0.5
+    scores = genefunc.open_results(tmp_path / "results").scores()
+    assert NUCLEUS not in scores and scores.loc["g1", CYTOSOL] > 0.5
+
+
+def test_leaving_out_a_taxon_needs_a_new_model_but_no_new_search_of_the_reference(
+    finished, tmp_path
+):
+    own = {"proteins": "reference.faa", "annotations": "reference.tsv", "without_taxa": [7227]}
+    study = write_proteome_study(tmp_path, references={"own": own})
+    ran = rules_run(study, tmp_path / "results")
+    assert "reference_model" in ran and ran.count("embedded_search") == 1
+    results = genefunc.open_results(tmp_path / "results")
+    assert 7227 not in set(results.read("reference", "proteins")["taxon"])
+
+
+def test_adding_a_dataset_scores_nothing_again(finished, tmp_path):
+    study = shutil.copytree(finished[0].parent, tmp_path / "copy") / "study.yaml"
+    write_rows(study.parent / "sets.tsv", [(f"g{n}.t1", f"D{n % 3}") for n in range(FAMILIES)])
+    edit_study(study, datasets={"domains": {"kind": "sets", "path": "sets.tsv"}})
+    ran = rules_run(study, study.parent / "results")
+    assert "graph" in ran and not {"embedded_search", "carry_over", "homology"} & set(ran)
+    sources = genefunc.open_results(study.parent / "results").sources
+    assert "changes no probability" in str([source.warnings for source in sources])
+
+
+def test_a_curated_study_does_not_see_its_own_species_in_a_reference(tmp_path):
+    study = write_proteome_study(tmp_path, taxon=4932, annotations="own.tsv")
+    write_rows(tmp_path / "own.tsv", [(name, NUCLEUS) for name in GENES[::2]])
+    write_rows(tmp_path / "sets.tsv", [(name, f"D{n % 3}") for n, name in enumerate(GENES)])
+    datasets = {"domains": {"kind": "sets", "path": "sets.tsv"}}
+    edit_study(study, datasets=datasets, methods=["stacked", "homology"])
+    results = run_study(study)
+    assert set(results.read("reference", "proteins")["taxon"]) == {9606, 10090, 7227, 83333}
+    assert results.scores("homology")[NUCLEUS].nlargest(6).index.isin(GENES[::2]).all()
+    (stacked,) = (job for job in Plan.load(results.folder).jobs.values() if job.rule == "stacked")
+    assert list(stacked.inputs["tables"]) == ["references"]
+
+
+def test_constraints_bind_a_curated_study(tmp_path):
+    keys = {"taxon": "Escherichia coli", "taxon_constraints": "never_in_taxon.tsv"}
+    study = write_study(tmp_path, methods=["prior"], **keys)
+    write_rows(tmp_path / "never_in_taxon.tsv", [(term(9), "NCBITaxon:2")])
+    results = run_study(study)
+    assert set(results.scores().columns) == {term(n) for n in range(2, 12)} - {term(9)}
+    provenance = yaml.safe_load((results.folder / "provenance.yaml").read_text())
+    assert "taxon_constraints.1" in provenance["inputs"]
+
+
+def test_a_cache_survives_rivals_damage_and_folders_that_cannot_be_written(tmp_path, monkeypatch):
+    (blocked := tmp_path / "file").touch()
+    monkeypatch.setenv(cache.VARIABLE, f"{blocked / 'cache'}:{tmp_path / 'lab'}")
+
+    def add(_=None):
+        return cache.add("entry", lambda folder: (folder / "a").write_text("sound"), {})
+
+    with ThreadPoolExecutor(4) as pool:
+        (entry,) = set(pool.map(add, range(8)))
+    assert list((tmp_path / "lab").iterdir()) == [entry]
+    (entry / "a").write_text("wrong")
+    assert cache.find("entry") is None
+    assert (add() / "a").read_text() == "sound"
