@@ -114,6 +114,19 @@ def test_isoforms_whose_gene_is_not_certain_stop_the_run(tmp_path, spelling):
     assert study_of(tmp_path, ids, pairs).genes.index.tolist() == [f"x{n}" for n in range(6)]
 
 
+def test_proteins_are_joined_by_their_genes_but_not_by_a_symbol_that_many_lack(tmp_path):
+    ids = [f"Q9ZZ0{n}" for n in range(6)]
+
+    def genes(header, cells):
+        table = text(("protein", header), *zip(ids, cells, strict=True))
+        return study_of(tmp_path, ids, table).genes.index.tolist()
+
+    assert genes("gene", "aabbcc") == ["a", "b", "c"]
+    assert genes("gene", "abcdef") == genes("gene", ["a", "b", "c", "", "", ""]) == ids
+    with refused("look like isoforms"):
+        genes("symbol", "aabbcc")
+
+
 def test_a_numbered_id_goes_to_the_gene_that_has_its_stem(tmp_path):
     genes = [f"Zq0000{n}" for n in range(4)]
     inputs = study_of(tmp_path, [f"{gene}.1" for gene in genes], text(["gene"], *zip(genes)))

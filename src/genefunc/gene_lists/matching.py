@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from genefunc.readers.genes.names import AMBIGUOUS, BLANK, DATE, OUTSIDE, Names, Rank
+from genefunc.readers.genes.faults import AMBIGUOUS, BLANK, DATE, OUTSIDE
+from genefunc.readers.genes.names import Names, Rank
 
 _FAULTS = {AMBIGUOUS: "ambiguous", OUTSIDE: "not in the study", DATE: "turned into a date"}
 _MATCHES = {Rank.SYMBOL: "symbol", Rank.MAPPED: "mapping", Rank.SYNONYM: "synonym"}

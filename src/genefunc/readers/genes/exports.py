@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from genefunc.readers.tables.layout import name_key
 from genefunc.readers.tables.numbers import is_number
 from genefunc.readers.tables.table import Table
 
@@ -40,6 +41,7 @@ _INTERPROSCAN = [
     "protein", "md5", "length", "analysis", "signature", "signature description", "start", "stop",
     "score", "status", "date", "interpro", "interpro description", "go", "pathways",
 ]  # fmt: skip
+_TRINOTATE_TERM = re.compile(r"GO:\d{7}\^[a-z]+_[a-z]+\^")
 _UNIPROT_GENES = [
     "Entry", "From", "GeneID", "Ensembl", "FlyBase", "MGI", "SGD", "HGNC", "RGD", "ZFIN", "TAIR",
     "Araport", "PomBase", "RefSeq", "Gene Names (ordered locus)", "Gene Names (ORF)",
@@ -90,17 +92,21 @@ def _eggnog(table: Table, is_stated: bool) -> Export | None:
     has_header = "seed_ortholog" in columns or (
         "query" in columns and not {"GOs", "PFAMs", "eggNOG_OGs"}.isdisjoint(columns)
     )
+    # A separator at the end of each line adds a column.
+    width = table.width - (table.width in (14, 23))
     if not has_header:
         starts_with_a_hit = (
             _mostly(table, 1, re.compile(r"\d+\.\S*[A-Za-z]\S*").fullmatch)
             and all(_mostly(table, j, is_number) for j in (2, 3))
             and not _mostly(table, 5, is_number)  # BLAST's rows start alike.
         )
-        if table.width not in _EGGNOG_BY_WIDTH or not (starts_with_a_hit or is_stated):
+        if width == 22 and _mostly(table, 4, lambda cell: "@" in cell):
+            width = 21
+        if width not in _EGGNOG_BY_WIDTH or not (starts_with_a_hit or is_stated):
             return None
-        table.name_columns(_EGGNOG_BY_WIDTH[table.width])
+        table.name_columns(_EGGNOG_BY_WIDTH[width])
         columns = headed()
-    elif table.width == 22 and table.find("best_tax_level") == 4:
+    elif width == 22 and table.find("best_tax_level") == 4:
         # The header of 2.0 names only 17 of the columns.
         columns = {name: j for j, name in enumerate(_EGGNOG_BY_WIDTH[22])}
     lists = ["PFAMs", "eggNOG_OGs", "COG_category", *_EGGNOG_LISTS[2:]]
@@ -125,7 +131,7 @@ def _interproscan(table: Table, is_stated: bool) -> Export | None:
 
 
 def _trinotate(table: Table, is_stated: bool) -> Export | None:
-    terms = [j for j, name in enumerate(table.names) if name.lower().startswith("gene_ontology")]
+    terms = [j for j, name in enumerate(table.names) if name_key(name).startswith("geneontology")]
     genes = columns_named(table, "gene_id", "transcript_id", "prot_id")
     sources = columns_named(
         table, "gene_ontology_blast", "gene_ontology_BLASTX", "gene_ontology_BLASTP"
@@ -133,6 +139,9 @@ def _trinotate(table: Table, is_stated: bool) -> Export | None:
     hits = columns_named(
         table, "sprot_Top_BLASTX_hit", "sprot_Top_BLASTP_hit", "gene_ontology_Pfam"
     )
+    if not table.has_header and _TRINOTATE_TERM.search(" ".join(table.sample[:, 8:20].ravel())):
+        # Its header starts with a hash, and is lost among the comments below a title.
+        return Export("Trinotate report", TRINOTATE, [0, 1], list(range(8, table.width)), {})
     if not (genes and (sources or hits or is_stated)):
         return None
     features = columns_named(table, "Pfam", "eggnog", "Kegg")
@@ -141,7 +150,7 @@ def _trinotate(table: Table, is_stated: bool) -> Export | None:
 
 
 def _uniprot(table: Table, is_stated: bool) -> Export | None:
-    terms = [j for j, name in enumerate(table.names) if name.lower().startswith("gene ontology")]
+    terms = [j for j, name in enumerate(table.names) if name_key(name).startswith("geneontology")]
     usual = columns_named(
         table, "Entry Name", "Reviewed", "Protein names", "Gene Names", "Organism"
     )

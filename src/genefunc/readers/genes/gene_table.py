@@ -10,7 +10,7 @@ from genefunc.readers.genes.chosen_rows import read_chosen
 from genefunc.readers.genes.exports import recognise_export
 from genefunc.readers.genes.faults import MISSING_OR_GENE, OUTSIDE, drop_nameless
 from genefunc.readers.genes.gff import is_gff, read_gene_models
-from genefunc.readers.genes.gpi import gpi_version, read_gpi
+from genefunc.readers.genes.gpi import is_gpi, read_gpi
 from genefunc.readers.genes.isoforms import genes_of_isoforms
 from genefunc.readers.genes.names import Names, Rank
 from genefunc.readers.genes.own_table import read_exported_genes, read_own_table
@@ -61,8 +61,6 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
         raise log.error(
             f"gives {len(ids):,} genes, where 1 to {limits.GENES:,} are allowed; see `where`"
         )
-    if layout == "table" and not file.as_written:
-        refuse_copies_in_table(ids, file, log)
     places = ids.get_indexer(rows["id"].cat.categories)[rows["id"].cat.codes]
     rows = rows.assign(gene=np.where(places >= 0, places, OUTSIDE))
     log.drop(
@@ -79,6 +77,8 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
         ids,
         dtype=str,
     )
+    if layout == "table" and not file.as_written:
+        refuse_copies_in_table(genes["symbol"], file, log)
     log.source.summary = counted(len(ids), "gene")
     return genes, Names(ids, entries, taxon)
 
@@ -113,7 +113,7 @@ def _with_isoforms_joined(rows: pd.DataFrame, log: FileLog) -> pd.DataFrame:
 def _format_of(table: Table) -> str:
     if is_gff(table):
         return "gff"
-    if gpi_version(table):
+    if is_gpi(table):
         return "gpi"
     last = table.sample[-1]
     if None not in (table.find("GeneID"), table.find("dbXrefs")):

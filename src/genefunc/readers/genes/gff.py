@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from genefunc.readers.log import examples
+from genefunc.readers.tables.rows import tidy
 from genefunc.readers.tables.table import Table, is_among
 
 CODING = "protein_coding"
@@ -23,12 +24,10 @@ _DATABASES = r"(?i)(GeneID|Ensembl|UniProtKB[^:]*|FlyBase|MGI|HGNC|SGD|TAIR|Worm
 
 
 def is_gff(table: Table) -> bool:
-    if table.width != 9:
-        return False
-    rows = table.sample.tolist()
-    placed = [row for row in rows if row[3].isdigit() and row[4].isdigit() and row[6] in "+-.?"]
-    described = any(re.search(r"\w=|_id ", row[8]) for row in placed)
-    return described and 2 * len(placed) > sum(bool(row[1]) for row in rows)
+    """Whether rows have a strand, a phase and attributes in columns 7 to 9."""
+    rows = [row for row in table.sample.tolist() if len(row) > 8 and row[1]]
+    placed = [row for row in rows if re.fullmatch(r"[-+.?] [012.].?.?", f"{row[6]} {row[7]}")]
+    return 2 * len(placed) > len(rows) and any(re.search(r"\w=|_id ", row[8]) for row in placed)
 
 
 def read_gene_models(table: Table) -> pd.DataFrame:
@@ -65,7 +64,7 @@ def _features(table: Table) -> pd.DataFrame:
     """The type and attributes of genes, transcripts and their coding parts, indexed by line."""
     parts = []
     for rows in table.blocks(filtered=False):
-        kinds, texts = rows.grid([2]), rows.grid([8])
+        kinds, texts = tidy(rows.grid([2])), rows.grid([8])
         # In GTF an exon may be all that there is of a transcript.
         is_exon = pc.and_(pc.equal(kinds, "exon"), pc.match_substring(texts, "gene_id "))
         kept = pc.or_(pc.match_substring_regex(kinds, _GENES), is_exon)

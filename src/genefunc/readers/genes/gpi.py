@@ -22,23 +22,31 @@ _COLUMNS = {
 }
 
 
-def gpi_version(table: Table) -> str | None:
+_TAXON = re.compile(r"(?i)(NCBI)?taxon:\d").match
+
+
+def is_gpi(table: Table) -> bool:
+    return bool(_version(table)) or any(line.startswith("!gpi-version") for line in table.comments)
+
+
+def _version(table: Table) -> str | None:
     """The place of the taxon tells the versions apart, also where the header is lost."""
-    row = [*table.sample[-1].tolist(), *[""] * 7]
-    if not any(re.match(r"(?i)(NCBI)?taxon:\d", cell) for cell in row[5:7]) or table.width > 11:
-        return None
-    if re.match(r"(?i)(NCBI)?taxon:", row[6]):
+    row = [*table.sample[len(table.sample) // 2].tolist(), *[""] * 7]
+    if _TAXON(row[6]):
         return "1.2"
-    return "2.0" if row[5].upper().startswith("NCBI") else "1.1"
+    return ("2.0" if row[5].upper().startswith("NCBI") else "1.1") if _TAXON(row[5]) else None
 
 
 def read_gpi(table: Table) -> tuple[pd.DataFrame, str | None]:
     """Rows of transcripts and proteins become further names of the gene that is their parent."""
-    if not (version := gpi_version(table)):
+    if not (version := _version(table)):
         raise table.log.error("is not GPI, which has a taxon in column 6 or 7")
     table.log.source.format = f"GPI {version}"
     table.name_columns(names := _COLUMNS[version])
     rows = read_chosen(table, {name: j for j, name in enumerate(names[:-1])})
+    has_taxon = per_cell(rows["Taxon"], lambda cell: bool(_TAXON(cell)))
+    table.log.drop(rows["DB_Object_ID"][~has_taxon], "the row has no taxon")
+    rows = rows[has_taxon]
 
     def ids_in(column: str) -> pd.Series:
         firsts = rewritten(rows[column], lambda cell: cell.partition("|")[0])

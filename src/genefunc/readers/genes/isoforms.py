@@ -5,6 +5,7 @@ give the other's labels away. Only spellings that mean nothing else are known he
 `C01B9.2` are two genes of the worm, and `OSJNBa0001A01.1` is one of rice.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -38,6 +39,8 @@ _TRANSCRIPTS = [
 _ANY_SPELLING = "|".join(f"(?:{pattern})" for pattern, _ in _TRANSLATIONS + _TRANSCRIPTS)
 _WORM_TRNA = rf"^{_WORM_CLONE}\.t\d+$"
 _TRANSCRIPT_ACCESSION = r"^(ENS[A-Z]*T\d{11}|FBtr\d{7}|[NX]M_\d{6,})(\.\d+)?$"
+PRODUCT_ID = re.compile(r"ENS[A-Z]*[TP]\d{11}|FB(?:tr|pp)\d{7}|[NX][MP]_\d{6}")
+"""The start of an accession of a transcript or a protein."""
 
 Ids = Sequence[str] | pd.Index | pd.Series
 

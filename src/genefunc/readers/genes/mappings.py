@@ -8,7 +8,7 @@ import pandas as pd
 from genefunc.readers.genes.columns import open_table
 from genefunc.readers.genes.faults import AMBIGUOUS
 from genefunc.readers.genes.gff import is_gff, read_gene_models
-from genefunc.readers.genes.gpi import gpi_version, read_gpi
+from genefunc.readers.genes.gpi import is_gpi, read_gpi
 from genefunc.readers.genes.names import Names, Rank
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.cells import ANY_SEPARATOR, exploded
@@ -20,7 +20,7 @@ from genefunc.study.sources import MappingTable, OrthologTable
 def read_mapping(file: MappingTable, log: FileLog, names: Names) -> dict[str, pd.DataFrame]:
     """For each column of identifiers, the `name`s in it and the `row` of each."""
     table = open_table(file, log, names)
-    if not file.columns and (is_gff(table) or gpi_version(table)):
+    if not file.columns and (is_gff(table) or is_gpi(table)):
         rows = read_gene_models(table) if is_gff(table) else read_gpi(table)[0]
         rows = rows.reset_index(drop=True)
         return {label: _listed(rows, label, r"\|") for label in ("id", "symbol", "reference")}

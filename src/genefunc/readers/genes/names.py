@@ -1,7 +1,6 @@
 """Resolve any name of a gene to the study's own ID for it."""
 
 from collections.abc import Callable, Sequence
-from enum import IntEnum
 from functools import cached_property
 from typing import TypeAlias
 
@@ -12,7 +11,6 @@ import pyarrow.compute as pc
 
 from genefunc.readers import limits
 from genefunc.readers.genes.faults import (
-    AMBIGUOUS,
     BLANK,
     DATE,
     EMPTY,
@@ -26,6 +24,7 @@ from genefunc.readers.genes.faults import (
 from genefunc.readers.genes.identifiers import canonical
 from genefunc.readers.genes.isoforms import are_isoforms, without_isoforms, without_numbers
 from genefunc.readers.genes.letter_case import are_accessions, case_matters, have_initial_twins
+from genefunc.readers.genes.name_index import NameIndex, Rank
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.tables.rows import matches
 
@@ -33,39 +32,7 @@ MIN_OVERLAP = 0.05
 """A file is refused if it matches a smaller share both of its own IDs and of the study's."""
 
 
-class Rank(IntEnum):
-    """Where two genes share a name, the one for which it ranks first has it."""
-
-    ID = 0
-    CROSS_REFERENCE = 1
-    SYMBOL = 2
-    MAPPED = 3
-    SYNONYM = 4
-    NONE = 5
-
-
 Texts: TypeAlias = Sequence[str] | pd.Index | pd.Series
-
-
-class _Index:
-    """For each key, its best rank and the one gene that has it at that rank."""
-
-    def __init__(self, keys: pa.Array, genes: np.ndarray, ranks: np.ndarray) -> None:
-        encoded = keys.dictionary_encode()
-        codes, count = encoded.indices.to_numpy(), len(encoded.dictionary)
-        self.ranks = np.full(count + 1, Rank.NONE.value)
-        np.minimum.at(self.ranks, codes, ranks)
-        best = ranks == self.ranks[codes]
-        self.genes = np.full(count + 1, UNKNOWN)
-        self.genes[codes[best]] = genes[best]
-        self.genes[codes[best & (genes != self.genes[codes])]] = AMBIGUOUS
-        self.places = pd.Index(encoded.dictionary.to_numpy(zero_copy_only=False), dtype=object)
-
-    def find(self, keys: pa.Array) -> tuple[np.ndarray, np.ndarray]:
-        places = self.places.get_indexer(
-            pd.Index(keys.to_numpy(zero_copy_only=False), dtype=object)
-        )
-        return self.genes[places], self.ranks[places]
 
 
 class Names:
@@ -100,16 +67,16 @@ class Names:
         self._written = dict(
             zip(entries["name"][own].tolist(), entries["gene"][own].tolist(), strict=True)
         )
-        self._exact = _Index(keys.filter(named), genes, ranks)
-        self._folded = _Index(pc.utf8_lower(keys.filter(named)), genes, ranks)
+        self._exact = NameIndex(keys.filter(named), genes, ranks)
+        self._folded = NameIndex(pc.utf8_lower(keys.filter(named)), genes, ranks)
 
     @cached_property
-    def _by_isoform(self) -> _Index:
+    def _by_isoform(self) -> NameIndex:
         """The names of isoforms, with no ending and in lower case."""
         stems = without_isoforms(self._keys)
         genes, ranks = (self.entries[column].to_numpy(int) for column in ("gene", "rank"))
         kept = np.array(pc.not_equal(stems, self._keys)) & (ranks < Rank.SYNONYM)
-        return _Index(pc.utf8_lower(stems.filter(kept)), genes[kept], ranks[kept])
+        return NameIndex(pc.utf8_lower(stems.filter(kept)), genes[kept], ranks[kept])
 
     @cached_property
     def case_matters(self) -> bool:

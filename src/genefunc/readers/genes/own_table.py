@@ -6,6 +6,7 @@ import pandas as pd
 
 from genefunc.readers.genes.chosen_rows import read_chosen
 from genefunc.readers.genes.exports import Export
+from genefunc.readers.genes.isoforms import PRODUCT_ID
 from genefunc.readers.log import examples
 from genefunc.readers.tables.cells import rewritten
 from genefunc.readers.tables.layout import name_key, names_genes, words_of
@@ -31,7 +32,6 @@ _SYMBOL_HEADERS = [
     "symbol", "gene symbol", "official symbol", "approved symbol", "marker symbol", "hgnc symbol",
     "mgi symbol", "external gene name", "gene name", "gene names (primary)", "name",
 ]  # fmt: skip
-_PRODUCT_ID = re.compile(r"ENS[A-Z]*[TP]\d{11}|FB(tr|pp)\d{7}|[NX][MP]_\d{6}")
 _GENE_ID = re.compile(r"(ENS[A-Z]*G\d{11}|FBgn\d{7})")
 
 
@@ -40,7 +40,7 @@ def read_own_table(table: Table, file: GeneTable) -> pd.DataFrame:
     columns: dict[str, int | None] = {"id": own}
     columns["symbol"] = table.column(file.symbol) if file.symbol else table.find(*_SYMBOL_HEADERS)
     rest = [j for j in table.usable if j != own]
-    products = [j for j in rest if _all_match(table, j, _PRODUCT_ID)]
+    products = [j for j in rest if _all_match(table, j, PRODUCT_ID)]
     if not table.has_header and not file.symbol and rest and rest[0] not in products:
         cells = [cell for cell in table.sample[:, rest[0]] if cell]
         columns["symbol"] = rest[0] if 2 * len(set(cells)) > len(cells) else None
@@ -84,10 +84,14 @@ def _id_column(table: Table) -> int:
     """The first, unless it holds transcripts, or its header says less than another's."""
     first, plain = table.usable[0], table.find("gene", "gene id", "id")
     words = set(words_of(table.names[first]))
-    if (words & _PRODUCT_WORDS and "gene" not in words) or _all_match(table, first, _PRODUCT_ID):
-        genes = [j for j in table.usable if _all_match(table, j, _GENE_ID)]
-        if (gene := table.find(*_GENE_HEADERS)) is not None or genes:
-            return genes[0] if gene is None else gene
+    if (words & _PRODUCT_WORDS and "gene" not in words) or _all_match(table, first, PRODUCT_ID):
+        if genes := [j for j in table.usable if _all_match(table, j, _GENE_ID)]:
+            return genes[0]
+        gene = table.find(*_GENE_HEADERS)
+        # Beside proteins, a column headed `gene` often holds a symbol that many of them lack.
+        if gene is not None and not any(map(table.is_missing, cells := table.head_cells(gene))):
+            is_of_proteins = words & {"protein", "peptide"}
+            return first if is_of_proteins and len(set(cells)) == len(cells) else gene
     if plain is None or not table.names[first]:
         return first
     is_symbol = name_key(table.names[plain]) == "gene" and table.find("symbol") == first

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from genefunc.readers.genes.isoforms import doubtful_isoforms
+from genefunc.readers.genes.identifiers import PROTEIN, kinds_of
+from genefunc.readers.genes.isoforms import PRODUCT_ID, doubtful_isoforms
 from genefunc.readers.genes.letter_case import twins
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.readings import unclear
@@ -16,9 +17,11 @@ _COPIES = "would give each other's labels away"
 _BY_GENE = "a GFF3 or GTF file, or a table with a column of genes and one of transcripts"
 
 
-def refuse_copies_in_table(ids: pd.Index, file: GeneTable, log: FileLog) -> None:
+def refuse_copies_in_table(symbols: pd.Series, file: GeneTable, log: FileLog) -> None:
+    """`symbols` is indexed by the table's IDs."""
+    ids = symbols.index
     each_a_gene = {"each ID is a gene of its own": {"as_written": True}}
-    if alike := doubtful_isoforms(ids):
+    if alike := doubtful_isoforms(ids) or _products_of_one_gene(symbols):
         doubt = (
             f"its IDs ({examples(alike, 4)}) look like isoforms, and those of one gene {_COPIES}. "
             f"If they are, give as `genes` {_BY_GENE}"
@@ -30,6 +33,13 @@ def refuse_copies_in_table(ids: pd.Index, file: GeneTable, log: FileLog) -> None
             f"({examples(alike_ids, 4)}). If they are spellings of one gene, keep one of each"
         )
         raise unclear(file, log, doubt, each_a_gene)
+
+
+def _products_of_one_gene(symbols: pd.Series) -> list[str]:
+    """Some proteins or transcripts that share their symbol, if over a fifth of the IDs do."""
+    shared = symbols[symbols.duplicated(keep=False) & (symbols != "")].sort_values().index
+    shared = shared[shared.str.match(PRODUCT_ID.pattern) | (kinds_of(shared) == PROTEIN)]
+    return shared[:4].tolist() if 5 * len(shared) > len(symbols) else []
 
 
 def refuse_copies_in_data(ids: pd.Index, genes: Mapping[FileLog, pd.Index]) -> None:

@@ -36,7 +36,7 @@ class Format:
 
 def _gene2go(table: Table, is_stated: bool) -> Format | None:
     row = table.sample[-1]
-    if table.width == 8 and re.match(r"\d+ \d+ GO:\d", " ".join(row)) and not table.has_header:
+    if table.width in (8, 9) and re.match(r"\d+ \d+ GO:\d", " ".join(row)) and not table.has_header:
         table.name_columns(_GENE2GO)
     taxon, gene, term = map(table.find, _GENE2GO[:3])
     if taxon is None or gene is None or term is None:

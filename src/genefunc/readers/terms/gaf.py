@@ -37,7 +37,7 @@ def is_gpad(table: Table) -> bool:
     if _version(table, "gpad?"):
         return True
     row = table.sample[-1]
-    return 10 <= table.width <= 12 and row[3][:3].upper() == "GO:" and row[5][:4].upper() == "ECO:"
+    return table.width >= 10 and row[3][:3].upper() == "GO:" and row[5][:4].upper() == "ECO:"
 
 
 def read_gaf(table: Table, names: Names) -> pd.DataFrame:
