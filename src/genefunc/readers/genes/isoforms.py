@@ -7,6 +7,7 @@ give the other's labels away. Only spellings that mean nothing else are known he
 
 import re
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -42,7 +43,7 @@ _TRANSCRIPT_ACCESSION = r"^(ENS[A-Z]*T\d{11}|FBtr\d{7}|[NX]M_\d{6,})(\.\d+)?$"
 PRODUCT_ID = re.compile(r"ENS[A-Z]*[TP]\d{11}|FB(?:tr|pp)\d{7}|[NX][MP]_\d{6}")
 """The start of an accession of a transcript or a protein."""
 
-Ids = Sequence[str] | pd.Index | pd.Series
+Ids: TypeAlias = Sequence[str] | pd.Index | pd.Series
 
 
 def without_isoforms(keys: pa.Array) -> pa.Array:

@@ -20,7 +20,7 @@ def stacked(
         np.flatnonzero(per_cell(cells, lambda cell: bool(has_terms(cell)))) for cells in terms
     ]
     every = np.concatenate(places)
-    table.log.drop_rows(len(rows) - np.count_nonzero(np.bincount(every)), "the row has no term")
+    table.log.drop_rows(len(rows) - len(pd.unique(every)), "the row has no term")
     filled = [cells.array[kept] for cells, kept in zip(terms, places, strict=True)]
     term = union_categoricals(filled, sort_categories=True).remove_unused_categories()
     return rows.iloc[every].assign(term=term)
