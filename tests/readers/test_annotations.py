@@ -147,7 +147,7 @@ def test_evidence_that_cannot_be_judged_is_refused(tmp_path):
 
 def test_terms_kept_as_features_are_warned_of(tmp_path):
     inputs = read_data(tmp_path, "sets", text(*FILLER), keep_terms=True)
-    assert "features of data are terms" in said(inputs, "annotations")
+    assert "Its features are terms" in said(inputs, "datasets.data")
 
 
 def test_one_dated_file_gives_a_time_split(tmp_path):

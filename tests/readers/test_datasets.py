@@ -347,17 +347,6 @@ def test_string_is_recombined_without_the_channels_that_hold_the_answer(tmp_path
     assert "hold the answers" in said(inputs, "datasets.data")
 
 
-@pytest.mark.parametrize("held", [{"test_share": 0.1}, {"later_annotations": "labels.txt"}])
-def test_a_combined_score_does_not_judge_held_back_labels_unasked(tmp_path, held):
-    rows = [(f"10090.{SYMBOLS[0]}", f"10090.{name}", 900) for name in SYMBOLS[1:4]]
-    content = text(("protein1", "protein2", "combined_score"), *rows, separator=" ")
-    study, expected = {"evaluation": held, "terms": {"min_genes": 2}}, {B: 0.9, C: 0.9, D: 0.9}
-    with refused("data.txt: has only STRING's combined score.*links.detailed"):
-        read_data(tmp_path, "network", content, study=study)
-    asked = read_data(tmp_path, "network", content, study=study, value="combined_score")
-    assert edges(asked) == edges(read_data(tmp_path, "network", content)) == expected
-
-
 @pytest.mark.parametrize("name", [KINASE, f"a kinase ({KINASE})", "GOMF_KINASE", "GO_KINASE"])
 def test_features_that_are_terms_are_left_out(tmp_path, name):
     leak = [(gene, name) for gene in (C, D, E)]

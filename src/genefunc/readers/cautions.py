@@ -1,17 +1,18 @@
 """Checks across files: datasets that stand apart, and features that may give labels away."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
 from genefunc.model.datasets import Dataset
-from genefunc.readers.datasets.edges import HOLDS_ANSWERS
+from genefunc.model.labels import Labels
+from genefunc.model.restatement import restated_terms
 from genefunc.readers.genes.names import MIN_OVERLAP
 from genefunc.readers.log import FileLog, examples
-from genefunc.readers.terms.vocabulary import Vocabulary
-from genefunc.study.datasets import DataFile, DatasetFile
+from genefunc.study.datasets import DatasetFile
 from genefunc.study.files import File
 
 _STRING_YEARS = {"10": 2015, "11": 2019, "12": 2023}
@@ -38,22 +39,29 @@ def strangers(
         )
 
 
-def combined_scores(files: Iterable[tuple[DataFile, FileLog]]) -> Iterator[InputError]:
-    """For a study that holds labels back: STRING's files that would bring them in unasked."""
-    for file, log in files:
-        if HOLDS_ANSWERS in log.source.warnings and not (file.value or file.channels):
+def restated(
+    dataset: Dataset,
+    views: tuple[Labels, Labels, Labels | None],
+    is_test: np.ndarray,
+    terms: pd.Index | None,
+    log: FileLog,
+) -> Iterator[InputError]:
+    """A dataset that is the annotations under other names would predict them perfectly.
+
+    `views` are the training labels, all labels and the later ones. `terms` are the only ones that
+    count, for a dataset that may hold others.
+    """
+    training, labels, later = views
+    everyone = np.ones(len(is_test), bool)
+    for known, among in [(training, ~is_test), (labels, everyone), (later, everyone)]:
+        if known and len(same := restated_terms(dataset, known, among, terms)):
+            shown = examples(f"{name} is {term}" for name, term in same[:4].items())
+            advice = "" if terms is not None else ", unless `keep_terms` and `terms` set them apart"
             yield log.error(
-                "has only STRING's combined score, which draws on curated annotations, and so on "
-                "those that `evaluation` holds back. Give links.detailed or links.full instead, or "
-                "accept a flattered accuracy with `value: combined_score`"
+                f"restates the annotations: most of its sets hold just the genes of a term "
+                f"({shown}). The labels would predict themselves, so leave it out{advice}"
             )
-
-
-def warn_of_terms(datasets: Mapping[str, Dataset], vocabulary: Vocabulary, log: FileLog) -> None:
-    for name, dataset in datasets.items():
-        features = dataset.features[:200].tolist()
-        if 2 * sum(map(vocabulary.is_named_in, features)) > len(features):
-            log.warn(f"The features of {name} are terms of the ontology, and may give these away.")
+            return
 
 
 def warn_if_newer(datasets: Mapping[str, DatasetFile], year: int, log: FileLog) -> None:

@@ -11,7 +11,8 @@ from genefunc.model.inputs import Inputs
 from genefunc.model.labels import Labels
 from genefunc.progress import Step
 from genefunc.readers import cautions
-from genefunc.readers.datasets.assembly import assemble, read_part, without_terms
+from genefunc.readers.datasets.assembly import assemble, read_part
+from genefunc.readers.datasets.open_file import OpenFile
 from genefunc.readers.genes.gene_table import read_genes
 from genefunc.readers.genes.mappings import read_mapping, read_orthologs, with_mapping
 from genefunc.readers.genes.names import Names, OpenNames
@@ -26,7 +27,7 @@ from genefunc.readers.terms.same_run import features_behind_labels
 from genefunc.readers.terms.selection import choose_terms, hashed_test_genes, read_test_genes
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.datasets import DatasetFile
-from genefunc.study.schema import Evaluation, Study
+from genefunc.study.schema import Study
 from genefunc.study.sources import AnnotationFile, each_file
 
 
@@ -45,12 +46,11 @@ def _read(study: Study, reading: Reading) -> Inputs:
         vocabulary = read_ontology(study.ontology, reading.open(study.ontology))
     own, newer = each_file(study.annotations), each_file(study.evaluation.later_annotations)
     if vocabulary and not has_genes:
-        annotated = cache(partial(annotated_ids, own, vocabulary))
-        names = OpenNames(lambda word: word in annotated())
-    read = {
-        name: _dataset(file, names, reading, vocabulary) for name, file in study.datasets.items()
-    }
-    datasets = {name: dataset for name, dataset in read.items() if dataset}
+        names = OpenNames(cache(partial(annotated_ids, own, vocabulary)))
+    # Networks come last, as their formats offer several kinds of ID to match the others' with.
+    order = sorted(study.datasets, key=lambda name: study.datasets[name].kind == "network")
+    read = {name: _dataset(study.datasets[name], names, reading, vocabulary) for name in order}
+    datasets = {name: dataset for name in study.datasets if (dataset := read[name])}
     if datasets.keys() == read.keys():
         genes, names = _universe(study, genes, names, datasets, reading, sequences.genes)
 
@@ -70,7 +70,11 @@ def _read(study: Study, reading: Reading) -> Inputs:
         with reading.attempt():
             terms = choose_terms(study.terms, training, vocabulary, reading.log(own[0]))
             terms = sequences.possible(terms, taxon)
-        _caution(study, datasets, training, vocabulary, reading)
+        for name, dataset in datasets.items():
+            file, views = study.datasets[name], (training, labels, later)
+            kept = terms if file.keep_terms else None
+            reading.errors += cautions.restated(dataset, views, is_test, kept, reading.log(file))
+        _caution(study, training, reading)
         if study.network:
             more = partial(_dataset, names=names, reading=reading)
             with reading.attempt():
@@ -135,13 +139,11 @@ def _dataset(
             log, own = reading.open(file), names
             if file.orthologs:
                 own = read_orthologs(file.orthologs, reading.open(file.orthologs), names)
-            part = read_part(file, dataset, log, own)
-            if predicted and not dataset.keep_terms:
-                part = without_terms(part, predicted.are_terms, log)
-            parts.append(part)
+            data = OpenFile(file, dataset, log, own, reading.open)
+            parts.append(read_part(data, predicted.are_terms if predicted else None))
     with reading.attempt():
         if len(parts) == len(files):
-            return assemble(dataset, parts, names.ids, reading.log(dataset))
+            return assemble(parts, names.ids)
     return None
 
 
@@ -176,17 +178,7 @@ def _test_genes(study: Study, names: Names, reading: Reading) -> np.ndarray:
     return np.zeros(len(names.ids), bool)
 
 
-def _caution(
-    study: Study,
-    datasets: dict[str, Dataset],
-    training: Labels,
-    vocabulary: Vocabulary,
-    reading: Reading,
-) -> None:
-    cautions.warn_of_terms(datasets, vocabulary, reading.log(each_file(study.annotations)[0]))
-    if study.evaluation != Evaluation():
-        files = (file for dataset in study.datasets.values() for file in (dataset, *dataset.plus))
-        reading.errors += cautions.combined_scores((file, reading.log(file)) for file in files)
+def _caution(study: Study, training: Labels, reading: Reading) -> None:
     cuts = [file.until for file in each_file(study.annotations) if file.until]
     newest = max(cuts, default=training.annotations["date"].max())
     if (later := each_file(study.evaluation.later_annotations)) and not pd.isna(newest):

@@ -11,6 +11,7 @@ from genefunc.errors import InputError, InputErrors
 from genefunc.model.datasets import Dataset
 from genefunc.model.inputs import NetworkInputs
 from genefunc.model.labels import Labels
+from genefunc.model.restatement import restated_terms
 from genefunc.network.gold import GoldStandardError, PathwayGraph
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.readers.terms.vocabulary import Vocabulary
@@ -163,7 +164,7 @@ def _leaks(
             cause = "is the annotation file"
         elif dataset.kind != "network" and _names_terms(dataset.features, vocabulary):
             cause = "holds terms of the ontology"
-        elif dataset.kind == "sets" and _repeats_terms(dataset, training):
+        elif len(restated_terms(dataset, training, training.annotated, min_genes=5)):
             cause = "holds the genes of the ontology's terms under other names"
         if cause:
             yield log_of(file).error(
@@ -179,12 +180,3 @@ def _names_terms(features: pd.Index, vocabulary: Vocabulary) -> bool:
     titles = vocabulary.ontology.terms["name"].str.lower()
     words = features.str.lower().str.replace("_", " ").str.removeprefix("go ")
     return bool(words.isin(titles).mean() > 0.5)
-
-
-def _repeats_terms(dataset: Dataset, training: Labels) -> bool:
-    """Whether most sets have just the annotated genes of some term. Sums of lots compare them."""
-    lots = np.random.default_rng(0).integers(1 << 40, size=len(training.genes)) * training.annotated
-    sets = dataset.aligned(training.genes) != 0
-    large = training.annotated.astype(int) @ sets >= 5
-    terms = np.concatenate([lots @ training.direct, lots @ training.matrix])
-    return bool(2 * np.isin((lots @ sets)[large], terms).sum() > large.sum())

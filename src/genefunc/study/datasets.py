@@ -12,12 +12,17 @@ from genefunc.study.files import (
     AS_WORDS,
     Column,
     Columns,
+    File,
     TableFile,
     Text,
 )
 from genefunc.study.sources import OrthologTable
 
-DataFormat = Literal["pairs", "dense", "gmt", "pcl", "biogrid", "string", "interproscan", "blast"]
+DataFormat = Literal[
+    "pairs", "dense", "gmt", "interproscan", "eggnog", "trinotate", "uniprot", "hmmer",
+    "orthofinder", "pcl", "gct", "htseq", "star", "featurecounts", "salmon", "kallisto", "rsem",
+    "stringtie", "gdc", "embeddings", "biogrid", "mitab", "string", "blast", "sif",
+]  # fmt: skip
 Channel = Literal[
     "neighborhood", "fusion", "cooccurence", "coexpression", "experimental", "database",
     "textmining",
@@ -42,10 +47,17 @@ class DataFile(TableFile):
     """Whether a network's edges run from `gene` to `feature`."""
     columns: Columns | None = None
     """In a dense table: the columns to use. By default, all that hold numbers or yes/no."""
+    skip_columns: Columns | None = None
+    """The columns to leave out, such as a gene's length among counts."""
+    weighted: bool = True
+    """With false, each row of a network or of pairs counts alike, whatever its values."""
     at_least: float | None = Field(None, allow_inf_nan=False)
-    """In sets and networks: keep the values from this one up. For BLAST, bit scores."""
+    """In sets and networks: keep the values from this one up. For BLAST and HMMER, bit scores."""
     at_most: float | None = Field(None, allow_inf_nan=False)
-    """In sets and networks: keep the values up to this one, such as p-values, as ones."""
+    """In sets and networks: keep the values up to this one, such as p-values, as ones. For BLAST
+    and HMMER, E-values."""
+    row_names: File | None = None
+    """For a matrix of embeddings with no names: a list of its rows' IDs, or their FASTA file."""
     channels: Annotated[list[Annotated[Channel, ANY_CASE]], AS_WORDS] | None = None
     """The STRING channels to combine. By default all but `database` and `textmining`."""
     origin: Annotated[list[Annotated[Origin, ANY_CASE]], AS_WORDS] | None = Field(
@@ -67,6 +79,9 @@ class DatasetFile(DataFile):
     million per column first."""
     fill: float | None = Field(None, allow_inf_nan=False)
     """For a matrix: the value of missing cells, such as 0. By default, their column's mean."""
+    join_rows: Annotated[Literal["auto", "sum", "mean"], ANY_CASE] = "auto"
+    """For a matrix or a time course: how the rows of several IDs of one gene are joined. `auto`
+    sums read counts and the amounts of transcripts, and averages anything else."""
     times: Annotated[list[Text], AS_LIST] = Field([])
     """For a time course: each column's time, such as `30 min` or `heat 2 h`. Equal times are
     replicates. By default they are read from the header."""
@@ -78,16 +93,16 @@ class DatasetFile(DataFile):
     """Keep the features that are terms of the ontology, such as GO's sets in MSigDB. They are left
     out by default, since they would give the labels away."""
     plus: Annotated[list[DataFile], AS_LIST] = Field([])
-    """Further files whose sets or edges join this dataset."""
+    """Further files whose sets, edges or columns join this dataset."""
 
     @model_validator(mode="after")
     def _options_fit_kind(self) -> Self:
-        unmeasured = ["plus", "group", "type", "directed", "channels", "at_least", "at_most"]
+        unmeasured = ["group", "type", "directed", "channels", "at_least", "at_most", "weighted"]
         unfit = {
-            "sets": ["transform", "fill", "type", "directed", "channels"],
+            "sets": ["transform", "fill", "join_rows", "type", "directed", "channels"],
             "matrix": unmeasured,
-            "timecourse": ["transform", "fill", *unmeasured],
-            "network": ["transform", "fill", "group", "keep_terms"],
+            "timecourse": ["transform", "fill", "plus", *unmeasured],
+            "network": ["transform", "fill", "join_rows", "group", "keep_terms"],
         }[self.kind]
         for key in unfit + ["times", "scale"] * (self.kind != "timecourse"):
             if getattr(self, key) != DatasetFile.model_fields[key].default:

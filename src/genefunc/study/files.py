@@ -112,7 +112,8 @@ class TableFile(File):
     where: dict[Text, Annotated[list[Text], AS_LIST]] = Field({})
     """Keep only the rows that have one of these values in each of these columns."""
     list_separator: str | None = Field(None, min_length=1)
-    """What separates the items of a list in one cell, such as `","` or `" "`."""
+    """What separates the items of a list in one cell, such as `","` or `" "`. In a dataset,
+    `none` says that no cell is a list."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark. Needed only where the numbers could be read either way."""
     missing: Annotated[list[Text], AS_LIST] = Field([])

@@ -1,6 +1,7 @@
 """The content of a data file once its genes are resolved, whatever its format was."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,15 +12,28 @@ from genefunc.study.datasets import DataFile
 
 @dataclass(frozen=True)
 class Pairs:
-    """For each row a gene's number, negative if it has none, a feature and perhaps a value."""
+    """For each row a gene's number, negative if it has none, a feature and perhaps a value.
+
+    `is_chosen` says that the reader has applied `at_least` and `at_most` already.
+    """
 
     genes: np.ndarray
     features: pd.Categorical
     values: np.ndarray | None = None
+    is_chosen: bool = False
 
     def __getitem__(self, kept: np.ndarray) -> "Pairs":
         values = None if self.values is None else self.values[kept]
         return Pairs(self.genes[kept], self.features[kept], values)
+
+    def feature_names(self) -> pd.Index:
+        codes, names = self.features.codes, self.features.categories
+        return names[np.bincount(codes, minlength=len(names)) > 0]
+
+    def without(self, names: pd.Index, log: FileLog, reason: str) -> "Pairs":
+        dropped = self.features.isin(names)
+        log.drop(pd.Series(self.features[dropped]), reason)
+        return self[~dropped]
 
 
 @dataclass(frozen=True)
@@ -35,19 +49,51 @@ class Edges:
         types = None if self.types is None else self.types[kept]
         return Edges(self.sources[kept], self.targets[kept], self.weights[kept], types)
 
+    def feature_names(self) -> pd.Index:
+        """None, since a network's features are its genes."""
+        return pd.Index([], dtype=str)
+
+    def without(self, names: pd.Index, log: FileLog, reason: str) -> "Edges":
+        return self
+
 
 @dataclass(frozen=True)
 class Grid:
-    """A row of values, NaN where missing, for each gene's number. A gene may have several rows."""
+    """A row of values, NaN where missing, for each gene's number. A gene may have several rows.
+
+    Attributes
+    ----------
+    ids
+        Each row's ID as the file has it, which tells a gene's isoforms from a repeated row.
+    scale
+        What the values are, if the format says: read `counts`, `amounts` such as TPM, or numbers
+        that are `final`.
+    of_transcripts
+        Whether the format or the header says that the rows are transcripts.
+    """
 
     genes: np.ndarray
     features: list[str]
     values: np.ndarray
+    ids: pd.Categorical | None = None
+    scale: Literal["counts", "amounts", "final"] | None = None
+    of_transcripts: bool = False
+
+    def feature_names(self) -> pd.Index:
+        return pd.Index(self.features, dtype=str)
+
+    def without(self, names: pd.Index, log: FileLog, reason: str) -> "Grid":
+        kept = ~self.feature_names().isin(names)
+        features = self.feature_names()[kept].tolist()
+        return replace(self, features=features, values=self.values[:, kept])
 
     def pairs(self, cells: np.ndarray) -> Pairs:
         rows, columns = np.nonzero(cells)
         features = pd.Categorical.from_codes(columns, pd.Index(self.features, dtype=str))
         return Pairs(self.genes[rows], features, self.values[cells])
+
+
+Content = Pairs | Edges | Grid
 
 
 def has_bounds(file: DataFile) -> bool:

@@ -1,10 +1,11 @@
 """From a file's numbers to a matrix with one row per gene, on a scale fit for z-scores."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
-from genefunc.readers import limits
-from genefunc.readers.datasets.entries import Grid, Pairs
+from genefunc.readers.datasets.entries import Grid
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.study.datasets import DatasetFile
 
@@ -12,21 +13,11 @@ LARGEST_LOGARITHM = 30
 """No expression on a log scale reaches this."""
 SKEW = 1.5
 """The ratio of mean to median above which a column is taken for amounts, such as TPM."""
-
-
-def pivoted(pairs: Pairs, log: FileLog) -> Grid:
-    """Several values of one gene and feature give their mean."""
-    assert pairs.values is not None
-    features = pairs.features.remove_unused_categories()
-    genes, rows = np.unique(pairs.genes, return_inverse=True)
-    if len(genes) * len(features.categories) > limits.MATRIX_VALUES:
-        raise log.error(
-            f"spans over {limits.MATRIX_VALUES:,} values, the limit; is it of `kind: sets`?"
-        )
-    values = np.full((len(genes), len(features.categories)), np.nan, np.float32)
-    cells, means = _means(rows * values.shape[1] + features.codes, pairs.values[:, None], log)
-    values.flat[cells] = means[:, 0]
-    return Grid(genes, features.categories.tolist(), values)
+_TRANSFORMS: dict[str, Literal["none", "log", "log_cpm"]] = {
+    "counts": "log_cpm",
+    "amounts": "log",
+    "final": "none",
+}
 
 
 def prepared(grid: Grid, file: DatasetFile, log: FileLog, fill: float | None) -> Grid:
@@ -52,19 +43,27 @@ def prepared(grid: Grid, file: DatasetFile, log: FileLog, fill: float | None) ->
         )
         if fill is not None:
             values[np.isnan(values)] = fill
-    genes, values = _means(grid.genes[rows], values, log)
-    _transform(values, features, file.transform, log)
+    note_averaged(grid.genes[rows], log)
+    genes, values = mean_rows(grid.genes[rows], values)
+    transform = file.transform
+    if transform == "auto" and grid.scale:
+        transform = _TRANSFORMS[grid.scale]
+    _transform(values, features, transform, log)
     if not (np.nanmax(values, axis=0) > np.nanmin(values, axis=0)).any():
         raise log.error("is empty of information: every column holds a single value")
     return Grid(genes, features.tolist(), values)
 
 
-def _means(keys: np.ndarray, values: np.ndarray, log: FileLog) -> tuple[np.ndarray, np.ndarray]:
+def note_averaged(keys: np.ndarray, log: FileLog) -> None:
+    if shared := pd.Index(keys).duplicated(keep=False).sum():
+        log.note(f"Averaged {counted(shared, 'row')} that share their gene with another row.")
+
+
+def mean_rows(keys: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The sorted keys, and the mean of each one's distinct rows, whatever their order."""
     distinct, first, places, counts = np.unique(keys, True, True, True)
     means = values[first].astype(np.float32, copy=False)
     if len(shared := np.flatnonzero(counts[places] > 1)):
-        log.note(f"Averaged {counted(len(shared), 'row')} that share their gene with another row.")
         rows = np.column_stack([places[shared], values[shared]]).astype(np.float64)
         as_bytes = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}")
         rows = rows[np.unique(as_bytes.ravel(), return_index=True)[1]]
@@ -108,10 +107,16 @@ def _needed(values: np.ndarray, negative: np.ndarray) -> tuple[str, np.ndarray]:
     if not large.any():
         return "none", large
     every = np.ones(len(large), bool)
-    # Rows of one gene were averaged, so a few counts are no longer whole.
-    whole = (np.isnan(values) | (values == np.round(values))).mean() > 0.95
-    if whole and not negative.any() and len(large) > 1 and large.mean() > 0.8:
+    if are_counts(values):
         return "log_cpm", every
     mean = np.nanmean(values, axis=0, dtype=np.float64)
     skewed = large & (mean > SKEW * np.nanmedian(values, axis=0))
     return "log", every if not negative.any() and skewed.mean() > 0.5 else skewed
+
+
+def are_counts(values: np.ndarray) -> bool:
+    """Whether the values are read counts of several samples. A few may be estimates."""
+    large = np.fmax.reduce(values, axis=0) > LARGEST_LOGARITHM
+    if len(large) < 2 or large.mean() <= 0.8 or (values < 0).any():
+        return False
+    return bool((np.isnan(values) | (values == np.round(values))).mean() > 0.95)

@@ -18,6 +18,7 @@ _RULES = [
     (rf"(?i)^(?:{_DATABASES}):(.)", r"\1"),
     (r"^(?:sp|tr)\|([^|]+)\|.*", r"\1"),  # a FASTA header of UniProt
     (r"^[1-9]\d{3,6}\.([A-Za-z][A-Za-z0-9].+)", r"\1"),  # STRING's taxon
+    (r"^STRG\d[0-9A-Z]{4,8}\.(.)", r"\1"),  # a proteome that was uploaded to STRING
     (r"(?i)^(ENS[A-Z]*[GTP]\d{11})(?:\.\d+)?(?:_PAR_Y)?$", r"\1"),
     (r"(?i)^([NX][MPR]_\d+)\.\d+$", r"\1"),
     (rf"^({_UNIPROT})(?:-\d+|-PRO_\d+|:PRO_\d+)$", r"\1"),  # an isoform or a chain

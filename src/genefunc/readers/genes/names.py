@@ -229,13 +229,14 @@ class Names:
 class OpenNames(Names):
     """For a study with no gene table: every ID that a dataset has is a gene, or an isoform of one.
 
-    `is_annotated` says whether a word such as `NA` is a gene. Without it, any is.
+    `annotated` gives the annotations' IDs, which say whether a word such as `NA` is a gene.
+    Without it, any is.
     """
 
     is_open = True
 
-    def __init__(self, is_annotated: Callable[[str], bool] | None = None) -> None:
-        self.taxon, self._reasons, self._is_annotated = None, REASONS, is_annotated
+    def __init__(self, annotated: Callable[[], set[str]] | None = None) -> None:
+        self.taxon, self._reasons, self.annotated = None, REASONS, annotated
         self._numbers: dict[str, int] = {}
 
     @property
@@ -247,7 +248,7 @@ class OpenNames(Names):
         keys = without_isoforms(canonical(names))
         genes = faults(keys)
         for place in np.flatnonzero(matches(keys, MISSING_OR_GENE)):
-            if self._is_annotated and not self._is_annotated(keys[place].as_py()):
+            if self.annotated and keys[place].as_py() not in self.annotated():
                 genes[place] = BLANK
         for place, key in zip(
             np.flatnonzero(genes == UNKNOWN), keys.filter(genes == UNKNOWN).to_pylist(), strict=True

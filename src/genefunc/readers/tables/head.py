@@ -105,6 +105,14 @@ class TableHead:
             self._adopt(list(names), first)
             self.has_header = False
 
+    def start_at(self, names: Sequence[str], row: int) -> None:
+        """Take the table as a format prescribes: these columns, and data from this top row on."""
+        self._adopt(list(names), row)
+
+    def top_rows(self, count: int) -> list[list[str]]:
+        """The first rows that are not comments, whatever they were taken for."""
+        return self._first[:count].to_lists()
+
     def top_row(self) -> list[str]:
         """The header, or the first row if none was seen."""
         return self.names if self.has_header else self.head[:1].to_lists()[0]
@@ -122,9 +130,8 @@ class TableHead:
     @property
     def list_pattern(self) -> str | None:
         """The pattern of the study's `list_separator`."""
-        return self.file.list_separator and "".join(
-            f"\\x{{{ord(c):x}}}" for c in self.file.list_separator
-        )
+        given = None if self.file.list_separator == "none" else self.file.list_separator
+        return given and "".join(f"\\x{{{ord(c):x}}}" for c in given)
 
     def is_missing(self, cell: str) -> bool:
         return cell.lower() in self._missing

@@ -21,7 +21,9 @@ from genefunc.readers.tables.rows import Rows, tidy
 
 
 class Table(TableHead):
-    """The rows can be gone through once."""
+    """The rows can be gone through once, after which `rows_read` counts them."""
+
+    rows_read = 0
 
     def blocks(self, filtered: bool = True) -> Iterator[Rows]:
         """The data rows; unless told otherwise, only those that the study's `where` keeps."""
@@ -47,6 +49,7 @@ class Table(TableHead):
                 rows = rows[wanted[codes]]
             self.log.limit((count := count + len(rows)) + repeats, limits.ROWS, "rows")
             yield rows
+        self.rows_read = count
         if not count:
             cause = f"`where` keeps no row; the file has {examples(sorted(unwanted), 8)}"
             raise self.log.error(cause if unwanted else "has a header but no rows")

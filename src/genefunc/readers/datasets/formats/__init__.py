@@ -1,0 +1,1 @@
+"""The named formats of datasets, each recognised by its own signature."""

@@ -1,0 +1,14 @@
+"""GMT: a set's name, its description and its genes in each row."""
+
+from genefunc.readers.datasets.entries import Pairs
+from genefunc.readers.datasets.open_file import OpenFile
+from genefunc.readers.datasets.pairs import read_sets, resolved, with_features
+
+
+def recognises(data: OpenFile) -> bool:
+    return data.table.ragged
+
+
+def read(data: OpenFile) -> Pairs:
+    data.take_for("GMT")
+    return resolved(with_features(read_sets(data.table), data), data)
