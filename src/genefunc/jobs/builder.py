@@ -1,6 +1,6 @@
 """A study's plan in the making, and the tools that each planner uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 
 SECONDS_PER_JOB = 60
+MOST_SHARDS = 50
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,33 @@ class PlanBuilder(JobList):
             dataset.stored_values,
             is_time_course=bool(dataset.series),
         )
+
+    def add_shards(
+        self,
+        rule: str,
+        stage: Callable[..., None],
+        description: str,
+        inputs: dict[str, Any],
+        seconds: pd.Series,
+        memory_mb: float,
+        **settings: Any,
+    ) -> list[str]:
+        """Share out terms among jobs, whose stage gets `terms`. `seconds` has each term's cost."""
+        terms = seconds.sort_values(ascending=False, kind="stable").index.tolist()
+        hands = deal(terms, shard_count(seconds.sum(), MOST_SHARDS)) or [[]]
+        return [
+            self.add(
+                rule,
+                stage,
+                f"{description}, part {number} of {len(hands)}",
+                {"training": self.training_folder, **inputs},
+                {"terms": hand, **settings},
+                seconds=seconds[hand].sum(),
+                memory_mb=memory_mb,
+                disk_mb=self.table_mb(len(hand)),
+            )
+            for number, hand in enumerate(hands, 1)
+        ]
 
     def store_traits(self) -> None:
         """To be called once all score tables are planned."""

@@ -69,11 +69,11 @@ def _behaviour(file: Path) -> tuple[str, set[Path]]:
             if isinstance(node, ast.ImportFrom):
                 node.names = [alias for alias in node.names if alias.name not in for_planners]
     modules = []
-    for node in _stripped(tree):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            modules += [f"{node.module}.{alias.name}" for alias in node.names]
+    for kept in _stripped(tree):
+        if isinstance(kept, ast.Import):
+            modules += [alias.name for alias in kept.names]
+        elif isinstance(kept, ast.ImportFrom):
+            modules += [f"{kept.module}.{alias.name}" for alias in kept.names]
     return ast.unparse(tree), {file for module in modules for file in _module_files(module)}
 
 

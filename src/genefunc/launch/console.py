@@ -70,7 +70,7 @@ class Console(LogHandlerBase):
                 self.progress.start(self.jobs[number])
         elif event == "job_finished":
             job = self.jobs.get(record.job_id)
-            return job and self.progress.finish(job)
+            return self.progress.finish(job) if job else None
         elif event == "job_error" and record.jobid in self.jobs:
             self.progress.stop(self.jobs[record.jobid])
             return _failure(self.jobs[record.jobid], record.rule_msg, record.log)

@@ -5,44 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import numpy as np
+import pandas as pd
 
-from genefunc.jobs.builder import PlanBuilder, deal, shard_count
+from genefunc.jobs.builder import PlanBuilder
 from genefunc.store.digests import digest
 from genefunc.store.objects import Training
 from genefunc.store.task import Columns, Task
 
-MOST_JOBS = 50
 MB_PER_GENE = 3e-3
 TERMS_PER_BLOCK = 64
 Scorer = Callable[[np.ndarray], np.ndarray]
 """From positives to scores, both genes by terms."""
 
 
-def plan_shards(
-    builder: PlanBuilder,
-    rule: str,
-    stage: Callable[..., None],
-    description: str,
-    data: dict[str, dict[str, str]],
-    seconds_per_term: float,
-    values: int,
-    **settings: int,
-) -> list[str]:
-    terms = builder.inputs.terms.tolist()
-    hands = deal(terms, shard_count(seconds_per_term * len(terms), MOST_JOBS))
-    return [
-        builder.add(
-            rule,
-            stage,
-            f"{description}, part {number} of {len(hands)}",
-            {"training": builder.training_folder, **data},
-            {"terms": hand, **settings},
-            seconds=seconds_per_term * len(hand),
-            memory_mb=100 + 5e-5 * values + MB_PER_GENE * len(builder.inputs.genes),
-            disk_mb=builder.table_mb(len(hand)),
-        )
-        for number, hand in enumerate(hands, 1)
-    ]
+def costs(builder: PlanBuilder, seconds_per_term: float, values: int) -> tuple[pd.Series, float]:
+    """Each term's seconds and a job's memory, as `add_shards` takes them."""
+    memory_mb = 100 + 5e-5 * values + MB_PER_GENE * len(builder.inputs.genes)
+    return pd.Series(seconds_per_term, builder.inputs.terms), memory_mb
 
 
 def write_scores(

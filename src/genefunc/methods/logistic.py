@@ -3,7 +3,7 @@
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.logistic import Logistic
 from genefunc.methods import Method
-from genefunc.methods._by_term import Scorer, plan_shards, write_scores
+from genefunc.methods._by_term import Scorer, costs, write_scores
 from genefunc.model.preprocess import concatenate
 from genefunc.steps.preprocess import plan_datasets
 from genefunc.store.objects import Training, read_dataset
@@ -17,10 +17,8 @@ def plan(builder: PlanBuilder) -> list[str]:
     genes = len(builder.inputs.genes)
     # More genes also take more iterations.
     seconds = SECONDS_PER_VALUE * (values + 40 * genes) * max(1, genes / 20_000) ** 0.6
-    data = {"features": plan_datasets(builder)}
-    return plan_shards(
-        builder, "logistic", logistic, "Fit logistic regressions", data, seconds, values
-    )
+    data, cost = {"features": plan_datasets(builder)}, costs(builder, seconds, values)
+    return builder.add_shards("logistic", logistic, "Fit logistic regressions", data, *cost)
 
 
 def logistic(task: Task, terms: list[str]) -> None:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from genefunc.bayes.evidence import compressed
 from genefunc.bayes.naive import Bins, prior_log_odds
-from genefunc.jobs.builder import PlanBuilder, deal, shard_count
+from genefunc.jobs.builder import PlanBuilder
 from genefunc.methods import Method
 from genefunc.methods.svm import plan_dataset_svms
 from genefunc.store.objects import Training
 from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
 
-MOST_JOBS = 30
 SECONDS_PER_SCORE = 3e-8
 
 
@@ -23,21 +23,15 @@ def plan(builder: PlanBuilder) -> list[str]:
     terms = sizes.index[sizes >= settings.min_genes].tolist()
     svms = builder.parts["dataset_svms"] = plan_dataset_svms(builder, terms)
     covered = sum(dataset.genes for dataset in builder.datasets.values())
-    seconds_per_term = SECONDS_PER_SCORE * covered
-    hands = deal(terms, shard_count(seconds_per_term * len(terms), MOST_JOBS)) or [[]]
-    return [
-        builder.add(
-            "naive_bayes",
-            combine,
-            f"Combine the datasets' own SVMs, part {number} of {len(hands)}",
-            {"training": builder.training_folder, "svms": svms},
-            {"terms": hand, "bins": settings.bins},
-            seconds=seconds_per_term * len(hand),
-            memory_mb=200 + 1e-4 * covered,
-            disk_mb=builder.table_mb(len(hand)),
-        )
-        for number, hand in enumerate(hands, 1)
-    ]
+    return builder.add_shards(
+        "naive_bayes",
+        combine,
+        "Combine the datasets' own SVMs",
+        {"svms": svms},
+        pd.Series(SECONDS_PER_SCORE * covered, terms),
+        200 + 1e-4 * covered,
+        bins=settings.bins,
+    )
 
 
 def combine(task: Task, terms: list[str], bins: int) -> None:

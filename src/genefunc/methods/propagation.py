@@ -4,7 +4,7 @@ from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.folds import gene_folds
 from genefunc.learners.propagation import FOLDS
 from genefunc.methods import Method
-from genefunc.methods._by_term import Scorer, plan_shards, write_scores
+from genefunc.methods._by_term import Scorer, costs, write_scores
 from genefunc.steps.graphs import all_edges, plan_graphs, read_propagation
 from genefunc.store.objects import Training
 from genefunc.store.task import Task
@@ -17,19 +17,16 @@ def plan(builder: PlanBuilder) -> list[str]:
     seconds = SECONDS_PER_EDGE * edges
     if not builder.training.is_test.any():
         # With no gene held out, only cross-fitting lets the report compare this with the default.
-        builder.parts["propagation_as_new"] = plan_shards(
-            builder,
+        builder.parts["propagation_as_new"] = builder.add_shards(
             "cross_fitted_propagation",
             cross_fitted_propagation,
             "Cross-validate label propagation",
             graphs,
-            2 * seconds,
-            edges,
+            *costs(builder, 2 * seconds, edges),
             seed=builder.settings.seed,
         )
-    return plan_shards(
-        builder, "propagation", propagation, "Propagate labels", graphs, seconds, edges
-    )
+    cost = costs(builder, seconds, edges)
+    return builder.add_shards("propagation", propagation, "Propagate labels", graphs, *cost)
 
 
 def propagation(task: Task, terms: list[str]) -> None:

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
-from genefunc.jobs.builder import PlanBuilder, deal, shard_count
+from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.rules.voting import inducer_of
 from genefunc.methods import Method
 from genefunc.model.timecourse import Courses
 from genefunc.store.objects import Training, read_dataset
 from genefunc.store.task import Task
 
-MOST_JOBS = 100
 SECONDS_PER_TERM = 3e-3
 SECONDS_PER_SEARCH_AND_GENE = 2.5e-9
 
@@ -33,21 +32,9 @@ def plan(builder: PlanBuilder) -> list[str]:
     sizes = builder.training.labels.sizes[builder.inputs.terms]
     searches = builder.settings.rules.searches
     seconds = SECONDS_PER_TERM + SECONDS_PER_SEARCH_AND_GENE * searches * genes * sizes
-    terms = sizes.sort_values(ascending=False, kind="stable").index.tolist()
-    hands = deal(terms, shard_count(seconds.sum(), MOST_JOBS))
-    return [
-        builder.add(
-            "vote",
-            vote,
-            f"Rules from time courses, part {number} of {len(hands)}",
-            {"training": builder.training_folder, "courses": courses},
-            {"terms": hand, "rules": settings},
-            seconds=seconds[hand].sum(),
-            memory_mb=200 + 5e-6 * cells + 2.5e-7 * searches * genes * sizes.max(),
-            disk_mb=builder.table_mb(len(hand)),
-        )
-        for number, hand in enumerate(hands, 1)
-    ]
+    memory_mb = 200 + 5e-6 * cells + 2.5e-7 * searches * genes * sizes.max()
+    description, inputs = "Rules from time courses", {"courses": courses}
+    return builder.add_shards("vote", vote, description, inputs, seconds, memory_mb, rules=settings)
 
 
 def vote(task: Task, terms: list[str], rules: dict[str, Any]) -> None:

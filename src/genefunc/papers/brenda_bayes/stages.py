@@ -2,13 +2,12 @@
 
 import pandas as pd
 
+from genefunc.papers.brenda_bayes.validation import cross_validate
 from genefunc.store.tables import read_table, write_table
 from genefunc.store.task import Task
 
 
 def validate(task: Task, source: str, level: int) -> None:
-    from genefunc.papers.brenda_bayes.validation import cross_validate
-
     folds = cross_validate(read_table(task.path("data") / "facts.parquet"), level)
     write_table(task.folder / "folds.parquet", folds.assign(source=source, level=level))
 

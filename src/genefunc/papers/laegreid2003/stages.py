@@ -2,13 +2,12 @@
 
 import pandas as pd
 
+from genefunc.papers.laegreid2003.validation import cross_validate
 from genefunc.store.tables import read_matrix, read_table, write_table
 from genefunc.store.task import Task
 
 
 def validate(task: Task, learner: str) -> None:
-    from genefunc.papers.laegreid2003.validation import cross_validate
-
     profiles, labels = (
         read_matrix(task.path("data") / f"{n}.parquet") for n in ("profiles", "labels")
     )
