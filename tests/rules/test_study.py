@@ -69,7 +69,7 @@ def test_stacked_takes_the_rules_as_a_component(tmp_path):
     plan, _ = prepare(load_study(course_study(tmp_path, methods=["stacked"])), tmp_path / "out")
     (stacked,) = (job for job in plan.jobs.values() if job.rule == "stacked")
     assert stacked.inputs["tables"] == {"rules": plan.target.inputs["tables"]["rules"]}
-    assert plan.target.settings["methods"] == ["stacked", "rules"]
+    assert list(plan.tables) == ["stacked", "rules"]
 
 
 def test_rules_need_a_time_course(tmp_path):
