@@ -65,9 +65,11 @@ def _features(table: Table) -> pd.DataFrame:
     parts = []
     for rows in table.blocks(filtered=False):
         kinds, texts = tidy(rows.grid([2])), rows.grid([8])
-        # In GTF an exon may be all that there is of a transcript.
-        is_exon = pc.and_(pc.equal(kinds, "exon"), pc.match_substring(texts, "gene_id "))
-        kept = pc.or_(pc.match_substring_regex(kinds, _GENES), is_exon)
+        kept = pc.match_substring_regex(kinds, _GENES)
+        if not pc.any(pc.equal(kinds, "transcript")).as_py():
+            # In GTF an exon may be all that there is of a transcript.
+            is_exon = pc.and_(pc.equal(kinds, "exon"), pc.match_substring(texts, "gene_id "))
+            kept = pc.or_(kept, is_exon)
         texts = texts.filter(kept)
         found = {key: _attribute(texts, key) for key in _KEYS} | {"type": kinds.filter(kept)}
         part = pa.table(found).to_pandas().set_axis(rows.lines[kept.to_numpy(zero_copy_only=False)])
