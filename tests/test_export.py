@@ -101,11 +101,12 @@ def test_predictions_never_return_as_labels(export, results, expected, tmp_path,
         shutil.copytree(results.folder.parent, tmp_path / "copy", ignore=lambda *_: ["results"])
         / "study.yaml"
     )
-    edit_study(study, annotations={"path": str(path), "evidence": "IEA"})
+    file = {"path": str(path)} | ({"gene": "gene", "term": "term"} if name == "a.tsv" else {})
+    edit_study(study, annotations=file | {"evidence": "IEA"})
     labels = read_inputs(load_study(study)).labels
     assert pairs_of(labels.annotations) <= expected
     assert all(labels.columns([t])[labels.genes.get_loc(g), 0] for g, t in list(expected)[:20])
-    edit_study(study, annotations=str(path))
+    edit_study(study, annotations=file)
     with pytest.raises(GenefuncError, match=r"no annotation is left.*IEA"):
         read_inputs(load_study(study))
 

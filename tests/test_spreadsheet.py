@@ -5,7 +5,8 @@ import pytest
 from openpyxl import load_workbook
 from studies import AWKWARD_NAMES
 
-from genefunc.output.spreadsheet import write_sheet, write_tsv, write_unquoted
+from genefunc.output.spreadsheet import write_tsv, write_unquoted
+from genefunc.output.workbook import write_sheet
 
 PLAIN = ["SEPT2", "5'-nucleotidase", 'the "x" gene', "#1", "a=b", "(+)-abscisic acid"]
 

@@ -69,7 +69,7 @@ class Results:
 
     def labels(self) -> pd.DataFrame:
         """Booleans, genes by modelled terms: the propagated annotations, of test genes too."""
-        labels, terms = self.annotations, self.training.terms
+        labels, terms = self.annotations, self.terms.index
         return pd.DataFrame(labels.columns(terms).toarray(), labels.genes, terms, copy=False)
 
     def metrics(self) -> pd.DataFrame:
@@ -93,9 +93,36 @@ class Results:
 
     @cached_property
     def terms(self) -> pd.DataFrame:
-        """The modelled terms by ID: `name`, `aspect`, `do_not_annotate` and training `size`."""
-        labels = self.training.labels
-        return labels.ontology.terms.assign(size=labels.sizes).loc[self.training.terms]
+        """The modelled terms by ID: `name`, `aspect`, `do_not_annotate` and training `size`.
+
+        In a genome with no annotations, `size` counts the reference's proteins.
+        """
+        if "reference" not in self.parts:
+            labels = self.training.labels
+            return labels.ontology.terms.assign(size=labels.sizes).loc[self.training.terms]
+        ontology, carried = self.annotations.ontology, self.table().sparse_terms
+        ids = carried if self.is_new_genome else self.training.terms.union(carried)
+        terms = ontology.terms[ontology.ids.isin(ids) & ~ontology.ids.isin(ontology.roots)]
+        labels = self.reference if self.is_new_genome else self.training.labels
+        return terms.assign(size=labels.sizes.reindex(terms.index, fill_value=0))
+
+    @cached_property
+    def is_new_genome(self) -> bool:
+        """Whether the study has only its references to learn from."""
+        return "reference" in self.parts and self.training.labels.annotations.empty
+
+    @cached_property
+    def reference(self) -> Labels:
+        """The annotations of the references' proteins."""
+        if "reference" not in self.parts:
+            raise GenefuncError("This study has no `references`.")
+        return read_labels(self.part("reference"))
+
+    @cached_property
+    def ruled_out_terms(self) -> pd.Index:
+        """The terms that the study's taxon cannot have. No list or export offers them."""
+        has_taxon = "taxon" in self.parts
+        return pd.Index(self.read("taxon", "ruled_out")["term"] if has_taxon else [], dtype=str)
 
     @cached_property
     def traits(self) -> dict[str, Traits]:
@@ -113,7 +140,13 @@ class Results:
     def annotations(self) -> Labels:
         """The annotations of all genes, test genes included."""
         labels = read_labels(self.part("labels"))
-        labels = replace(labels, ontology=labels.ontology.joined(labels.negations.ontology))
+        # Lists and exports name a term by its place in this ontology, so it holds all they name.
+        ontology = labels.ontology.joined(labels.negations.ontology)
+        if "reference" in self.parts:
+            carried = set().union(*(self.table(method).sparse_terms for method in self.methods))
+            possible = carried.difference(self.ruled_out_terms)
+            ontology = ontology.joined(self.reference.ontology.with_ancestors(possible))
+        labels = replace(labels, ontology=ontology)
         if len(labels.negations.rows) or "sources" not in self.parts:
             return labels
         # Format 1 has negations only among the dropped rows, each as `GENE TERM`.

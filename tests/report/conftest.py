@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
+from carried import run_carried
 from handmade import stanza
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
-from genefunc.model.labels import Labels
 from genefunc.report.answers import Answers
 
 HOSTILE = {
@@ -71,11 +71,12 @@ def doubted(tmp_path_factory):
 @pytest.fixture(scope="session")
 def imported(tmp_path_factory):
     """A study whose labels are another tool's predictions."""
-    study, read = write_study(tmp_path_factory.mktemp("imported"), methods=["logistic"]), Labels.of
+    annotations = {"path": "annotations.tsv", "predicted_by": "PANNZER"}
+    folder = tmp_path_factory.mktemp("imported")
+    return Answers(run_study(write_study(folder, methods=["logistic"], annotations=annotations)))
 
-    def as_predicted(genes, ontology, rows, *more):
-        return read(genes, ontology, rows.assign(tool="PANNZER", evidence="IEA"), *more)
 
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Labels, "of", as_predicted)
-        return Answers(run_study(study))
+@pytest.fixture(scope="session")
+def new_genome(tmp_path_factory):
+    """The answers of a genome with no annotations, and the hits and scores that they are from."""
+    return run_carried(tmp_path_factory.mktemp("new_genome"))

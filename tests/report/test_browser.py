@@ -182,3 +182,30 @@ def test_no_page_calls_another_tools_terms_known(page, imported):
     for address in ("", "terms", f"gene/{pair[0]}", f"term/{pair[1]}", f"why/{'/'.join(pair)}"):
         visit(page, f"#/{address}")
         assert "known" not in page.inner_text("main").lower()
+
+
+def test_a_new_genome_has_its_forecast_its_terms_and_their_homologs(page, new_genome):
+    answers, best = new_genome[0], new_genome[0].unannotated().iloc[0]
+    open_report(page, answers)
+    assert "0.47" in page.locator(".tile").first.inner_text()
+    assert "Mus musculus" in page.inner_text("[data-table=species]")
+    for address in ("#/terms", f"#/gene/{gene(299)}", "#/unannotated"):
+        visit(page, address)
+    page.locator("#view tbody a").first.click()
+    wait_for(page, f"#/gene/{best['gene']}")
+    shown, expected = saved_table(page, "Biological"), answers.gene(best["gene"]).predicted
+    assert dict(shown[["Term ID", "Homolog ID"]].values) == dict(
+        expected[["term", "homolog"]].values
+    )
+
+    visit(page, f"#/term/{term(2)}")
+    shown, expected = saved_table(page, "Assigned to"), answers.term(term(2)).candidates
+    assert shown["Gene ID"].tolist() == expected["gene"].tolist()
+    assert shown["Status"].str.startswith("assigned").tolist() == expected["assigned"].tolist()
+
+    visit(page, f"#/why/{expected['gene'][0]}/{term(2)}")
+    shown = saved_table(page, "Homologs that have")
+    expected = answers.evidence(expected["gene"][0], term(2)).homologs
+    assert shown["Homolog ID"].tolist() == expected["homolog"].tolist()
+    assert shown["Evidence code"].tolist() == expected["evidence"].tolist()
+    assert shown["Identity"].tolist() == pytest.approx(expected["identity"], abs=0.006)

@@ -30,8 +30,8 @@ def resting(monkeypatch, chances, known=()):
     table = pd.DataFrame([chances], ["x"]).reindex(index=genes, columns=ontology.ids).fillna(0)
     monkeypatch.setattr(negations, "probable_pairs", lambda *_: sparse.csr_array(table))
     monkeypatch.setattr(negations, "confidence_of", lambda *_: SimpleNamespace(is_known=True))
-    scored = SimpleNamespace(terms=list(chances))
-    results = SimpleNamespace(annotations=labels, table=lambda _: scored)
+    monkeypatch.setattr(negations, "is_offered", lambda *_: ontology.ids.isin(chances))
+    results = SimpleNamespace(annotations=labels)
     return set(ontology.ids[negations.resting_on_negations(results, "any")["term"]])
 
 

@@ -32,12 +32,20 @@ class Cafa:
         order = np.argsort(-np.diff(self.ontology.ancestors.indptr)[child], kind="stable")
         self.edges = child[order], parent[order]
 
-    def measure(self, scores: np.ndarray, terms: pd.Index, probabilities: bool) -> pd.DataFrame:
+    def measure(
+        self,
+        scores: np.ndarray,
+        terms: pd.Index,
+        probabilities: bool,
+        more: sparse.csr_array | None = None,
+    ) -> pd.DataFrame:
         """A row for each aspect, from scores that are `terms` by the chosen genes.
 
+        `more` has further scores, as the chosen genes by all the ontology's terms.
         Scores that are not probabilities are cut at the thousandths of the true pairs' scores.
         """
         positions = self.ontology.ids.get_indexer(terms)
+        more = sparse.csr_array(self.truth.shape) if more is None else more
         thresholds = THRESHOLDS
         if not probabilities:
             gene, term = self.truth[:, positions].nonzero()
@@ -45,20 +53,37 @@ class Cafa:
             thresholds = np.unique(np.quantile(true, THRESHOLDS)) if len(true) else thresholds
 
         rows, aspects = [], self.ontology.terms["aspect"]
-        for aspect in sorted(set(aspects.iloc[positions])):
+        for aspect in sorted(set(aspects.iloc[np.union1d(positions, more.indices)])):
             judged = (aspects == aspect).to_numpy() & ~self.ontology.ids.isin(self.ontology.roots)
             genes = np.flatnonzero(self.truth @ judged)
             if len(genes):
                 sums = np.zeros((2, 5, len(thresholds)))
                 for block in np.array_split(genes, 1 + len(genes) * len(judged) // 2**22):
-                    sums += self._sums(scores, positions, judged, block, thresholds)
+                    sums += self._sums(scores, positions, more, judged, block, thresholds)
                 rows.append((aspect, len(genes), *_best(sums, len(genes), thresholds)))
         return pd.DataFrame(rows, columns=COLUMNS)
+
+    def stored_pairs(self, scores: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """The entries of `scores`, and whether each is true, as one row of terms by genes.
+
+        The state is -1 where nothing is known of the gene in the term's aspect, and for a root.
+        """
+        aspects, names = pd.factorize(self.ontology.terms["aspect"])
+        aspects[self.ontology.ids.isin(self.ontology.roots)] = len(names)
+        is_studied = self.truth @ (aspects[:, None] == np.arange(len(names) + 1))
+        is_studied[:, -1] = False
+        entries = scores.tocoo()
+        width = np.int64(scores.shape[1])
+        true = self.truth.tocoo()
+        is_true = np.isin(entries.row * width + entries.col, true.row * width + true.col)
+        states = np.where(is_studied[entries.row, aspects[entries.col]], is_true, -1)
+        return entries.data[None], states.astype(np.int8)[None]
 
     def _sums(
         self,
         scores: np.ndarray,
         positions: np.ndarray,
+        more: sparse.csr_array,
         judged: np.ndarray,
         genes: np.ndarray,
         thresholds: np.ndarray,
@@ -67,6 +92,10 @@ class Cafa:
         scored = np.flatnonzero(judged[positions])
         levels = np.zeros((judged.sum(), len(genes)), np.uint16)
         levels[row_of[positions[scored]]] = _levels(scores, scored, genes, thresholds)
+        entries = more[genes][:, judged].tocoo()
+        # In the scores' own precision, or a stored 0.01 would miss the threshold of 0.01.
+        cuts = thresholds.astype(entries.dtype)
+        levels[entries.col, entries.row] = np.searchsorted(cuts, entries.data, "right")
         inside = judged[self.edges[0]] & judged[self.edges[1]]
         _propagate(levels, row_of[self.edges[0][inside]], row_of[self.edges[1][inside]])
         truth = self.truth[genes][:, judged].toarray()

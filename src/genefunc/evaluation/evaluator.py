@@ -6,13 +6,21 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import expit
 
+from genefunc.evaluation.cafa import COLUMNS as CAFA_COLUMNS
 from genefunc.evaluation.cafa import Cafa, information_accretion
 from genefunc.evaluation.calibration import calibration
 from genefunc.evaluation.categories import CROSS_VALIDATION, INDEPENDENT, categories
 from genefunc.evaluation.curves import curves
-from genefunc.evaluation.precision import Confidence, PrecisionTally, is_log_odds, scales
+from genefunc.evaluation.precision import (
+    CURVE_COLUMNS,
+    Confidence,
+    PrecisionTally,
+    is_log_odds,
+    scales,
+)
 from genefunc.evaluation.ranking import MEASURES, jackknifed_measures
 from genefunc.evaluation.sets import EvaluationSet
 from genefunc.evaluation.summary import compare, group_bounds, improvements, summarise
@@ -48,15 +56,22 @@ class Evaluator:
     """Evaluates methods, in any threads, and joins the evaluations into tables.
 
     `terms` has the `aspect` and training `size` of each modelled term, and the first of `sets` is
-    the main one.
+    the main one. A sparse table's scores for `ruled_out` terms do not count, as none is exported.
     """
 
     def __init__(
-        self, labels: Labels, training: Labels, terms: pd.DataFrame, sets: list[EvaluationSet]
+        self,
+        labels: Labels,
+        training: Labels,
+        terms: pd.DataFrame,
+        sets: list[EvaluationSet],
+        ruled_out: pd.Index,
+        most_pooled: int | None = MAX_POOLED_GENES,
     ) -> None:
         self.terms, self.sets, self.main = terms, sets, sets[0]
+        self.possible = sparse.diags_array(~labels.ontology.ids.isin(ruled_out), dtype="f4")
         self.categories = categories(terms)
-        self.pooled = np.flatnonzero(labels.annotated[self.main.genes])[:MAX_POOLED_GENES]
+        self.pooled = np.flatnonzero(labels.annotated[self.main.genes])[:most_pooled]
         weights = information_accretion(training, labels.ontology)
         self.cafa = Cafa(labels, self.main.genes[self.pooled], weights)
         # pandas fills an index's hash table at its first use, which threads must not share.
@@ -76,25 +91,27 @@ class Evaluator:
             traits = replace(traits, on_training_genes="cross_fitted")
         found = Evaluation(method, traits)
         tallied = traits.scale != "calibrated" and traits.on_training_genes != "in_sample"
+        tallied &= not table.is_sparse
         for chosen in self.sets:
             shape = len(self.terms), len(group_bounds(len(chosen.genes))), len(MEASURES)
             found.replicates[chosen.name] = np.full(shape, np.nan)
         tally, scale = PrecisionTally(), scales(table, self.terms["size"])
-        pooled = np.empty((len(table.terms), len(self.pooled)), np.float32)
+        pooled = np.empty((len(table.dense_terms), len(self.pooled)), np.float32)
 
-        for block in table.blocks():
-            rows, ranking = self.terms.index.get_indexer(block), table.ranking(block)
-            validated = ranking if as_new is None else as_new.ranking(block)
+        for block in table.blocks(self.terms.index if table.is_sparse else table.dense_terms):
+            rows, ranking = self.terms.index.get_indexer(block), _ranking(table, block)
+            validated = ranking if as_new is None else _ranking(as_new, block)
             for chosen in self.sets:
                 scores = (validated if chosen.cross_validated else ranking).take(chosen.genes, 1)
-                states, bounds = chosen.states[rows].toarray(), group_bounds(len(chosen.genes))
+                states = chosen.block(rows, self.terms["aspect"].iloc[rows])
+                bounds = group_bounds(len(chosen.genes))
                 found.replicates[chosen.name][rows] = jackknifed_measures(scores, states, bounds)
                 if is_default and chosen.name in SETS_WITH_CURVES:
                     found.pieces["curves"].append(curves(block, scores, states, chosen.name))
                 if tallied and chosen.name == CROSS_VALIDATION:
                     tally.add(scale.loc[block].to_numpy(), scores, states)
-                if chosen is self.main:
-                    pooled[table.terms.get_indexer(block)] = scores[:, self.pooled]
+                if chosen is self.main and not table.is_sparse:
+                    pooled[table.dense_terms.get_indexer(block)] = scores[:, self.pooled]
 
         precision = tally.curves()
         found.pieces["precision"].append(precision.assign(method=method))
@@ -123,17 +140,23 @@ class Evaluator:
     def _add_pooled(
         self, found: Evaluation, table: ScoreTable, pooled: np.ndarray, precision: pd.DataFrame
     ) -> None:
+        terms, genes = table.dense_terms, self.main.genes[self.pooled]
+        more = table.sparse_scores(self.cafa.ontology.ids)[genes] @ self.possible
         confidence = Confidence(found.traits, precision, table, self.terms["size"])
-        judged = table.terms if confidence.is_known else table.terms[:0]
-        chances = np.empty((len(judged), len(self.pooled)), np.float32)
-        for row, term in enumerate(judged.tolist()):
-            chances[row] = confidence(term, pooled[row])
-        states = self.main.states[self.terms.index.get_indexer(judged)][:, self.pooled]
-        found.keep("calibration", self.main, calibration(chances, states.toarray()))
+        if table.is_sparse:
+            chances, states = self.cafa.stored_pairs(more)
+        else:
+            judged = terms if confidence.is_known else terms[:0]
+            chances = np.empty((len(judged), len(self.pooled)), np.float32)
+            for row, term in enumerate(judged.tolist()):
+                chances[row] = confidence(term, pooled[row])
+            rows = self.terms.index.get_indexer(judged)
+            states = self.main.states[rows][:, self.pooled].toarray()
+        found.keep("calibration", self.main, calibration(chances, states))
 
-        for row in np.flatnonzero(is_log_odds(table, table.terms)).tolist():
+        for row in np.flatnonzero(is_log_odds(table, terms)).tolist():
             pooled[row] = expit(pooled[row])
-        measured = self.cafa.measure(pooled, table.terms, found.traits.gives_probabilities)
+        measured = self.cafa.measure(pooled, terms, confidence.has_own, more)
         found.keep("cafa", self.main, measured)
 
     def _add_by_term(self, found: Evaluation, chosen: EvaluationSet) -> None:
@@ -145,6 +168,29 @@ class Evaluator:
         found.keep("summary", chosen, summarise(replicates, self.categories))
         # Only the paired tests need them from here on.
         found.replicates[chosen.name] = replicates.astype(np.float32)
+
+
+def empty_tables() -> dict[str, pd.DataFrame]:
+    """The tables of a study that has nothing to be judged on."""
+    intervals = [f"{measure}{end}" for measure in MEASURES for end in ("", "_low", "_high")]
+    columns = {
+        "metrics": ["term", "aspect", "size", "positives", *MEASURES],
+        "summary": ["aspect", "size_class", "terms", *intervals],
+        "cafa": CAFA_COLUMNS,
+        "calibration": ["low", "high", "pairs", "predicted", "observed", "standard_error"],
+        "comparisons": ["baseline", "terms", "measure", "difference", "low", "high", "p_value"],
+        "improvements": ["scored", "improved", "worsened", "terms", "share_improved", "published"],
+    }
+    columns = {name: ["method", "set", *own, "optimistic"] for name, own in columns.items()}
+    columns["curves"] = ["recall", "precision", "term", "set"]
+    columns["precision"] = [*CURVE_COLUMNS, "method"]
+    columns["sets"] = ["set", "description", "genes", "positives"]
+    return {name: pd.DataFrame(columns=own) for name, own in columns.items()}
+
+
+def _ranking(table: ScoreTable, terms: pd.Index) -> np.ndarray:
+    """A term that a sparse table lacks is one that it gives to no gene."""
+    return table.sparse_scores(terms).T.toarray() if table.is_sparse else table.ranking(terms)
 
 
 def _comparisons(evaluations: Sequence[Evaluation], chosen: EvaluationSet) -> pd.DataFrame:

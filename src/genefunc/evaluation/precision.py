@@ -25,7 +25,7 @@ def is_log_odds(table: ScoreTable, terms: pd.Index) -> np.ndarray:
 def scales(table: ScoreTable, sizes: pd.Series) -> pd.Series:
     """For each of a table's terms, the name of the curve that it shares."""
     units = np.where(is_log_odds(table, table.terms), ", log-odds", "")
-    return size_class(sizes.loc[table.terms]) + units
+    return size_class(sizes.reindex(table.terms, fill_value=0)) + units
 
 
 class PrecisionTally:
@@ -80,7 +80,7 @@ class Confidence:
             name: (curve["score"].to_numpy(), curve["precision"].to_numpy())
             for name, curve in curves.groupby("scale")
         }
-        self.has_own = traits.gives_probabilities
+        self.has_own = traits.gives_probabilities or table.is_sparse
         self.is_known = self.has_own or bool(self.knots)
 
     def __call__(self, term: str, ranking: np.ndarray) -> np.ndarray:

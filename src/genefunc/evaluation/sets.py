@@ -27,6 +27,8 @@ class EvaluationSet:
         int8, modelled terms by `genes`: 1 for a positive, -1 for a gene that is not ranked.
     cross_validated
         Whether the truth is the very labels that the methods were trained on.
+    unstudied
+        Booleans, aspects by `genes`: where a gene is not ranked for any term of the aspect.
     """
 
     name: str
@@ -34,6 +36,14 @@ class EvaluationSet:
     genes: np.ndarray
     states: sparse.csr_array
     cross_validated: bool = False
+    unstudied: pd.DataFrame | None = None
+
+    def block(self, rows: np.ndarray, aspects: pd.Series) -> np.ndarray:
+        """The states of the terms at some rows, which have these aspects, as a dense array."""
+        states = self.states[rows].toarray()
+        if self.unstudied is not None:
+            states[self.unstudied.loc[aspects].to_numpy()] = -1
+        return states
 
     @property
     def positives(self) -> np.ndarray:
@@ -88,6 +98,26 @@ def evaluation_sets(
     if has_paralog is not None:
         description = f"The {_noun(main)} with no close paralog that is an annotated training gene."
         sets.append(main.among(~has_paralog, "no_paralog", description))
+    return [candidate for candidate in sets if candidate.positives.any()]
+
+
+def new_genome_sets(
+    later: Labels, terms: pd.Index, origins: Collection[str]
+) -> list[EvaluationSet]:
+    """For a genome with no labels of its own, `novel` and its independent part."""
+    genes = np.random.default_rng(0).permutation(np.flatnonzero(later.annotated))
+    aspects = later.ontology.terms["aspect"].mask(later.ontology.ids.isin(later.ontology.roots))
+    studied = {
+        name: later.direct @ (aspects == name).to_numpy() for name in aspects.dropna().unique()
+    }
+    novel = EvaluationSet(
+        "novel",
+        "Genes that have later annotations, each judged in the aspects in which it has any.",
+        genes,
+        _states(later, terms)[:, genes],
+        unstudied=~pd.DataFrame(studied).take(genes).T,
+    )
+    sets = [novel, _independent(novel, later, terms, origins, NOVEL_INDEPENDENT)]
     return [candidate for candidate in sets if candidate.positives.any()]
 
 

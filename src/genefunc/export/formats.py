@@ -13,13 +13,14 @@ from genefunc.export.selection import Selection
 from genefunc.model.go import ASPECTS, PLAIN_RELATIONS
 from genefunc.output.spreadsheet import (
     MAX_ROWS,
+    as_text,
     with_safe_text,
     write_cells,
-    write_sheet,
     write_tsv,
     write_unquoted,
 )
-from genefunc.report.pairs import without
+from genefunc.output.workbook import write_sheet
+from genefunc.report.pairs import most_specific, without
 from genefunc.report.standing import KNOWN, Standing, curated, direct_labels
 from genefunc.version import __version__
 
@@ -111,19 +112,21 @@ def write_cafa(selection: Selection, path: Path) -> int:
     of_training = sparse.diags_array(~selection.results.training.is_test, dtype=bool)
     known = selection.closed(of_training @ curated(selection.labels))
     scores = without(selection.confident, known + of_training @ selection.ruled_out)
-    pairs = _pairs(selection, scores + known if selection.with_known else scores)
-    pairs = pairs.sort_values(["gene", "precision", "term"], ascending=[True, False, True])
-    pairs = pairs.groupby("gene").head(CAFA_TERMS_PER_GENE)
-    rounded = [f"{score:.3g}" for score in pairs["precision"].tolist()]
-    write_unquoted(path, pairs[["gene", "term"]].assign(score=rounded))
-    return len(pairs)
+    entries = (scores + known if selection.with_known else scores).tocsr().sorted_indices().tocoo()
+    # By position, since a proteome has millions of pairs and names are slow to sort.
+    order = np.lexsort((-entries.data, entries.row))
+    place = np.arange(len(order)) - np.searchsorted(entries.row, entries.row)
+    order = order[place < CAFA_TERMS_PER_GENE]
+    genes, terms = as_text(selection.gene_names), as_text(selection.ontology.ids)
+    rounded = (f"{score:.3g}" for score in entries.data[order].tolist())
+    rows = zip(genes[entries.row[order]], terms[entries.col[order]], rounded, strict=True)
+    write_cells(path, rows)
+    return len(order)
 
 
 def write_gaf(selection: Selection, path: Path, origin: GafOrigin) -> int:
     """The most specific candidates, as IEA. Known annotations stay in their own file."""
-    itself = sparse.eye_array(len(selection.ontology.ids), dtype=bool, format="csr")
-    implied = selection.candidates.astype(bool) @ (selection.ontology.ancestors > itself)
-    pairs = _pairs(selection, without(selection.candidates, implied))
+    pairs = _pairs(selection, most_specific(selection.candidates, selection.ontology))
     letters = pairs["aspect"].map({aspect: letter for letter, aspect in ASPECTS.items()})
     if letters.isna().any():
         raise GenefuncError("GAF holds terms of the Gene Ontology only; choose another --format.")
@@ -132,7 +135,8 @@ def write_gaf(selection: Selection, path: Path, origin: GafOrigin) -> int:
         "!gaf-version: 2.2",
         f"!generated-by: genefunc {__version__}",
         f"!date-generated: {today}",
-        f"!Predictions of {selection.method} whose {measure} is {selection.min_precision} or more.",
+        f"!Predictions of {selection.method} whose {measure} is at least "
+        f"{selection.threshold_in_words}.",
     ]
     rows = []
     for row, letter in zip(pairs.itertuples(), letters, strict=True):

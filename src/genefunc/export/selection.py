@@ -11,7 +11,7 @@ from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.report.negations import resting_on_negations, ruled_out
 from genefunc.report.pairs import without
-from genefunc.report.probabilities import confidence_of, probable_pairs
+from genefunc.report.probabilities import by_term, confidence_of, default_thresholds, probable_pairs
 from genefunc.results import Results
 
 
@@ -22,7 +22,8 @@ class Selection:
     Attributes
     ----------
     min_precision
-        The least chance of being right that a prediction must have.
+        The least chance of being right that a prediction must have. None stands for the study's
+        own threshold in each aspect.
     with_known
         Whether known annotations go with the predictions.
     by_symbol
@@ -31,7 +32,7 @@ class Selection:
 
     results: Results
     method: str
-    min_precision: float
+    min_precision: float | None
     with_known: bool = True
     by_symbol: bool = False
 
@@ -52,13 +53,29 @@ class Selection:
         return pd.Index(symbols.mask(unfit, ids.to_series()))
 
     @cached_property
+    def thresholds(self) -> pd.Series:
+        """By aspect."""
+        defaults = default_thresholds(self.results, self.method)
+        return (
+            defaults
+            if self.min_precision is None
+            else pd.Series(self.min_precision, defaults.index)
+        )
+
+    @property
+    def threshold_in_words(self) -> str:
+        if self.thresholds.nunique() == 1:
+            return f"{self.thresholds.iloc[0]:g}"
+        return ", ".join(f"{least:g} in {aspect}" for aspect, least in self.thresholds.items())
+
+    @cached_property
     def confident(self) -> sparse.csr_array:
         """The chance of each pair that reaches the precision, whether it is known or not."""
         if not confidence_of(self.results, self.method).is_known:
             raise GenefuncError(
                 f"The precision of {self.method}'s scores is not known; choose another --method."
             )
-        return probable_pairs(self.results, self.method, self.min_precision)
+        return probable_pairs(self.results, self.method, by_term(self.results, self.thresholds))
 
     @cached_property
     def ruled_out(self) -> sparse.csr_array:

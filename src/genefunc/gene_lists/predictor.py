@@ -101,6 +101,13 @@ class ListPredictor:
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.results: Results = open_results(folder)
+        if self.results.is_new_genome and not self.results.parts.get("views"):
+            raise GenefuncError(
+                "This study has no datasets and no annotations of its own, so there is nothing to "
+                "learn a list from. Add expression, domains or a network under `datasets` and run "
+                "it again. To see which terms a list is enriched for, `genefunc export` writes "
+                "gene sets for enrichment tools."
+            )
         symbols = self.results.genes["symbol"]
         self.symbols = symbols.mask(symbols == "", symbols.index.to_series())
 
@@ -123,6 +130,8 @@ class ListPredictor:
                 if kind == "levels":
                     graph = read_matrix(folder / parts["graphs"][dataset] / "graph.parquet")
                     scorers.append(neighbour_scorer(dataset, graph))
+        if self.results.is_new_genome:
+            return scorers
         return [*scorers, annotation_scorer(self.results.training.labels)]
 
     @doing("Ranking the genes")

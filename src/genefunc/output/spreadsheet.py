@@ -7,8 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from genefunc.progress import track
-
 MAX_ROWS = 1_000_000
 """Excel shows 1,048,576 rows and drops the rest."""
 
@@ -54,16 +52,3 @@ def write_cells(path: Path, rows: Iterable[Iterable[str]], preamble: Iterable[st
     with path.open("w", encoding="utf-8") as file:
         file.writelines(f"{line}\n" for line in preamble)
         file.writelines("\t".join(row) + "\n" for row in rows)
-
-
-def write_sheet(path: Path, table: pd.DataFrame, title: str) -> None:
-    """Cells are typed, so a symbol such as SEPT2 does not turn into a date."""
-    from openpyxl import Workbook
-
-    table, book = with_safe_text(table), Workbook(write_only=True)
-    sheet = book.create_sheet(title)
-    sheet.append(table.columns.tolist())
-    rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
-    for row in track(rows, "Filling the sheet", "rows", len(table)):
-        sheet.append(row)
-    book.save(path)

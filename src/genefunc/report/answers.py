@@ -6,16 +6,14 @@ from os import PathLike
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from genefunc.errors import GenefuncError
-from genefunc.report.candidates import PER_TERM, TOPS
-from genefunc.report.negations import negation_remarks, negations_passed_down
-from genefunc.report.pairs import among
+from genefunc.report.candidates import TOPS
+from genefunc.report.listing import Listing
 from genefunc.report.rules import named_rules
-from genefunc.report.search import catalogue, identify, search
-from genefunc.report.standing import KNOWN, Standing, curated, direct_labels
-from genefunc.results import Results, open_results
+from genefunc.report.search import catalogue, exact_matches, identify, search
+from genefunc.report.standing import direct_labels
+from genefunc.results import open_results
 from genefunc.store.tables import read_table
 
 
@@ -24,6 +22,8 @@ class GeneAnswer:
     """`predicted` and `known` have the most specific term first; `leads` are further top ranks.
 
     `negated` has the terms that its NOT annotations rule out, the stated ones first.
+    `homologs` has its closest proteins among the references, and `description` is from the header
+    of its own protein.
     """
 
     id: str
@@ -32,6 +32,8 @@ class GeneAnswer:
     known: pd.DataFrame
     leads: pd.DataFrame
     negated: pd.DataFrame
+    homologs: pd.DataFrame
+    description: str
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Evidence:
     """Why a gene is, or is not, predicted for a term. `prediction` is a row of `candidates`.
 
     If a NOT rules the pair out, `negated` has a row, and the pair has no rank or probability.
+    `homologs` has the gene's closest reference proteins that have the term; `holders` counts all.
     """
 
     prediction: pd.Series
@@ -64,6 +67,7 @@ class Evidence:
     features: pd.DataFrame
     rules: pd.DataFrame
     negated: pd.DataFrame
+    homologs: pd.DataFrame
 
 
 def open_answers(folder: str | PathLike[str]) -> "Answers":
@@ -71,11 +75,8 @@ def open_answers(folder: str | PathLike[str]) -> "Answers":
     return Answers(open_results(folder))
 
 
-class Answers:
+class Answers(Listing):
     """Genes and terms may be given by ID, symbol, synonym or name, in any letter case."""
-
-    def __init__(self, results: Results) -> None:
-        self.results, self.datasets = results, sorted(results.parts["datasets"])
 
     def search(self, query: str) -> pd.DataFrame:
         """Genes and terms whose names hold every word of the query, the closest first."""
@@ -85,19 +86,26 @@ class Answers:
         """What a gene is known and predicted to do."""
         gene = identify(self.catalogue, query, "gene")
         position = self.genes.index.get_loc(gene["id"])
-        rows = self.listed[(self.listed["gene"] == position) & ~self.listed["known"]]
+        rows = self.listed[self.listed["gene"] == position]
+        rows = rows[self.is_in_gene_list(rows)]
         rows = rows.iloc[np.argsort(self.terms["specificity"].to_numpy()[rows["term"]])]
         annotations = self.results.annotations.annotations
         stated = direct_labels(annotations[annotations["gene"] == gene["id"]]).set_index("term")
         known = self.terms.loc[stated.index].join(stated)
         known = known.sort_values("specificity").rename(columns={"name": "term_name"})
+        homologs = pd.DataFrame()
+        if self.has_homologs:
+            closest = self.homologs.closest().query(f"gene == {position}")
+            homologs = self.homologs.named(pd.DataFrame({"hit": closest.index}))
         return GeneAnswer(
             gene["id"],
             gene["name"],
             predicted=self.named(rows[rows["gain"] > 0]),
             known=known[["term_name", "aspect", "term_genes", "evidence", "status"]].reset_index(),
             leads=self.named(rows[rows["gain"] == 0].sort_values("rank", kind="stable")),
-            negated=self._negated(gene=position),
+            negated=self.named_negations(gene=position),
+            homologs=homologs,
+            description=self.genes.iloc[position].get("description", ""),
         )
 
     def term(self, query: str) -> TermAnswer:
@@ -108,22 +116,22 @@ class Answers:
         return TermAnswer(
             term,
             self.terms.at[term, "name"],
-            candidates=self.named(rows[rows["known"] | (rows["rank"] <= PER_TERM)]),
+            candidates=self.named(rows[self.is_in_term_list(rows)]),
             expected_precision={top: float(expected[f"top_{top}"]) for top in TOPS},
             accuracy=self._of_term("evaluation", "metrics", term).drop(columns=["aspect", "size"]),
             curve=self._of_term("evaluation", "curves", term),
             net=self._of_term("predictions", "nets", term),
-            negated=self._negated(term=position),
+            negated=self.named_negations(term=position),
         )
 
     def evidence(self, gene: str, term: str) -> Evidence:
-        """The datasets, annotated neighbours and features behind any gene's score for a term."""
+        """The homologs, datasets, neighbours and features behind any gene's score for a term."""
         row = self.genes.index.get_loc(identify(self.catalogue, gene, "gene")["id"])
         term, position = self._answerable(term, gene=row)
-        negated = self._negated(gene=row, term=position)
-        if term not in self.results.table().columns:
-            nothing = [pd.DataFrame()] * 4
-            return Evidence(negated.iloc[0], *nothing, negated=negated)
+        negated = self.named_negations(gene=row, term=position)
+        if not self.terms.at[term, "modelled"]:
+            none = pd.DataFrame()
+            return Evidence(negated.iloc[0], none, none, none, none, negated, none)
         listed = self.listed
         pair = listed[(listed["term"] == position) & (listed["gene"] == row) & ~listed["known"]]
         if len(pair):
@@ -138,11 +146,18 @@ class Answers:
             pair, found = explain_pair(self.results, row, term, self.resting)
         datasets, neighbours, features = self._named_evidence(term, found)
         rules = named_rules(self.results, position, found)
-        return Evidence(self.named(pair).iloc[0], datasets, neighbours, features, rules, negated)
+        homologs = pd.DataFrame()
+        if self.has_homologs:
+            homologs = self.homologs.named(self.homologs.supporting(pair))
+        prediction = self.named(pair).iloc[0]
+        return Evidence(prediction, datasets, neighbours, features, rules, negated, homologs)
 
     def predictions(self) -> pd.DataFrame:
-        """Each term's top 50 new genes and each gene's best new terms, the most probable first."""
-        new = self.listed[~self.listed["known"]]
+        """Each term's top 50 new genes and each gene's best new terms, the most probable first.
+
+        A term that only the references teach is there for the genes that list it.
+        """
+        new = self.listed[self.is_in_gene_list(self.listed)]
         new = new[(new["rank"] <= max(TOPS)) | (new["gain"] > 0)]
         ranked = new.sort_values(["probability", "rank"], ascending=[False, True], kind="stable")
         return self.named(ranked).drop(columns=["known", "status"])
@@ -165,126 +180,40 @@ class Answers:
         return changes(before, self.results.annotations, top, self.predictions())
 
     @cached_property
-    def listed(self) -> pd.DataFrame:
-        """The pairs that the report shows, with `gene` and `term` as positions."""
-        return self.results.read("predictions", "listed")
-
-    @cached_property
-    def resting(self) -> pd.DataFrame:
-        """The pairs that were not listed because only a negated term supports them."""
-        path = self.results.part("predictions") / "resting.parquet"
-        if not path.exists():  # Format 1 listed them.
-            return pd.DataFrame(columns=["gene", "term"], dtype=int)
-        return read_table(path)
-
-    @cached_property
-    def negations(self) -> pd.DataFrame:
-        """Every pair that a NOT bears on, with positions: the stated ones first."""
-        rows = negations_passed_down(self.results.annotations)
-        rows = pd.concat([rows, self.resting]) if len(self.resting) else rows
-        order = np.lexsort(
-            (rows["term"], rows["gene"], rows["status"], rows["term"] != rows["negated"])
-        )
-        return rows.take(order)
-
-    @cached_property
-    def standing(self) -> Standing:
-        return Standing.of(self.results.annotations)
-
-    @cached_property
-    def genes(self) -> pd.DataFrame:
-        genes, labels = self.results.genes, self.results.annotations
-        roots = labels.ontology.ids.isin(labels.ontology.roots)
-        return genes.assign(
-            symbol=genes["symbol"].mask(genes["symbol"] == "", genes.index.to_series()),
-            annotations=labels.direct @ (~roots).astype(np.int32),
-            negations=negation_remarks(labels),
-        )
-
-    @cached_property
-    def terms(self) -> pd.DataFrame:
-        """Every term that the study names. In order of `specificity`, none follows an ancestor."""
-        labels = self.results.annotations
-        order = np.lexsort((-np.diff(labels.ontology.ancestors.indptr), labels.sizes))
-        return labels.ontology.terms.assign(term_genes=labels.sizes, specificity=np.argsort(order))
-
-    @cached_property
     def catalogue(self) -> pd.DataFrame:
         return catalogue(self.genes, self.terms)
 
-    def best_for_unannotated(self) -> pd.DataFrame:
-        rows = self.listed[self.listed["gain"] > 0]
-        rows = rows[self.genes["annotations"].to_numpy()[rows["gene"]] == 0]
-        return rows.sort_values("gain", ascending=False, kind="stable").drop_duplicates("gene")
-
-    def named(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Some of `listed`, with names in place of positions."""
-        genes = self.genes[["symbol", "annotations", "negations"]].take(rows["gene"])
-        genes = genes.reset_index(names="gene")
-        terms = self.terms[["name", "aspect", "term_genes"]].take(rows["term"]).reset_index()
-        rows = rows.reset_index(drop=True)
-        named = {
-            "gene": genes["gene"],
-            "symbol": genes["symbol"],
-            "term": terms["term"],
-            "term_name": terms["name"],
-            "aspect": terms["aspect"],
-            "probability": rows["probability"],
-            "score": rows["score"],
-            "rank": rows["rank"].astype("Int32").mask(rows["known"] | rows["score"].isna()),
-            "known": rows["known"],
-            "status": self.statuses(rows),
-            "main_dataset": pd.Index([*self.datasets, ""]).take(rows["lead"]),
-            "term_genes": terms["term_genes"],
-            "gene_annotations": genes["annotations"],
-        }
-        if "later_labels" in self.results.parts:
-            named["confirmed_later"] = rows["later"]
-        if len(self.results.annotations.negations.rows):
-            named["gene_negations"] = genes["negations"]
-        return pd.DataFrame(named)
-
-    def statuses(self, rows: pd.DataFrame) -> pd.Series:
-        """For some of `listed`: new, known, from a tool, or what a NOT makes of the pair."""
-        kinds = np.where(rows["known"], 1 + among(self._curated, rows), 0)
-        plain = pd.Index(["new", self.standing.imported, KNOWN]).take(kinds)
-        negated = rows[["gene", "term"]].merge(self.negations, "left", ["gene", "term"])["status"]
-        return negated.astype(plain.dtype).fillna(pd.Series(plain)).set_axis(rows.index)
-
-    @cached_property
-    def _curated(self) -> sparse.csr_array:
-        return curated(self.results.annotations)
-
-    def _negated(self, **positions: int) -> pd.DataFrame:
-        rows = self.negations
-        for name, position in positions.items():
-            rows = rows[rows[name] == position]
-        ids, names = self.terms.index, pd.Index(self.terms["name"])
-        return pd.DataFrame(
-            {
-                "gene": self.genes.index.take(rows["gene"]),
-                "symbol": self.genes["symbol"].array.take(rows["gene"]),
-                "term": ids.take(rows["term"]),
-                "term_name": names.take(rows["term"]),
-                "status": rows["status"].array,
-                "negated_term": ids.take(rows["negated"]),
-                "negated_name": names.take(rows["negated"]),
-                "evidence": rows["evidence"].array,
-            }
-        )
+    def identify(self, query: str, kind: str | None = None) -> pd.Series:
+        """The one gene or term that the query names, with its `kind`, `id` and `name`."""
+        is_absent = "reference" in self.results.parts and kind != "gene"
+        if is_absent and exact_matches(self.catalogue, query, kind).empty:
+            carried = catalogue(self.genes[:0], self.results.reference.ontology.terms)
+            if len(found := exact_matches(carried, query)):
+                raise self._unpredicted(found.iloc[0])
+        return identify(self.catalogue, query, kind)
 
     def _answerable(self, query: str, **positions: int) -> tuple[str, int]:
         """A term that has predictions, or a NOT to show."""
-        term = identify(self.catalogue, query, "term")
+        term = self.identify(query, "term")
         position = self.terms.index.get_loc(term["id"])
-        is_scored = term["id"] in self.results.table().columns
-        if not is_scored and self._negated(term=position, **positions).empty:
-            size = f"{self.terms.at[term['id'], 'term_genes']:,} {self.standing.labelled} genes"
-            raise GenefuncError(
-                f"{term['id']} ({term['name']}) has no predictions: with {size}, it is a root or "
-                f"outside the limits of the study's `terms` or of {self.results.default_method}."
-            )
+        is_modelled = self.terms.at[term["id"], "modelled"]
+        if not is_modelled and self.named_negations(term=position, **positions).empty:
+            raise self._unpredicted(term)
         return term["id"], position
+
+    def _unpredicted(self, term: pd.Series) -> GenefuncError:
+        results = self.results
+        if term["id"] in results.ruled_out_terms:
+            reason = f"it is ruled out for {results.read('taxon', 'taxon')['name'].item()}"
+        elif term["id"] not in self.terms.index or results.is_new_genome:
+            reason = "it is a root, or no gene is at all likely to have it"
+        else:
+            reason = (
+                f"with {self.terms.at[term['id'], 'term_genes']:,} {self.standing.labelled} genes, "
+                "it is a root or lies outside the limits of the study's `terms` or of "
+                + results.default_method
+            )
+        return GenefuncError(f"{term['id']} ({term['name']}) has no predictions: {reason}.")
 
     def _of_term(self, part: str, name: str, term: str) -> pd.DataFrame:
         table = self.results.read(part, name)

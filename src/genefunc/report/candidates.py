@@ -28,12 +28,13 @@ COLUMNS = {
     "gain": "float32",
 }
 """`term` and `gene` are positions in the labels. `rank` is among the genes that are not `known` to
-have the term, and tied genes share it. `gain`, in bits, is how much a new prediction says beyond
-the term's frequency; it is zero for a pair that is not among the gene's best."""
+have the term, and tied genes share it; it is 0 with no score. `gain`, in bits, is how much
+a new prediction says beyond the term's frequency; it is zero for a pair that is not among the
+gene's best."""
 
 
 class Candidates:
-    """`priors` has each modelled term's frequency among the annotated training genes.
+    """`priors` has the terms to list, with their frequency among the annotated training genes.
 
     A pair that is `ruled_out` counts as having no score, so it takes no rank from another.
     """
@@ -47,7 +48,7 @@ class Candidates:
         ruled_out: sparse.csr_array,
     ) -> None:
         self.table, self.labels, self.confidence = table, labels, confidence
-        self.ruled_out = ruled_out.tocsc()
+        self.terms, self.ruled_out = priors.index, ruled_out.tocsc()
         # GO forbids annotating to some terms, since they say too little.
         forbidden = labels.ontology.terms["do_not_annotate"].loc[priors.index]
         self.priors = priors.mask(forbidden, 1).to_dict()
@@ -55,10 +56,10 @@ class Candidates:
     def listed(self) -> pd.DataFrame:
         """A row for each pair worth showing, by term and then by falling score."""
         best = _BestTerms(len(self.labels.genes))
-        for term, position, ranking, is_known in self._read(self.table.terms):
+        for term, position, ranking, is_known in self._read(self.terms):
             best.offer(position, *self._gains(term, ranking, is_known))
         gains, pieces = best.as_matrix(len(self.labels.ontology.ids)), []
-        for term, position, ranking, is_known in self._read(self.table.terms):
+        for term, position, ranking, is_known in self._read(self.terms):
             gain = np.zeros(len(ranking), np.float32)
             stored = slice(*gains.indptr[position : position + 2])
             gain[gains.indices[stored]] = gains.data[stored]
@@ -100,6 +101,8 @@ class Candidates:
         values = ranking[genes]
         lowest = values[~is_known[genes]].min(initial=np.inf)
         ranks = 1 + np.searchsorted(np.sort(-ranking[(ranking > lowest) & ~is_known]), -values)
+        # A sparse table does not tell apart the genes that it has no score for.
+        ranks[np.isnan(values) | ((values == 0) & (term in self.table.sparse_terms))] = 0
         scores = expit(values) if self.table.columns[term].log_odds else values
         chances = self.confidence(term, values)
         return [np.full(len(genes), position), genes, ranks, is_known[genes], scores, chances]

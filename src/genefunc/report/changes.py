@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.model.labels import Labels
+from genefunc.results import Results
 
 TOP = 10
 RANK_BOUNDS = [0, 10, 50, 100, 500]
@@ -69,6 +70,33 @@ def changes(
         "confirmation": counts.reset_index(names="ranks").astype({"ranks": str}),
         "risers": risers[[*_PAIR, "rank", "earlier_rank", "probability"]],
     }
+
+
+def top_predictions(results: Results) -> pd.DataFrame:
+    """Each term's best genes among those not annotated to it, for a later run to look back on."""
+    table, blocks = results.table(), []
+    offered = table.dense_terms.difference(results.ruled_out_terms)
+    count = min(RANK_BOUNDS[-1], len(table.genes))
+    for terms in table.blocks(offered) if len(offered) else [offered]:
+        scores = table.read(terms)
+        scores[results.annotations.columns(terms).T.nonzero()] = -np.inf
+        best = np.sort(np.argpartition(scores, -count)[:, -count:])
+        order = np.argsort(-np.take_along_axis(scores, best, 1), kind="stable")
+        best = np.take_along_axis(best, order, 1)
+        block = {
+            "term": terms.repeat(count),
+            "gene": table.genes[best.ravel()],
+            "rank": np.tile(np.arange(1, count + 1, dtype=np.int16), len(terms)),
+            "score": np.take_along_axis(scores, best, 1).ravel().astype(np.float32),
+        }
+        blocks.append(pd.DataFrame(block)[np.isfinite(block["score"])])
+    if len(table.sparse_terms):
+        # Of these terms, what was listed is all that was predicted with any confidence.
+        rows, ids = results.read("predictions", "listed"), results.annotations.ontology.ids
+        rows = rows[ids.isin(table.sparse_terms)[rows["term"]] & ~rows["known"]]
+        rows = rows.loc[rows["rank"] <= count, ["term", "gene", "rank", "score"]]
+        blocks.append(rows.assign(term=ids.take(rows["term"]), gene=table.genes.take(rows["gene"])))
+    return pd.concat(blocks, ignore_index=True)
 
 
 def _direct(labels: Labels, current: dict[str, str]) -> pd.DataFrame:

@@ -12,6 +12,12 @@ USING_DATASET_SVMS = ["ensemble", "naive_bayes"]
 NET_COLUMNS = {"term": str, "method": str, "member": str, "before": float, "after": float}
 
 
+def learned_datasets(results: Results) -> list[str]:
+    """The datasets that were learned from, sorted. Without labels of its own a study has none."""
+    is_learned = "dataset_weights" in results.parts and not results.is_new_genome
+    return sorted(results.parts["datasets"]) if is_learned else []
+
+
 def neighbour_graphs(results: Results) -> dict[str, sparse.csr_array]:
     """Each dataset's symmetric graph over all genes."""
     folders = results.parts["graphs"].items()

@@ -10,12 +10,12 @@ from scipy import sparse
 
 from genefunc.model.labels import Labels
 from genefunc.report.pairs import among, evidence_codes, row_of
-from genefunc.report.probabilities import confidence_of, probable_pairs
+from genefunc.report.probabilities import confidence_of, is_offered, probable_pairs
 from genefunc.results import Results
 
 NOT, DISPUTED, RESTING = "NOT", "NOT, but also annotated", "rests on a NOT"
 LEAST_PROBABILITY = 1e-3
-SUPPORTING_SHARE = 0.5
+EXPLAINED_SHARE, SUPPORTING_SHARE = 1 / 3, 1 / 2
 
 
 def stated_negations(labels: Labels) -> pd.DataFrame:
@@ -40,8 +40,8 @@ def resting_on_negations(results: Results, method: str) -> pd.DataFrame:
     """The new pairs above a negated one that nothing else supports.
 
     A pseudoenzyme scores high for the activity that it lacks, and so for every term above that.
-    Such a term goes if the negated one has over half of its probability, unless another branch
-    below it is at least half as probable as the negated term.
+    Such a term goes if the negated one has over a third of its probability, unless another
+    branch below it is at least half as probable as the negated term.
     """
     labels, stated = results.annotations, stated_negations(results.annotations)
     found = [stated[:0].assign(term=0)]
@@ -49,7 +49,7 @@ def resting_on_negations(results: Results, method: str) -> pd.DataFrame:
         ancestors, sizes = labels.ontology.ancestors, labels.sizes.to_numpy()
         known, is_scored = (
             labels.matrix.tocsr(),
-            labels.ontology.ids.isin(results.table(method).terms),
+            is_offered(results, method),
         )
         chances = None
         if confidence_of(results, method).is_known:
@@ -67,7 +67,7 @@ def resting_on_negations(results: Results, method: str) -> pd.DataFrame:
                 shares = sizes[negated] / sizes[terms].clip(1)
                 lost = chance[negated] if is_scored[negated] else (chance[terms] * shares).max()
                 rivals = np.flatnonzero((elsewhere > 0) & (elsewhere >= SUPPORTING_SHARE * lost))
-                terms = terms[is_scored[terms] & (lost > SUPPORTING_SHARE * chance[terms])]
+                terms = terms[is_scored[terms] & (lost > EXPLAINED_SHARE * chance[terms])]
                 terms = np.setdiff1d(terms, np.concatenate([settled, ancestors[rivals].indices]))
                 found.append(own.take(np.full(len(terms), place)).assign(term=terms))
     return pd.concat(found).drop_duplicates(["gene", "term"]).assign(status=RESTING)

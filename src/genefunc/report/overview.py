@@ -12,6 +12,7 @@ from genefunc.model.labels import Labels
 from genefunc.output.figures import save_figure
 from genefunc.report import figures
 from genefunc.report.answers import Answers
+from genefunc.report.genome import nearest_species
 from genefunc.report.standing import Standing
 
 MAX_DROPPED_ITEMS = 1000
@@ -29,11 +30,13 @@ class Overview:
         self.answers, self.results = answers, answers.results
         names = ("sets", "summary", "comparisons", "cafa", "calibration", "improvements")
         self.evaluation = {name: self.results.read("evaluation", name) for name in names}
-        self.main_set = self.evaluation["sets"]["set"].iloc[0]
+        self.main_set = next(iter(self.evaluation["sets"]["set"]), "")
         self.datasets = self._datasets()
         judged = set(self.evaluation["summary"]["set"])
-        self.headline_set = INDEPENDENT if INDEPENDENT in judged else self.main_set
         self.later_set = NOVEL_INDEPENDENT if NOVEL_INDEPENDENT in judged else "novel"
+        self.headline_set = INDEPENDENT if INDEPENDENT in judged else self.main_set
+        if self.results.is_new_genome:
+            self.headline_set = self.later_set
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tests = self.evaluation["comparisons"]
@@ -45,7 +48,9 @@ class Overview:
             high=-tests["low"],
         )
         dropped = self.results.read("sources", "dropped")
+        species = {"species": nearest_species(self.answers)} if self.results.is_new_genome else {}
         return {
+            **species,
             **{name: self.evaluation[name] for name in ("summary", "cafa", "improvements")},
             "comparisons": pd.concat([tests, mirrored]),
             "datasets": self.datasets,

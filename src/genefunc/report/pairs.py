@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.model.ontology import Ontology
+
 
 def among(marked: sparse.sparray, pairs: pd.DataFrame) -> np.ndarray:
     """Marks the pairs, with `gene` and `term` as positions, that the matrix has."""
@@ -19,6 +21,12 @@ def row_of(matrix: sparse.csr_array | sparse.csc_array, place: int) -> np.ndarra
 
 def without(values: sparse.csr_array, marked: sparse.sparray) -> sparse.csr_array:
     return (values - values.multiply(marked.astype(bool))).tocsr()
+
+
+def most_specific(pairs: sparse.csr_array, ontology: Ontology) -> sparse.csr_array:
+    """Of genes by the ontology's terms, the entries with none of the same gene below them."""
+    itself = sparse.eye_array(len(ontology.ids), dtype=bool, format="csr")
+    return without(pairs, pairs.astype(bool) @ (ontology.ancestors > itself))
 
 
 def evidence_codes(annotations: pd.DataFrame) -> pd.DataFrame:

@@ -1,38 +1,82 @@
 """A method's scores as the probabilities that lists and exports state."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from genefunc.evaluation.precision import Confidence
 from genefunc.progress import track
 from genefunc.results import Results
 
+LIKELY = 0.5
+"""The threshold for assigning a term to a gene, where no forecast has chosen a better one."""
+
 
 def confidence_of(results: Results, method: str) -> Confidence:
-    curves = results.read("evaluation", "precision")
+    table, curves = results.table(method), results.read("evaluation", "precision")
     own = curves[curves["method"] == method]
-    return Confidence(results.traits[method], own, results.table(method), results.terms["size"])
+    return Confidence(results.traits[method], own, table, results.terms["size"])
+
+
+def is_offered(results: Results, method: str) -> np.ndarray:
+    """Marks the annotations' terms that a method scores and that the taxon can have."""
+    ontology = results.annotations.ontology
+    never = ontology.roots.union(results.ruled_out_terms)
+    return ontology.ids.isin(results.table(method).terms) & ~ontology.ids.isin(never)
+
+
+def default_thresholds(results: Results, method: str) -> pd.Series:
+    """By aspect, the probability from which a term is assigned to a gene."""
+    aspects = sorted(set(results.annotations.ontology.terms["aspect"]))
+    if "forecast" not in results.parts or method != results.default_method:
+        return pd.Series(LIKELY, aspects)
+    chosen = results.read("forecast", "forecast").set_index("aspect")["threshold"]
+    # As a user would type them.
+    return chosen.astype(float).round(2).reindex(aspects).fillna(LIKELY)
+
+
+def by_term(results: Results, by_aspect: pd.Series) -> np.ndarray:
+    """Each of the annotations' terms takes its aspect's value, in the precision of the scores."""
+    return by_aspect.loc[results.annotations.ontology.terms["aspect"]].to_numpy(np.float32)
+
+
+def sparse_probabilities(results: Results, method: str) -> sparse.csr_array:
+    """Genes by the annotations' terms: what a method's sparse shard holds of those offered."""
+    scores = results.table(method).sparse_scores(results.annotations.ontology.ids)
+    return scores @ sparse.diags_array(is_offered(results, method), dtype="f4")
+
+
+def reaching(chances: sparse.csr_array, least: float | np.ndarray) -> sparse.csr_array:
+    """The entries that reach a probability, which may be given for each term."""
+    kept = chances.copy()
+    kept.data[kept.data < np.broadcast_to(np.float32(least), kept.shape[1])[kept.indices]] = 0
+    kept.eliminate_zeros()
+    return kept
 
 
 def probable_pairs(
-    results: Results, method: str, least: float, among: np.ndarray | None = None
+    results: Results, method: str, least: float | np.ndarray, among: np.ndarray | None = None
 ) -> sparse.csr_array:
     """Genes by the annotations' terms: each probability that reaches `least`, known or not.
 
-    With `among`, only the rows at those positions are filled.
+    `least` may be given for each term. With `among`, only the genes at those positions are sure
+    to be there.
     """
     table, confidence = results.table(method), confidence_of(results, method)
-    labels = results.annotations
+    labels, ids = results.annotations, results.annotations.ontology.ids
     among = np.arange(len(labels.genes)) if among is None else among
+    floors = np.broadcast_to(least, len(ids))
     genes, terms, chances = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)], [np.zeros(0, "f4")]
-    columns = list(zip(table.terms, labels.ontology.ids.get_indexer(table.terms), strict=True))
-    for term, column in track(columns, "Choosing the predictions", "terms"):
+    columns = np.flatnonzero(is_offered(results, method) & ids.isin(table.dense_terms))
+    for column in track(columns.tolist(), "Choosing the predictions", "terms"):
+        term, floor = ids[column], float(floors[column])
         ranking = table.columns[term].read()[among]
-        near = np.flatnonzero(ranking >= confidence.threshold(term, least))
+        near = np.flatnonzero(ranking >= confidence.threshold(term, floor))
         chance = confidence(term, ranking[near])
-        reached = chance >= least
+        reached = chance >= floor
         genes.append(among[near[reached]].astype(np.int32))
         terms.append(np.full(reached.sum(), column, np.int32))
         chances.append(chance[reached].astype(np.float32))
     places = np.concatenate(genes), np.concatenate(terms)
-    return sparse.csr_array((np.concatenate(chances), places), labels.direct.shape)
+    dense = sparse.csr_array((np.concatenate(chances), places), labels.direct.shape)
+    return dense + reaching(sparse_probabilities(results, method), least)

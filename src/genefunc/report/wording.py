@@ -26,6 +26,11 @@ EVIDENCE = (
     "term. It shows where the supporting signal lies, and does not add up to the score."
 )
 
+CARRIED_PROBABILITY = (
+    "The probability is that the gene has the term, once it is annotated in the term's aspect. It "
+    "was calibrated on reference species that were hidden from the model."
+)
+
 
 def probability_help(method: str, traits: Traits, has_curves: bool) -> str:
     if has_curves:

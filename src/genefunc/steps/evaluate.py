@@ -1,16 +1,18 @@
 """Measure every method's accuracy on every set of genes."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 
-from genefunc.evaluation.evaluator import MAX_POOLED_GENES, Evaluation, Evaluator
+from genefunc.evaluation.evaluator import MAX_POOLED_GENES, Evaluation, Evaluator, empty_tables
 from genefunc.evaluation.paralogs import describes_domains, has_close_paralog
-from genefunc.evaluation.sets import evaluation_sets
+from genefunc.evaluation.sets import evaluation_sets, new_genome_sets
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.model.inputs import study_origins
 from genefunc.progress import track
 from genefunc.results import Results
+from genefunc.steps.predictions import carried_pairs
 from genefunc.store.objects import Training, read_dataset, write_parts
 from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
@@ -25,17 +27,22 @@ def plan_evaluation(builder: PlanBuilder) -> None:
     # A dataset that a job makes is not among the files that were read.
     origins = study_origins(builder.inputs.sources).union(*(d.origins for d in datasets.values()))
     as_new = [f"{method}_as_new" for method in builder.tables]
-    parts = builder.chosen_parts("training", "labels", "later_labels", *as_new)
+    parts = builder.chosen_parts(
+        "training", "labels", "later_labels", "reference", "taxon", *as_new
+    )
     held_out = int(builder.training.is_test.sum())
     pooled = min(held_out or len(builder.inputs.genes), MAX_POOLED_GENES)
-    method_mb = 150 + terms * (0.006 + 1e-5 * pooled)
+    carried = carried_pairs(builder)
+    method_mb = 150 + terms * (0.006 + 1e-5 * pooled) + 6e-5 * carried
     builder.parts["evaluation"] = builder.add(
         "evaluate",
         evaluate,
         "Measure accuracy",
         {"tables": dict(builder.tables), "parts": parts, "sets": sets},
         {"origins": sorted(origins)},
-        seconds=2 + SECONDS_PER_SCORE * len(builder.tables) * terms * len(builder.inputs.genes),
+        seconds=2
+        + 2e-6 * carried
+        + SECONDS_PER_SCORE * len(builder.tables) * terms * len(builder.inputs.genes),
         memory_mb=150 + method_mb + 0.003 * terms * len(builder.tables),
         thread_mb=method_mb,
         disk_mb=0.003 * terms,
@@ -44,16 +51,11 @@ def plan_evaluation(builder: PlanBuilder) -> None:
 
 def evaluate(task: Task, origins: list[str]) -> None:
     results = Results(task.out, task.job.inputs["tables"], task.job.inputs["parts"])
-    training, labels, methods = results.training, results.annotations, results.methods
-    sets = evaluation_sets(
-        labels,
-        results.later_annotations,
-        training.terms,
-        training.is_test,
-        _has_paralog(task, training),
-        origins,
-    )
-    evaluator = Evaluator(labels, training.labels, results.terms, sets)
+    methods = results.methods
+    evaluator = (_for_new_genome if results.is_new_genome else _for_curated)(task, results, origins)
+    if evaluator is None:
+        write_parts(task.folder, empty_tables())
+        return
 
     def measure(method: str) -> Evaluation:
         as_new = task.paths("parts").get(f"{method}_as_new")
@@ -69,6 +71,39 @@ def evaluate(task: Task, origins: list[str]) -> None:
     with ThreadPoolExecutor(task.threads) as pool:
         evaluations = list(track(pool.map(measure, methods), "Evaluating", "methods", len(methods)))
     write_parts(task.folder, evaluator.tables(evaluations))
+
+
+def _for_curated(task: Task, results: Results, origins: list[str]) -> Evaluator:
+    training, labels = results.training, results.annotations
+    sets = evaluation_sets(
+        labels,
+        results.later_annotations,
+        training.terms,
+        training.is_test,
+        _has_paralog(task, training),
+        origins,
+    )
+    terms = results.terms.loc[training.terms]
+    return Evaluator(labels, training.labels, terms, sets, results.ruled_out_terms)
+
+
+def _for_new_genome(_: Task, results: Results, origins: list[str]) -> Evaluator | None:
+    """The references stand in for the training genes. Only later annotations can judge."""
+    if (later := results.later_annotations) is None:
+        return None
+    terms = later.ontology.terms.assign(size=results.reference.sizes).dropna(subset="size")
+    terms = terms.drop([*later.ontology.roots, *results.ruled_out_terms], errors="ignore")
+    if not (sets := new_genome_sets(later, terms.index, origins)):
+        return None
+    truth = replace(later, ontology=later.ontology.joined(results.annotations.ontology))
+    return Evaluator(
+        truth,
+        results.reference,
+        terms.astype({"size": int}),
+        sets,
+        results.ruled_out_terms,
+        most_pooled=None,
+    )
 
 
 def _has_paralog(task: Task, training: Training) -> np.ndarray | None:

@@ -8,20 +8,33 @@ from genefunc.store.task import Task
 
 SECONDS_PER_TERM = 2e-3
 SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
+SHOWN_PARTS += ["reference", "taxon", "forecast", "dataset_weights"]
+PAIRS_PER_PROTEIN = 600
+
+
+def carried_pairs(builder: PlanBuilder) -> int:
+    """About how many scores a sparse table from the study's references holds."""
+    return PAIRS_PER_PROTEIN * len(builder.inputs.genes) * ("reference" in builder.parts)
 
 
 def plan_predictions(builder: PlanBuilder, edges: int) -> None:
     """`edges` counts those of all the datasets' graphs."""
     terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
-    models = ["graphs", "dataset_weights", "dataset_svms", "time_courses", "rule_settings"]
+    carried = carried_pairs(builder)
+    models = ["graphs", "dataset_svms", "time_courses", "rule_settings"]
     builder.parts["predictions"] = builder.add(
         "predictions",
         list_predictions,
         "List the predictions and their evidence",
         {"tables": builder.tables, "parts": builder.chosen_parts(*SHOWN_PARTS, *models)},
-        seconds=1 + SECONDS_PER_TERM * terms,
-        memory_mb=200 + 0.1 * terms + 2e-3 * genes + 2.5e-5 * edges + 4e-5 * builder.all_values,
-        disk_mb=0.01 * terms,
+        seconds=1 + SECONDS_PER_TERM * terms + 2e-6 * carried,
+        memory_mb=200
+        + 0.1 * terms
+        + 2e-3 * genes
+        + 2.5e-5 * edges
+        + 4e-5 * builder.all_values
+        + 1.5e-4 * carried,
+        disk_mb=0.01 * terms + 2e-6 * carried,
     )
 
 

@@ -2,19 +2,16 @@
 
 import json
 
-import numpy as np
-import pandas as pd
 import yaml
 
 from genefunc.jobs.listing import JobList
+from genefunc.report.changes import top_predictions
 from genefunc.results import Results
 from genefunc.store.index import Index, read_index
 from genefunc.store.objects import label_parts, write_parts
 from genefunc.store.publication import RECORD, Ledger, files_to_publish
 from genefunc.store.task import Task
 from genefunc.store.versions import versions
-
-TOP = 500
 
 
 def plan_publication(jobs: JobList) -> None:
@@ -46,26 +43,6 @@ def publish(task: Task) -> None:
     earlier = read_index(task.out)
     with Ledger(task.out).replacing(files, earlier.files if earlier else ()):
         Index(results.tables, results.parts, task.job.output, sorted(files)).save(task.out)
-
-
-def top_predictions(results: Results) -> pd.DataFrame:
-    """Each term's best genes among those not annotated to it, for a later run to look back on."""
-    table, blocks = results.table(), []
-    count = min(TOP, len(table.genes))
-    for terms in table.blocks() if len(table.terms) else [table.terms]:
-        scores = table.read(terms)
-        scores[results.annotations.columns(terms).T.nonzero()] = -np.inf
-        best = np.sort(np.argpartition(scores, -count)[:, -count:])
-        order = np.argsort(-np.take_along_axis(scores, best, 1), kind="stable")
-        best = np.take_along_axis(best, order, 1)
-        block = {
-            "term": terms.repeat(count),
-            "gene": table.genes[best.ravel()],
-            "rank": np.tile(np.arange(1, count + 1, dtype=np.int16), len(terms)),
-            "score": np.take_along_axis(scores, best, 1).ravel().astype(np.float32),
-        }
-        blocks.append(pd.DataFrame(block)[np.isfinite(block["score"])])
-    return pd.concat(blocks, ignore_index=True)
 
 
 def _provenance(results: Results) -> str:

@@ -4,23 +4,24 @@ from genefunc.jobs.builder import PlanBuilder
 from genefunc.output.spreadsheet import MAX_ROWS, write_tsv
 from genefunc.report.answers import Answers
 from genefunc.results import Results
-from genefunc.steps.predictions import SHOWN_PARTS
+from genefunc.steps.predictions import SHOWN_PARTS, carried_pairs
 from genefunc.store.task import Task
 
 SECONDS_PER_TERM = 2e-3
 
 
 def plan_report(builder: PlanBuilder) -> None:
-    terms = len(builder.inputs.terms)
-    shown = builder.chosen_parts(*SHOWN_PARTS, "predictions", "study", "previous", "time_courses")
+    terms, carried = len(builder.inputs.terms), carried_pairs(builder)
+    more = ["predictions", "study", "previous", "time_courses", "hits"]
+    shown = builder.chosen_parts(*SHOWN_PARTS, *more)
     builder.parts["report"] = builder.add(
         "report",
         write_report,
         "Write the report",
         {"tables": builder.tables, "parts": shown},
-        seconds=3 + SECONDS_PER_TERM * terms,
-        memory_mb=400 + 0.15 * terms,
-        disk_mb=0.06 * terms,
+        seconds=3 + SECONDS_PER_TERM * terms + 3e-6 * carried,
+        memory_mb=400 + 0.15 * terms + 2e-4 * carried,
+        disk_mb=0.06 * terms + 2e-5 * carried,
     )
 
 

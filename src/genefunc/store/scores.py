@@ -150,6 +150,27 @@ class ScoreTable:
         """Genes by terms, of a sparse table. It is shared, and must not be changed."""
         return _sparse_rows(self.shards[0] / SPARSE).T
 
+    @cached_property
+    def sparse_terms(self) -> pd.Index:
+        """Those of the last shard, if it is sparse. Dense shards may come before it."""
+        is_sparse = [isinstance(self.columns[term], SparseColumn) for term in self.terms.tolist()]
+        return self.terms[np.array(is_sparse, bool)]
+
+    @cached_property
+    def dense_terms(self) -> pd.Index:
+        return self.terms.difference(self.sparse_terms)
+
+    def sparse_scores(self, terms: pd.Index) -> sparse.csr_array:
+        """Genes by any terms: what the sparse shard holds of them."""
+        found = np.flatnonzero(terms.isin(self.sparse_terms))
+        if not len(found):
+            return sparse.csr_array((len(self.genes), len(terms)), dtype=np.float32)
+        stored = _sparse_rows(self.shards[-1] / SPARSE)
+        rows = [int(self.columns[term].key) for term in terms[found].tolist()]
+        shape = len(terms), stored.shape[0]
+        pick = sparse.csr_array((np.ones(len(found), np.float32), (found, rows)), shape)
+        return (pick @ stored).T.tocsr()
+
     def ranking(self, terms: Sequence[str] | pd.Index, dtype: type = np.float32) -> np.ndarray:
         """Terms by genes: the stored values, which order genes as the scores do."""
         block: np.ndarray = np.empty((len(terms), len(self.genes)), dtype)

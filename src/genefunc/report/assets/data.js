@@ -45,8 +45,9 @@ function load(name) {
   return requested.get(name);
 }
 
-const loadGene = (gene) => load(`genes-${Math.floor(gene.at / study.genesPerFile)}`);
-const loadTerm = (term) => load(`terms-${Math.floor(term.at / study.termsPerFile)}`);
+const loadPiece = async (name) => (await Promise.all([load(name), loadProteins()]))[0];
+const loadGene = (gene) => loadPiece(`genes-${Math.floor(gene.at / study.genesPerFile)}`);
+const loadTerm = (term) => loadPiece(`terms-${Math.floor(term.at / study.termsPerFile)}`);
 
 async function loadIndex() {
   const { genes, terms, edges } = await load("index");

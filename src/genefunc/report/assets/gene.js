@@ -34,7 +34,7 @@ function geneOnOntology(gene, known, predicted, aspect) {
     probability: guesses.get(term)?.probability,
   }));
   return figure(`${gene.name}-${aspect}`, drawOntology(parentsOf, look), records,
-    `Up to ${DRAWN_OF_EACH_KIND} ${study.words.labelled} and ${DRAWN_OF_EACH_KIND} predicted terms, more specific to the ` +
+    `Up to ${known.length ? `${DRAWN_OF_EACH_KIND} ${study.words.labelled} and ` : ""}${DRAWN_OF_EACH_KIND} predicted terms, more specific to the ` +
     "right. A line may skip terms in between. Click a prediction for its evidence.");
 }
 
@@ -54,15 +54,21 @@ async function geneView(id) {
   const draw = (aspect) => drawing.replaceChildren(geneOnOntology(gene, known, predicted, aspect));
   if (aspects.length) draw(aspects[0]);
 
-  return [
+  const heading = [
     h("h1", {}, gene.name, " ", badge("gene"), gene.is_test && [" ", badge("held out of training", "plain")]),
-    note(joined([gene.id, gene.synonyms && `also called ${gene.synonyms.replaceAll("|", ", ")}`,
-      gene.data ? `data: ${gene.data}` : "no dataset covers this gene"].filter(Boolean), " · ")),
+    note(joined([gene.id, gene.description, gene.synonyms && `also called ${gene.synonyms.replaceAll("|", ", ")}`,
+      gene.data ? `data: ${gene.data}` : study.datasets.length > 0 && "no dataset covers this gene"].filter(Boolean), " · ")),
     negationsRemark(gene),
     best && h("p", { class: "lead" }, "Most informative prediction: ", termLink(study.terms[best.term]),
       study.confidence && ` (${study.confidence.title.toLowerCase()} ${percent(best.probability)})`, "."),
-    aspects.length > 0 &&
-      section("On the ontology", h("div", { class: "tools" }, chooser("Aspect", aspects, aspects[0], draw)), drawing),
+  ];
+  const onOntology = aspects.length > 0 &&
+    section("On the ontology", h("div", { class: "tools" }, chooser("Aspect", aspects, aspects[0], draw)), drawing);
+  const homologs = closestHomologsSection(gene, own(data.hits ?? []));
+  if (study.isNewGenome) return [heading, assignedNote(), termsByAspect(gene, predicted), homologs, onOntology];
+  return [
+    heading,
+    onOntology,
     section("Predicted functions, the most specific first",
       table(`${gene.name}-predicted`, predicted, columns, "No new term stands out for this gene.")),
     section(`${capital(study.words.labelled)} functions, the most specific first`,
@@ -73,5 +79,6 @@ async function geneView(id) {
     leads.length > 0 && section("Other leads",
       note(`Further terms for which this gene is among the top ${study.perTerm} candidates.`),
       table(`${gene.name}-leads`, leads, columns)),
+    homologs,
   ];
 }

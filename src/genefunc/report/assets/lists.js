@@ -54,6 +54,12 @@ const OVERVIEW_COLUMNS = {
     numberColumn("Mean weight in propagation", "weight", percent),
     numberColumn("Leads", "leads", percent, { help: "The share of the terms' top ten predictions that it supports most." }),
   ],
+  species: () => [
+    textColumn("Species", "species", { show: (name) => h("i", {}, name) }),
+    numberColumn("Genes whose best hit it has", "genes"),
+    numberColumn("Their median identity", "identity", percent),
+    numberColumn("Its reference proteins", "proteins"),
+  ],
   dropped: () => [
     textColumn("Input", "role"),
     textColumn("Item", "item"),
@@ -72,6 +78,13 @@ async function fillOverview() {
 
 function termsView() {
   const rows = study.terms.filter((term) => term.modelled).map((term) => ({ ...term, term: term.at }));
+  if (study.isNewGenome) {
+    return [
+      h("h1", {}, "Terms"),
+      assignedNote(),
+      table("terms", rows.sort((a, b) => b.assigned - a.assigned), [...termColumns(), numberColumn("Genes assigned", "assigned")]),
+    ];
+  }
   return [
     h("h1", {}, "Terms"),
     note(`Every modelled term, with ${study.method}'s ${study.words.accuracy} on the ${words(study.mainSet)} set.`),
@@ -123,7 +136,7 @@ async function changesView() {
       ]),
       table("confirmed", confirmed, [...pairColumns, numberColumn("Earlier rank", "earlier_rank")], "None was confirmed.")),
     section("New top predictions",
-      note("Pairs that have entered a term's top ten. One with no earlier rank was annotated then, or not in the top 500."),
+      note("Pairs that have entered a term's top ten. One with no earlier rank was annotated then, or far down the list."),
       table("new-top-predictions", risers,
         [...pairColumns, confidenceColumn(), rankColumn(), numberColumn("Earlier rank", "earlier_rank")])),
     ["gained", "lost"].map((change) => section(`Annotations ${change}`,

@@ -7,7 +7,7 @@ const VIEWS = new Map(Object.entries({
   why: predictionView,
   search: searchView,
   terms: termsView,
-  unannotated: unannotatedView,
+  unannotated: study.isNewGenome ? genomeGenesView : unannotatedView,
   changes: changesView,
 }));
 const [overview, view] = ["overview", "view"].map((id) => document.getElementById(id));

@@ -45,14 +45,21 @@ async function predictionView(geneId, termId) {
     .map((row) => named({ percent: 0, ...row, ...driverOf(row.dataset)[0], ...svmOf(row.dataset)[0] }))
     .sort((a, b) => b.share - a.share || b.weight - a.weight);
 
-  return [
+  const opening = [
     h("h1", {}, "Why ", geneLink(gene), " for ", termLink(term), "?"),
     negationsRemark(gene),
     h("div", { class: "tiles" },
       study.confidence && tile(percent(pair.probability), study.confidence.title.toLowerCase()),
       tile(count(pair.rank), "rank among the term's new genes"),
-      tile(percent(term.size / study.annotated), "of annotated genes have this term"),
+      study.isNewGenome
+        ? tile(isAssigned(pair) ? "assigned" : "not assigned", `the threshold is ${percent(study.thresholds[term.aspect])}`)
+        : tile(percent(term.size / study.annotated), "of annotated genes have this term"),
       pair.later && tile("confirmed", "by the later annotations")),
+    await supportSection(gene, term, name),
+  ];
+  if (!datasets.length) return opening;
+  return [
+    opening,
     section("Which datasets support it", note(study.evidence),
       table(`${name}-datasets`, datasets, [
         textColumn("Dataset", "dataset"),

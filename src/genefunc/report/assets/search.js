@@ -28,7 +28,7 @@ function search(query) {
 const describeHit = ({ kind, item }) =>
   kind === "gene"
     ? item.synonyms.replaceAll("|", ", ")
-    : `${words(item.aspect)}, ${counted(item.known, "gene")}${item.modelled ? "" : ", not modelled"}`;
+    : `${words(item.aspect)}, ${counted(study.isNewGenome ? item.assigned : item.known, "gene")}${item.modelled ? "" : ", not modelled"}`;
 
 function startSearchBox(input, list) {
   let active = -1;
@@ -70,6 +70,6 @@ function searchView(query) {
       { title: "Name", value: (hit) => hit.item.name, show: link },
       { title: "ID", value: (hit) => hit.item.id },
       { title: "Details", value: describeHit },
-    ], "No gene or term of this study matches. Terms to which no gene is annotated are left out."),
+    ], "No gene or term of this study matches. Terms that no gene has or may have are left out."),
   ];
 }

@@ -95,13 +95,15 @@ const negationsColumn = (rows) =>
     show: (text) => text && h("small", { class: "negated" }, text),
   };
 
+const holderNoun = study.isNewGenome ? "reference protein" : `${study.words.labelled} gene`;
+
 const termColumns = () => [
   { title: "Term", value: (row) => study.terms[row.term].name, show: (_, row) => termLink(study.terms[row.term]) },
   { title: "Term ID", value: (row) => study.terms[row.term].id, hidden: true },
   { title: "Aspect", value: (row) => study.terms[row.term].aspect, show: (name) => name.split("_").pop() },
   {
-    title: `${capital(study.words.labelled)} genes`,
-    help: "Genes annotated to the term. The fewer, the more specific it is.",
+    title: capital(`${holderNoun}s`),
+    help: "Those annotated to the term. The fewer, the more specific it is.",
     value: (row) => study.terms[row.term].known,
     numeric: true,
     show: count,
@@ -121,7 +123,7 @@ const rankColumn = (title = "Rank") => ({
 
 const whyColumn = () => ({
   title: "Evidence",
-  value: (row) => (row.known ? null : (study.datasets[row.lead] ?? "")),
+  value: (row) => (row.known ? null : (study.datasets[row.lead] ?? (row.protein >= 0 ? "homologs" : ""))),
   show: (dataset, row) =>
     h("a", { href: address("why", study.genes[row.gene].id, study.terms[row.term].id) },
       dataset ? `${dataset} …` : "details …"),

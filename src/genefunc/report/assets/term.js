@@ -9,8 +9,8 @@ function termHeading(term) {
     : term.id;
   return [
     h("h1", {}, term.name, " ", badge("term")),
-    note(id, ` · ${words(term.aspect)} · ${counted(term.known, `${study.words.labelled} gene`)}`,
-      term.modelled && `, ${count(term.size)} of them used in training`),
+    note(id, ` · ${words(term.aspect)} · ${counted(term.known, holderNoun)}`,
+      term.modelled && !study.isNewGenome && `, ${count(term.size)} of them used in training`),
     relatives("broader term", term.parents),
     relatives("narrower term", term.children),
   ];
@@ -65,7 +65,7 @@ function candidateColumns(listed, data) {
       value: (row) => study.genes[row.gene].annotations,
       numeric: true,
     },
-    {
+    study.datasets.length > 0 && {
       title: "Resembles",
       help: "Its closest neighbours among the term's training genes.",
       value: (row) => similar(row).map((gene) => gene.name).join(", "),
@@ -93,7 +93,7 @@ async function termView(id) {
   const own = (name) => (data[name] ?? []).filter((row) => row.term === term.at);
   const negated = negationsSection(term.id, own("negations"), geneColumns());
   if (!term.modelled) {
-    const reason = term.parents.length
+    const reason = term.ruled_out ? "It is ruled out for this taxon." : term.parents.length
       ? "It lies outside the study's limits on terms, most often by having too few or too many genes."
       : "It is the root of its aspect.";
     return [termHeading(term), h("p", { class: "lead" }, `This term has no predictions. ${reason}`), negated];
@@ -103,25 +103,35 @@ async function termView(id) {
   const judged = byDefault.find((row) => row.set === study.mainSet) ?? byDefault[0];
   const fresh = listed.filter((row) => !row.known);
   const curve = points.map(({ set, recall, precision }) => ({ set, recall, precision }));
+  const accuracy = section(capital(study.words.accuracy), h("div", { class: "columns" },
+    points.length > 0 && figure(`${term.id}-precision-recall`, precisionRecall(points), curve,
+      `Precision against recall for ${study.method}.`),
+    table(`${term.id}-accuracy`, metrics, [
+      textColumn("Set", "set", { choice: (judged ?? metrics[0])?.set }),
+      methodColumn(),
+      numberColumn("Positives", "positives"),
+      ...measureColumns(),
+    ], "No set of genes can judge this term.")));
+  if (study.isNewGenome) {
+    const genes = listed.filter((row) => row.rank <= study.perTerm || isAssigned(row));
+    return [
+      termHeading(term),
+      section(`Assigned to ${counted(term.assigned, "gene")}`, assignedNote(), note(study.confidence.help),
+        table(`${term.id}-genes`, genes, [rankColumn(), ...geneColumns(), ...genomeColumns()])),
+      metrics.length > 0 && accuracy,
+    ];
+  }
   return [
     termHeading(term),
     h("div", { class: "tiles" },
-      study.confidence && [10, 50].map((n) => tile(percent(term[`top_${n}`]), `${study.words.precision} to expect in the top ${n} new genes`)),
+      study.confidence && [10, 50].map((n) => !isMissing(term[`top_${n}`]) && tile(percent(term[`top_${n}`]), `${study.words.precision} to expect in the top ${n} new genes`)),
       study.hasLater && tile(fresh.slice(0, 50).filter((row) => row.later).length, "of the top 50 have since been annotated"),
       judged && tile(fixed(judged.auc), `AUC, ${words(judged.set)} set (${counted(judged.positives, "positive")})`)),
     section("Candidates",
       note(`The best ${study.perTerm} new genes and the best ${study.words.labelled} ones, in order of score. `, study.confidence?.help),
       candidates(term, listed, data)),
     negated,
-    section(capital(study.words.accuracy), h("div", { class: "columns" },
-      points.length > 0 && figure(`${term.id}-precision-recall`, precisionRecall(points), curve,
-        `Precision against recall for ${study.method}.`),
-      table(`${term.id}-accuracy`, metrics, [
-        textColumn("Set", "set", { choice: (judged ?? metrics[0])?.set }),
-        methodColumn(),
-        numberColumn("Positives", "positives"),
-        ...measureColumns(),
-      ], "No set of genes can judge this term."))),
+    accuracy,
     section("Local net, before and after correction", localNet(term, own("nets"))),
   ];
 }

@@ -1,0 +1,34 @@
+// The views of a genome that has no annotations of its own.
+"use strict";
+
+const isAssigned = (row) => row.probability >= Math.fround(study.thresholds[study.terms[row.term].aspect]);
+
+const assignedColumn = () => ({
+  title: "Status",
+  value: (row) => (isAssigned(row) ? "assigned" : "less certain") + (row.later ? ", since confirmed" : ""),
+  show: (text, row) => badge(text, row.later ? "confirmed" : isAssigned(row) ? "new" : "plain"),
+});
+
+const genomeColumns = () => [confidenceColumn(), assignedColumn(), ...homologColumns(), whyColumn()];
+
+function termsByAspect(gene, predicted) {
+  const likeliestFirst = [...predicted].sort((a, b) => b.probability - a.probability);
+  const columns = [...termColumns().slice(0, 2), ...genomeColumns()];
+  return Object.keys(study.thresholds).map((aspect) => section(capital(words(aspect)),
+    table(`${gene.name}-${aspect}`, likeliestFirst.filter((row) => study.terms[row.term].aspect === aspect),
+      columns, "No term is likely enough to list.")));
+}
+
+const assignedNote = () =>
+  note("A term is assigned when it reaches the threshold of its aspect, as in the default export: ",
+    Object.entries(study.thresholds).map(([aspect, least]) => `${percent(least)} in ${words(aspect)}`).join(", "),
+    ". Every broader term is assigned with it.");
+
+async function genomeGenesView() {
+  const [{ unannotated }] = await Promise.all([load("unannotated"), loadProteins()]);
+  return [
+    h("h1", {}, "Genes"),
+    note("The most informative prediction for each gene, the best first. A gene's page has all of its terms."),
+    table("genes", unannotated, [...geneColumns(), ...termColumns().slice(0, 3), ...genomeColumns()]),
+  ];
+}

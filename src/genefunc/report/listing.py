@@ -1,0 +1,177 @@
+"""The listed pairs of a finished run, and the genes and terms that they name."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genefunc.report.candidates import PER_TERM
+from genefunc.report.models import learned_datasets
+from genefunc.report.negations import negation_remarks, negations_passed_down
+from genefunc.report.pairs import among
+from genefunc.report.probabilities import by_term, default_thresholds, is_offered
+from genefunc.report.standing import KNOWN, Standing, curated
+from genefunc.results import Results
+from genefunc.store.tables import read_table
+
+if TYPE_CHECKING:
+    from genefunc.report.homologs import Homologs
+
+HOMOLOGS = "homologs"
+
+
+class Listing:
+    """Its tables have genes and terms as positions, until `named` names them."""
+
+    def __init__(self, results: Results) -> None:
+        self.results, self.datasets = results, learned_datasets(results)
+        self.has_homologs = "hits" in results.parts
+
+    @cached_property
+    def listed(self) -> pd.DataFrame:
+        return self.results.read("predictions", "listed")
+
+    @cached_property
+    def resting(self) -> pd.DataFrame:
+        """The pairs that were not listed because only a negated term supports them."""
+        path = self.results.part("predictions") / "resting.parquet"
+        if not path.exists():  # Format 1 listed them.
+            return pd.DataFrame(columns=["gene", "term"], dtype=int)
+        return read_table(path)
+
+    @cached_property
+    def negations(self) -> pd.DataFrame:
+        """Every pair that a NOT bears on, the stated ones first."""
+        rows = negations_passed_down(self.results.annotations)
+        rows = pd.concat([rows, self.resting]) if len(self.resting) else rows
+        is_implied = rows["term"] != rows["negated"]
+        return rows.take(np.lexsort((rows["term"], rows["gene"], rows["status"], is_implied)))
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing.of(self.results.annotations)
+
+    @cached_property
+    def homologs(self) -> "Homologs":
+        from genefunc.report.homologs import Homologs  # Late, since it loads numba.
+
+        return Homologs(self.results)
+
+    @cached_property
+    def thresholds(self) -> pd.Series:
+        return default_thresholds(self.results, self.results.default_method)
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        genes, labels = self.results.genes, self.results.annotations
+        roots = labels.ontology.ids.isin(labels.ontology.roots)
+        if self.has_homologs:
+            described = self.results.read("taxon", "proteins").set_index("gene")["description"]
+            genes = genes.assign(description=described.reindex(genes.index, fill_value=""))
+        return genes.assign(
+            symbol=genes["symbol"].mask(genes["symbol"] == "", genes.index.to_series()),
+            annotations=labels.direct @ (~roots).astype(np.int32),
+            negations=negation_remarks(labels),
+        )
+
+    @cached_property
+    def terms(self) -> pd.DataFrame:
+        """Every term that the study names. In order of `specificity`, none follows an ancestor.
+
+        A genome with no annotations counts the reference's proteins as a term's genes.
+        """
+        results, ontology = self.results, self.results.annotations.ontology
+        labels = results.reference if results.is_new_genome else results.annotations
+        sizes = labels.sizes.reindex(ontology.ids, fill_value=0)
+        order = np.lexsort((-np.diff(ontology.ancestors.indptr), sizes))
+        return ontology.terms.assign(
+            term_genes=sizes,
+            specificity=np.argsort(order),
+            modelled=is_offered(results, results.default_method),
+        )
+
+    def is_assigned(self, rows: pd.DataFrame) -> np.ndarray:
+        """Marks those of `listed` that reach the export's default threshold."""
+        return (
+            rows["probability"].to_numpy() >= by_term(self.results, self.thresholds)[rows["term"]]
+        )
+
+    def is_in_term_list(self, rows: pd.DataFrame) -> np.ndarray:
+        marked = (rows["known"] | (rows["rank"] <= PER_TERM)).to_numpy()
+        return marked | self.is_assigned(rows) if self.results.is_new_genome else marked
+
+    def is_in_gene_list(self, rows: pd.DataFrame) -> np.ndarray:
+        """A gene's own best terms, and its leads among those that the study's genes teach."""
+        is_learned = self.terms.index.isin(self.results.table().dense_terms)[rows["term"]]
+        return (~rows["known"] & (is_learned | (rows["gain"] > 0))).to_numpy()
+
+    def best_for_unannotated(self) -> pd.DataFrame:
+        rows = self.listed[self.listed["gain"] > 0]
+        rows = rows[self.genes["annotations"].to_numpy()[rows["gene"]] == 0]
+        return rows.sort_values("gain", ascending=False, kind="stable").drop_duplicates("gene")
+
+    def named(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Some of `listed`, with names in place of positions."""
+        genes = self.genes[["symbol", "annotations", "negations"]].take(rows["gene"])
+        genes = genes.reset_index(names="gene")
+        terms = self.terms[["name", "aspect", "term_genes"]].take(rows["term"]).reset_index()
+        rows = rows.reset_index(drop=True)
+        named = {
+            "gene": genes["gene"],
+            "symbol": genes["symbol"],
+            "term": terms["term"],
+            "term_name": terms["name"],
+            "aspect": terms["aspect"],
+            "probability": rows["probability"],
+            "score": rows["score"],
+            "rank": rows["rank"].astype("Int32").mask(rows["known"] | ~(rows["rank"] > 0)),
+            "known": rows["known"],
+            "status": self.statuses(rows),
+            "main_dataset": pd.Series(pd.Index([*self.datasets, ""]).take(rows["lead"])),
+            "term_genes": terms["term_genes"],
+            "gene_annotations": genes["annotations"],
+        }
+        if "later_labels" in self.results.parts:
+            named["confirmed_later"] = rows["later"]
+        if len(self.results.annotations.negations.rows):
+            named["gene_negations"] = genes["negations"]
+        if self.results.is_new_genome:
+            named["assigned"] = self.is_assigned(rows)
+        if self.has_homologs:
+            best = self.homologs.best(rows)
+            named |= dict(best.rename(columns={"evidence": "homolog_evidence"}).items())
+            is_led = best["homolog"].notna() & (rows["lead"] < 0)
+            named["main_dataset"] = named["main_dataset"].mask(is_led, HOMOLOGS)
+        return pd.DataFrame(named)
+
+    def statuses(self, rows: pd.DataFrame) -> pd.Series:
+        """For some of `listed`: new, known, from a tool, or what a NOT makes of the pair."""
+        kinds = np.where(rows["known"], 1 + among(self._curated, rows), 0)
+        plain = pd.Index(["new", self.standing.imported, KNOWN]).take(kinds)
+        negated = rows[["gene", "term"]].merge(self.negations, "left", ["gene", "term"])["status"]
+        return negated.astype(plain.dtype).fillna(pd.Series(plain)).set_axis(rows.index)
+
+    def named_negations(self, **positions: int) -> pd.DataFrame:
+        """Those of `negations` that have the given `gene` or `term`."""
+        rows = self.negations
+        for name, position in positions.items():
+            rows = rows[rows[name] == position]
+        ids, names = self.terms.index, pd.Index(self.terms["name"])
+        return pd.DataFrame(
+            {
+                "gene": self.genes.index.take(rows["gene"]),
+                "symbol": self.genes["symbol"].array.take(rows["gene"]),
+                "term": ids.take(rows["term"]),
+                "term_name": names.take(rows["term"]),
+                "status": rows["status"].array,
+                "negated_term": ids.take(rows["negated"]),
+                "negated_name": names.take(rows["negated"]),
+                "evidence": rows["evidence"].array,
+            }
+        )
+
+    @cached_property
+    def _curated(self) -> sparse.csr_array:
+        return curated(self.results.annotations)
