@@ -19,7 +19,8 @@ Owned = dict[str, tuple[np.ndarray, pd.DataFrame]]
 
 
 def write_data(answers: Answers, overview: Overview, data: Path) -> None:
-    results, listed, of_homologs = answers.results, answers.listed, {}
+    results, listed = answers.results, answers.listed
+    of_homologs: dict[str, pd.DataFrame] = {}
     data.mkdir(parents=True)
     if answers.has_homologs:
         write_packed(data / "proteins.js", {"proteins": answers.homologs.proteins})
