@@ -161,7 +161,8 @@ def leaf_commands(parser: argparse.ArgumentParser) -> Iterator[argparse.Argument
 
 
 def spelt(action: argparse.Action) -> str:
-    value = str(action.metavar or action.dest.upper())
+    named = action.metavar or action.dest.upper()
+    value = named if isinstance(named, str) else " ".join(named)
     if action.option_strings:
         return ", ".join(action.option_strings) + ("" if action.nargs == 0 else f" {value}")
     return {"?": f"[{value}]", "*": f"[{value} ...]", "+": f"{value} ..."}.get(

@@ -1,6 +1,7 @@
 import fcntl
 
 import pytest
+from loopback import server  # noqa: F401
 from studies import ROOT, run_study
 
 

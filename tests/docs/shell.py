@@ -23,7 +23,7 @@ from genefunc.paths import EXAMPLE
 from genefunc.study.load import load_study
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
-NEEDING_MORE = {"reproduce", "update", "--profile", "--sdm", "--report"}
+NEEDING_MORE = {"annotate", "reproduce", "update", "--profile", "--sdm", "--report"}
 OTHER_DATA = re.compile(r"[A-Z_]+(\.\w+)?|(mousefunc|mouse2019)\.yaml")
 """A placeholder, or a benchmark's study."""
 CI = (ROOT / ".ci/run").read_text()
