@@ -81,13 +81,15 @@ def test_the_default_reference_is_fetched_once_and_refreshed_by_update(
     def model(plan):
         return next(name for name, job in plan.jobs.items() if job.rule == "reference_model")
 
+    (tmp_path / "genome.fna").write_text(">contig\nACGTTGCA\n")
+    assert main(["annotate", "genome.fna", "--taxon", "7070"]) == 1 and not server.requests
     assert annotated("first") == annotated("second") == 0
     assert len(server.requests) == 4
     copies = [file for file in (tmp_path / "first" / "downloads").iterdir() if "sprot" in file.name]
     assert [file.resolve().is_relative_to(tmp_path / "cache") for file in copies] == [True]
 
     server.files["sprot"] = [as_uniprot_text(tmp_path, left_out="fly_0_0")]
-    assert main(["update", "first/study.yaml", "--out", "first"]) == 0
+    assert main(["update", "first/study.yaml"]) == 0
     requests = len(server.requests)
     assert annotated("second") == annotated("third") == 0
     assert len(server.requests) == requests

@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["diamond", "embedded"],
         help="what finds the homologs (default: DIAMOND if it is installed)",
     )
-    run_command.add_out(parser)
+    run_command.add_out(parser, "results")
     run_command.add_options(parser)
     parser.epilog = (
         f"The options are written to {STUDY} in the results folder, which `check`, `run` and "

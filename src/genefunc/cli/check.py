@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from genefunc.cli.run import add_study
+from genefunc.cli.run import add_study, load
 from genefunc.errors import GenefuncError
 
 if TYPE_CHECKING:
@@ -26,9 +26,9 @@ def run(args: argparse.Namespace) -> int:
     from genefunc.readers.downloads import fetch_inputs
     from genefunc.readers.inputs import read_inputs
     from genefunc.readers.summary import describe_sources, describe_terms
-    from genefunc.study.load import load_study
 
-    study = fetch_inputs(load_study(args.study), args.out / DOWNLOADS, pin=False)
+    study = load(args)
+    study = fetch_inputs(study, args.out / DOWNLOADS, pin=False)
     inputs = read_inputs(study)
     print(describe_sources(inputs.sources), describe_terms(inputs), sep="\n\n")
     try:

@@ -20,9 +20,8 @@ def run(args: argparse.Namespace) -> int:
     from genefunc.launch.folder import DOWNLOADS, take
     from genefunc.launch.options import only_looks
     from genefunc.readers.downloads import fetch_inputs
-    from genefunc.study.load import load_study
 
-    study = load_study(args.study)
+    study = run_command.load(args)
     if not only_looks(args.snakemake_options):
         with take(args.out):
             fetch_inputs(study, args.out / DOWNLOADS, refresh=True, accept_loss=args.accept_loss)

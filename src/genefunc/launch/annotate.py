@@ -10,8 +10,9 @@ import yaml
 from genefunc.errors import GenefuncError
 from genefunc.paths import RESOURCES
 from genefunc.store.digests import digest
-from genefunc.store.folders import atomically
+from genefunc.store.folders import STORE, atomically
 from genefunc.study.load import load_study, parse_study
+from genefunc.study.schema import Study
 
 SWISS_PROT = (
     "https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/"
@@ -21,7 +22,7 @@ GO = "https://current.geneontology.org/ontology"
 EXAMPLE = RESOURCES / "proteome" / "study.yaml"
 _HEADING = (
     "# Written by `genefunc annotate` ({}).\n"
-    "# Once you have edited it, give it to `genefunc run` with the same --out.\n"
+    "# Once you have edited it, give it to `genefunc run`.\n"
 )
 
 
@@ -54,7 +55,10 @@ def write_study(
         both = {"proteins": SWISS_PROT, "annotations": SWISS_PROT}
         keys.setdefault("references", {"swissprot": both})
         keys.setdefault("taxon_constraints", [f"{GO}/imports/{name}.obo" for name in imports])
-    keys["search"] = parse_study(keys, Path.cwd(), "genefunc annotate").search
+    study = parse_study(keys, Path.cwd(), "genefunc annotate")
+    keys["search"] = study.search
+    if any(isinstance(place, str) for place in study.input_files().values()):
+        _check_before_downloading(study)
     _write(path, yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, width=1000))
     print(f"Wrote {path}, with `search: {keys['search']}`.", file=sys.stderr)
 
@@ -87,6 +91,17 @@ def _references(pairs: list[list[str]]) -> dict[str, dict[str, str]]:
     return references
 
 
+def _check_before_downloading(study: Study) -> None:
+    from genefunc.readers.proteins.proteome import read_proteins
+    from genefunc.readers.tables.plain import open_log
+
+    if study.proteins and isinstance(study.proteins.path, Path):
+        log = open_log(study.proteins.path, "proteins")
+        proteins = read_proteins(study.proteins, log)
+        if study.taxon is None and not (proteins["number"] + proteins["species"]).any():
+            raise log.error("its headers name no organism; give --taxon, of any rank")
+
+
 def _write(path: Path, body: str) -> None:
     """The heading holds a digest of the rest, which shows whether anybody has edited it."""
     try:
@@ -96,8 +111,9 @@ def _write(path: Path, body: str) -> None:
             if text != _HEADING.format(digest(earlier)) + earlier:
                 raise GenefuncError(
                     f"{path} has been edited, or was not written by `genefunc annotate`. Run it "
-                    f"with `genefunc run {path} --out {path.parent}`, or give another --out."
+                    f"with `genefunc run {path}`, or give another --out."
                 )
+        (path.parent / STORE).mkdir(parents=True, exist_ok=True)
         with atomically(path) as scratch:
             scratch.write_text(_HEADING.format(digest(body)) + body, encoding="utf-8")
     except OSError as error:

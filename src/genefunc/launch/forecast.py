@@ -19,6 +19,12 @@ from genefunc.store.index import INDEX
 from genefunc.study.schema import Study
 from genefunc.study.settings import Settings
 
+_SEQUENCE_PARTS = {
+    "reference": "the references or the ontology",
+    "hits": "the sequences or their search",
+    "taxon": "the proteins, the taxon or its constraints",
+}
+
 
 def describe_forecast(inputs: Inputs, study: Study, out: Path) -> str:
     builder = make_plan(inputs, study, out)
@@ -45,6 +51,15 @@ def describe_forecast(inputs: Inputs, study: Study, out: Path) -> str:
 
 
 def _changes(builder: PlanBuilder, last: Results) -> list[str]:
+    carried = [
+        f"  {what} changed"
+        for part, what in _SEQUENCE_PARTS.items()
+        if last.parts.get(part) != builder.parts.get(part)
+    ]
+    if not builder.settings.learns_from_data:
+        if last.parts["raw_datasets"] != builder.dataset_folders:
+            carried.append("  the datasets changed")
+        return carried or ["  the settings, the annotations or genefunc's code changed"]
     now, before = builder.training, last.training
     causes = changed_terms(before.labels, before.terms, now.labels, now.terms)
     lines = [f"{len(causes):,} of {len(now.terms):,} terms changed"]
@@ -66,7 +81,7 @@ def _changes(builder: PlanBuilder, last: Results) -> list[str]:
         lines.append(f"settings changed: {', '.join(keys)}")
     if len(lines) == 1 and causes.empty and last.tables != builder.tables:
         lines.append("the ontology's wording, an annotation's details or genefunc's code changed")
-    return [f"  {line}" for line in lines]
+    return [f"  {line}" for line in lines] + carried
 
 
 def _dataset_changes(before: dict[str, str], now: dict[str, str]) -> list[str]:

@@ -36,7 +36,7 @@ def _engine(name: str | None) -> Engine:
     # Late, since the jobs that import this module lack these searches' libraries.
     module = import_module(f"genefunc.steps.search_{name}")
     if name == "diamond":
-        return Engine("diamond", module.find_hits, 8_000_000, 5e-7, 4e-13)
+        return Engine("diamond", module.find_hits, 4_000_000, 3e-7, 4.5e-13)
     return Engine("embedded_search", module.find_hits, 2_000_000, 6e-8, 1.5e-12)
 
 

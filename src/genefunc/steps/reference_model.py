@@ -15,7 +15,7 @@ from genefunc.store.tables import read_table
 from genefunc.store.task import Task
 
 MODEL = "model.npz"
-SECONDS_PER_SAMPLED_PROTEIN = 8e-3
+SECONDS_PER_SAMPLED_PROTEIN = 4e-3
 
 
 def plan_reference_model(builder: PlanBuilder) -> dict[str, object]:
@@ -40,8 +40,8 @@ def plan_reference_model(builder: PlanBuilder) -> dict[str, object]:
         "Learn from the reference, by hiding its species",
         {**inputs, "hits": hits, "places": builder.snapshot("places", {"places": places})},
         seconds=5 + SECONDS_PER_SAMPLED_PROTEIN * len(sample),
-        memory_mb=300 + 0.1 * len(sample) + 5e-3 * len(used),
-        disk_mb=10,
+        memory_mb=300 + 0.15 * len(sample) + 5e-3 * len(used),
+        disk_mb=6e-4 * len(used),
         is_shared=True,
     )
     return {**inputs, "model": model}
