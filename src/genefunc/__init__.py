@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from genefunc.compiling import provide_cache
 from genefunc.version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from genefunc.learners.rules.classifier import RuleClassifier as RuleClassifier
     from genefunc.report.answers import open_answers as open_answers
     from genefunc.results import open_results as open_results
+
+provide_cache()
 
 # Loaded on first use, so that the command line and each job start quickly.
 _HOMES = {

@@ -30,7 +30,7 @@ def stage_digest(module: str) -> str:
 
 
 def imported_files(module: str) -> set[Path]:
-    # The package's own __init__.py imports only the version, which few jobs use.
+    # The package's own __init__.py imports nothing that can change a result.
     reached, frontier = {PACKAGE / "__init__.py"}, set(_module_files(f"genefunc.{module}"))
     while frontier := frontier - reached:
         reached |= frontier

@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 from platformdirs import user_cache_path
 
+from genefunc.compiling import can_write
 from genefunc.jobs.code import kernels_digest
 from genefunc.store.digests import digest
 
@@ -27,10 +28,7 @@ def usable_memory_mb(root: Path = Path("/")) -> int:
 
 
 def has_user_cache() -> bool:
-    cache = user_cache_path().absolute()
-    # Path.exists raises within a home that may not be entered.
-    nearest = next(folder for folder in (cache, *cache.parents) if os.access(folder, os.F_OK))
-    return os.access(nearest, os.W_OK)
+    return can_write(user_cache_path())
 
 
 def cache_variables(out: Path) -> dict[str, Path]:
