@@ -86,9 +86,13 @@ def test_propagation_ranks_as_the_exact_solution(problem):
 def test_cross_fitted_propagation_ignores_a_folds_labels(problem):
     _, graphs, is_training, positives = problem
     learner, folds = Propagation(graphs, is_training), np.arange(GENES) % 3
-    before = learner.cross_fitted(positives, folds)
-    after = learner.cross_fitted(positives & (folds != 1)[:, None], folds)
-    assert (before == after)[folds == 1].all() and (before != after)[folds != 1].any()
+    # A term's size scales the scores of all genes alike.
+    before, after = (
+        learner.cross_fitted(some, folds) / some.sum(axis=0)
+        for some in (positives, positives & (folds != 1)[:, None])
+    )
+    same = np.isclose(before, after, rtol=1e-5, atol=0)
+    assert same[folds == 1].all() and not same[folds != 1].all()
 
 
 def test_a_term_is_scored_alike_alone_and_among_others(problem):

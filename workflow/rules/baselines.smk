@@ -94,6 +94,7 @@ rule cross_fitted_propagation:
     """The same with folds of genes hidden, where none is held out."""
     input:
         graphs=study.input("graphs"),
+        views=study.input("views"),
         training=study.input("training"),
     output:
         directory(study.folder("cross_fitted_propagation")),

@@ -7,6 +7,7 @@ rule evaluate:
         tables=study.input("tables", implied=False),
         parts=study.input("parts", implied=False),
         sets=study.input("sets"),
+        views=study.input("views", implied=False),
     output:
         directory(study.folder("evaluate")),
     log:

@@ -44,7 +44,8 @@ class Evaluation:
     replicates: dict[str, np.ndarray] = field(default_factory=dict)
 
     def is_optimistic(self, chosen: EvaluationSet) -> bool:
-        return chosen.cross_validated and self.traits.on_training_genes != "cross_fitted"
+        has_seen = self.traits.on_training_genes in ("optimistic", "in_sample")
+        return chosen.cross_validated and has_seen
 
     def keep(self, name: str, chosen: EvaluationSet, table: pd.DataFrame) -> None:
         optimistic = self.is_optimistic(chosen)

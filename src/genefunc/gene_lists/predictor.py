@@ -23,6 +23,7 @@ from genefunc.gene_lists.scorers import (
     view_scorer,
 )
 from genefunc.gene_lists.similar import similar_terms
+from genefunc.learners.stacked.copies import find_originals
 from genefunc.learners.stacked.views import View
 from genefunc.progress import doing
 from genefunc.readers.genes.gene_list import read_gene_list
@@ -118,18 +119,30 @@ class ListPredictor:
         return Names(self.symbols.index, self.results.read("names", "names"))
 
     @cached_property
+    def _views(self) -> list[tuple[str, View]]:
+        return [
+            (dataset, View(kind, read_matrix(self.results.folder / stored / f"{kind}.parquet")))
+            for dataset, stored in sorted(self.results.parts["views"].items())
+            for kind in read_manifest(self.results.folder / stored)["views"]
+        ]
+
+    @cached_property
+    def _originals(self) -> pd.Index:
+        """Each gene's ID, or that of the gene of which it is a copy."""
+        views = [view for _, view in self._views]
+        return self.symbols.index[find_originals(views, self.results.training.labels)]
+
+    @cached_property
     @doing("Reading the datasets")
     def scorers(self) -> list[Scorer]:
         """As for any learner, the annotations of test genes stay unseen."""
         folder, parts = self.results.folder, self.results.parts
         scorers = []
-        for dataset, stored in sorted(parts["views"].items()):
-            for kind in read_manifest(folder / stored)["views"]:
-                view = View(kind, read_matrix(folder / stored / f"{kind}.parquet"))
-                scorers.append(view_scorer(dataset, view))
-                if kind == "levels":
-                    graph = read_matrix(folder / parts["graphs"][dataset] / "graph.parquet")
-                    scorers.append(neighbour_scorer(dataset, graph))
+        for dataset, view in self._views:
+            scorers.append(view_scorer(dataset, view))
+            if view.kind == "levels":
+                graph = read_matrix(folder / parts["graphs"][dataset] / "graph.parquet")
+                scorers.append(neighbour_scorer(dataset, graph))
         if self.results.is_new_genome:
             return scorers
         return [*scorers, annotation_scorer(self.results.training.labels)]
@@ -150,7 +163,12 @@ class ListPredictor:
         scorers, left_out = fair_scorers(self._chosen(annotations, without), labels, on_list)
         if not scorers:
             raise GenefuncError(" ".join(["No evidence is left.", *left_out]))
-        ranker = Ranker.of(scorers, self.symbols.index, np.flatnonzero(on_list))
+        if (distinct := self._originals[on_list].nunique()) < FEWEST_GENES:
+            raise GenefuncError(
+                f"By their data, the list's genes are copies of {counted(distinct, 'gene')}, and "
+                f"at least {FEWEST_GENES} are needed."
+            )
+        ranker = Ranker.of(scorers, self._originals, np.flatnonzero(on_list))
         is_data = [scorer.dataset != ANNOTATIONS for scorer in scorers]
         rankers = {"datasets": ranker.using(is_data)} if any(is_data) else {}
         if not all(is_data):

@@ -58,10 +58,13 @@ class Ranker:
 
     @classmethod
     def of(cls, scorers: Sequence[Scorer], genes: pd.Index, members: np.ndarray) -> "Ranker":
-        """`members` are the list's distinct rows. Their order does not matter."""
-        shuffled = members[np.argsort(gene_folds(genes[members], 2**62, seed=0))]
+        """`members` are the list's distinct rows. Their order does not matter.
+
+        `genes` names every row. Copies of a gene have its name, and so share its fold.
+        """
+        draws = gene_folds(genes[members], 2**62, seed=0)
         folds = np.full(len(genes), -1)
-        folds[shuffled] = np.arange(len(members)) % FOLDS
+        folds[members] = np.unique(draws, return_inverse=True)[1] % FOLDS
         lists = (folds[:, None] == np.arange(folds.max() + 1)).astype(np.float32)
         return cls(
             scorers, folds, np.array([scorer.scores(lists).T for scorer in scorers], np.float32)

@@ -80,7 +80,10 @@ class Propagation:
         scores = np.empty(positives.shape, np.float32)
         for fold in np.unique(folds):
             held = folds == fold
-            scores[held] = self._spread(positives & ~held[:, None], 2, np.flatnonzero(held))
+            kept = positives & ~held[:, None]
+            # The folds that hold a term's positives have fewer left to spread, and would rank last.
+            to_full_size = positives.sum(axis=0) / np.maximum(kept.sum(axis=0), 1)
+            scores[held] = self._spread(kept, 2, np.flatnonzero(held)) * to_full_size
         return scores
 
     def _spread(self, positives: np.ndarray, steps: int, wanted: np.ndarray | slice) -> np.ndarray:

@@ -1,11 +1,16 @@
 """Label propagation on a weighted sum of neighbour graphs, after GeneMANIA."""
 
+import numpy as np
+
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.folds import gene_folds
 from genefunc.learners.propagation import FOLDS
+from genefunc.learners.stacked.copies import find_originals
+from genefunc.learners.stacked.ties import break_ties, tied_groups
 from genefunc.methods import Method
 from genefunc.methods._by_term import Scorer, costs, write_scores
 from genefunc.steps.graphs import all_edges, plan_graphs, read_propagation
+from genefunc.steps.views import all_views, plan_views
 from genefunc.store.objects import Training
 from genefunc.store.task import Task
 
@@ -21,8 +26,8 @@ def plan(builder: PlanBuilder) -> list[str]:
             "cross_fitted_propagation",
             cross_fitted_propagation,
             "Cross-validate label propagation",
-            graphs,
-            *costs(builder, 2 * seconds, edges),
+            {**graphs, "views": plan_views(builder)},
+            *costs(builder, 2 * seconds, edges + builder.all_values // 3),
             seed=builder.settings.seed,
         )
     cost = costs(builder, seconds, edges)
@@ -36,11 +41,20 @@ def propagation(task: Task, terms: list[str]) -> None:
 
 def cross_fitted_propagation(task: Task, terms: list[str], seed: int) -> None:
     training = Training.read(task.path("training"))
-    folds = gene_folds(training.genes, FOLDS, seed)
+    views = all_views(task)
+    # A gene and its copies are hidden together.
+    folds = gene_folds(training.genes, FOLDS, seed)[find_originals(views, training.labels)]
 
     def scorer() -> Scorer:
         learner = read_propagation(task, training)
-        return lambda positives: learner.cross_fitted(positives, folds)
+        groups = tied_groups(views, np.arange(len(folds)))
+
+        def score(positives: np.ndarray) -> np.ndarray:
+            terms = learner.cross_fitted(positives, folds).T
+            # Each term starts the draws afresh, so that its scores depend on no other term.
+            return np.array([break_ties(t, groups, np.random.default_rng(seed)) for t in terms]).T
+
+        return score
 
     write_scores(task, training, terms, scorer, depends_on=folds)
 

@@ -59,10 +59,10 @@ def _costs(builder: PlanBuilder, tables: int) -> dict[str, Any]:
     views = sum(1 + dataset.is_network for dataset in datasets)
     sizes = Sizes.of(annotated, all_terms, views)
     reference, values = sizes.reference, builder.all_values
-    panels = sizes.regions + (sizes.regions > 1)
+    inversions = sizes.regions + (sizes.regions > 1)
     ridge = 2 * reference * (reference if sizes.with_variance else all_terms)
     per_gene = views * (4 * pairs / sizes.regions + 600 * reference) + values * reference / genes
-    multiplications = genes * per_gene + (genes - annotated) * ridge + 2 * panels * reference**3
+    multiplications = genes * per_gene + (genes - annotated) * ridge + 2 * inversions * reference**3
     # Three inverted kernels, the table of co-annotation, the examples, the views and the labels.
     kernels = 12e-6 * reference * (reference + all_terms * (not sizes.with_variance))
     coannotation = 4e-6 * min(terms * all_terms, MOST_KEPT_VOTES)
@@ -107,7 +107,6 @@ def stack(task: Task, seed: int) -> None:
         write_parts(
             task.folder, {f"{name}_{key}": array for key, array in learner.arrays().items()}
         )
-    del model
 
     keys = {term: str(number) for number, term in enumerate(terms)}
     columns = zip(keys.values(), informed.rows(), strict=True)
@@ -115,7 +114,7 @@ def stack(task: Task, seed: int) -> None:
     remove(informed.scratch)
     facts: dict[str, Any] = {}
     with new_folder(task.folder / AS_NEW, facts) as folder:
-        columns = zip(keys.values(), as_new.rows(), strict=True)
+        columns = zip(keys.values(), model.cross_validated(as_new.rows()), strict=True)
         facts.update(write_scores(folder, genes, keys, columns, log_odds=True))
     remove(scratch)
 

@@ -226,7 +226,7 @@ METHOD = Method(
     description="a bagged linear SVM on all datasets side by side "
     "(Barutcuoglu et al., 2006; Guan et al., 2008)",
     scale="score",
-    on_training_genes="cross_fitted",
+    on_training_genes="out_of_bag",
     rank=80,
     plan=plan,
 )

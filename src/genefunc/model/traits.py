@@ -17,13 +17,14 @@ class Traits:
         between 0 and 1, and a `score` only ranks the genes.
     on_training_genes
         `cross_fitted` if a training gene's own label has no say in its score, and `optimistic` if
-        it has some. An `in_sample` method is fitted to the very genes that it scores, so its
-        accuracy on them means nothing.
+        it has some. `out_of_bag` is the first, unless the gene has a copy that is in the bag. An
+        `in_sample` method is fitted to the very genes that it scores, so its accuracy on them
+        means nothing.
     """
 
     description: str
     scale: Literal["calibrated", "probability", "score"]
-    on_training_genes: Literal["cross_fitted", "optimistic", "in_sample"]
+    on_training_genes: Literal["cross_fitted", "out_of_bag", "optimistic", "in_sample"]
 
     @property
     def gives_probabilities(self) -> bool:

@@ -9,15 +9,19 @@ from genefunc.evaluation.evaluator import MAX_POOLED_GENES, Evaluation, Evaluato
 from genefunc.evaluation.paralogs import describes_domains, has_close_paralog
 from genefunc.evaluation.sets import evaluation_sets, new_genome_sets
 from genefunc.jobs.builder import PlanBuilder
+from genefunc.learners.stacked.copies import find_originals
 from genefunc.model.inputs import study_origins
+from genefunc.model.labels import Labels
 from genefunc.progress import track
 from genefunc.results import Results
 from genefunc.steps.predictions import carried_pairs
+from genefunc.steps.views import all_views, plan_views
 from genefunc.store.objects import Training, read_dataset, write_parts
 from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
 
 SECONDS_PER_SCORE = 2e-8
+NEGLIGIBLE_COPIES = 0.02
 
 
 def plan_evaluation(builder: PlanBuilder) -> None:
@@ -30,6 +34,8 @@ def plan_evaluation(builder: PlanBuilder) -> None:
     parts = builder.chosen_parts(
         "training", "labels", "later_labels", "reference", "taxon", *as_new
     )
+    is_bagged = any(traits.on_training_genes == "out_of_bag" for traits in builder.traits.values())
+    views = plan_views(builder) if is_bagged else {}
     held_out = int(builder.training.is_test.sum())
     pooled = min(held_out or len(builder.inputs.genes), MAX_POOLED_GENES)
     carried = carried_pairs(builder)
@@ -38,12 +44,15 @@ def plan_evaluation(builder: PlanBuilder) -> None:
         "evaluate",
         evaluate,
         "Measure accuracy",
-        {"tables": dict(builder.tables), "parts": parts, "sets": sets},
+        {"tables": dict(builder.tables), "parts": parts, "sets": sets, "views": views},
         {"origins": sorted(origins)},
         seconds=2
         + 2e-6 * carried
         + SECONDS_PER_SCORE * len(builder.tables) * terms * len(builder.inputs.genes),
-        memory_mb=150 + method_mb + 0.003 * terms * len(builder.tables),
+        memory_mb=150
+        + method_mb
+        + 1e-5 * is_bagged * builder.all_values
+        + 0.003 * terms * len(builder.tables),
         thread_mb=method_mb,
         disk_mb=0.003 * terms,
     )
@@ -57,12 +66,17 @@ def evaluate(task: Task, origins: list[str]) -> None:
         write_parts(task.folder, empty_tables())
         return
 
+    has_copies = _share_of_copies(task, results.training.labels) > NEGLIGIBLE_COPIES
+
     def measure(method: str) -> Evaluation:
         as_new = task.paths("parts").get(f"{method}_as_new")
         is_default = method == results.default_method
+        traits = results.traits[method]
+        if has_copies and traits.on_training_genes == "out_of_bag":
+            traits = replace(traits, on_training_genes="optimistic")
         return evaluator.evaluate(
             method,
-            results.traits[method],
+            traits,
             results.table(method),
             as_new and ScoreTable(as_new),
             is_default,
@@ -71,6 +85,14 @@ def evaluate(task: Task, origins: list[str]) -> None:
     with ThreadPoolExecutor(task.threads) as pool:
         evaluations = list(track(pool.map(measure, methods), "Evaluating", "methods", len(methods)))
     write_parts(task.folder, evaluator.tables(evaluations))
+
+
+def _share_of_copies(task: Task, labels: Labels) -> float:
+    """Among the annotated genes. The views are given only where a method is out of bag."""
+    if not (views := all_views(task)):
+        return 0
+    originals = find_originals(views, labels)[labels.annotated]
+    return 1 - len(np.unique(originals)) / len(originals)
 
 
 def _for_curated(task: Task, results: Results, origins: list[str]) -> Evaluator:

@@ -40,3 +40,10 @@ def embed(task: Task) -> None:
 def read_views(folder: Path) -> list[View]:
     kinds = read_manifest(folder)["views"]
     return [View(kind, read_matrix(folder / f"{kind}.parquet")) for kind in kinds]
+
+
+def all_views(task: Task) -> list[View]:
+    """Those of the job's input `views`."""
+    return [
+        view for _, folder in sorted(task.paths("views").items()) for view in read_views(folder)
+    ]

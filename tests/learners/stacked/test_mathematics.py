@@ -38,7 +38,7 @@ def test_leaving_out_equals_refitting_with_scikit_learn(rng):
     cosines = kernels.Cosines([View("levels", unit_rows(rng.normal(size=(300, 6))))], genes)(genes)
     gram, labels = kernels.kernel(cosines, weights), rng.random(300) < 0.3
     members = sparse.csr_array(labels[None])
-    (scores,), _ = kernels.Ridge(np.tril(gram), weights, members, True).leaving_out(genes)
+    (scores,), _ = kernels.Ridge(np.tril(gram), weights, members, True).leaving_out(genes, genes)
     for gene in 0, 150, 299:
         rest = genes != gene
         oracle = KernelRidge(weights[-1, -1], kernel="precomputed")

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from genefunc.learners.products import compact, multiply, unit_rows
-from genefunc.learners.stacked.kernels import Cosines, Ridge, kernel, smooth_weights
+from genefunc.learners.stacked.kernels import Cosines, Ridge, kernel, smooth_weights, withdraw
 from genefunc.learners.stacked.terms import Terms, highest, lowest
 from genefunc.learners.stacked.views import View
 
@@ -130,28 +130,33 @@ class BaseLearners:
         ridge = partial(Ridge, members=self.members, variance=with_variance)
         *self.ridges, self.smooth = each(ridge, grams, weights)
 
-    def components(self, genes: np.ndarray, ridge: int) -> Components:
-        """For genes that are either all in the reference or all outside it."""
+    def components(
+        self, genes: np.ndarray, ridge: int, stand_ins: np.ndarray | None = None
+    ) -> Components:
+        """For genes that are either all in the reference or all outside it.
+
+        With `stand_ins`, a reference gene's labels stay in the counts, and vote as if they were
+        those of its stand-in. A term then has as many voters for its positives as for other genes.
+        """
         terms, cosines, covered = self.terms, self.cosines(genes), self.covered[:, genes]
         inside = bool(terms.annotated[genes[0]])
-        places = np.searchsorted(self.reference, genes)
-        voters = np.ones(cosines.shape[1:], np.float32)
-        if inside:
-            voters[places, np.arange(len(genes))] = 0
+        places = moved = np.searchsorted(self.reference, genes if inside else genes[:0])
+        others, sizes = int(terms.annotated.sum()), terms.sizes[:, None]
+        if inside and stand_ins is not None:
+            moved = np.searchsorted(self.reference, stand_ins)
+        elif inside:
+            others, sizes = others - 1, sizes - terms.labels[genes].T.toarray(order="C")
+        leave_out = partial(withdraw, places=places, stand_ins=moved)
         (scores, variance), (smooth, _) = (
-            model.leaving_out(places) if inside else model.of_new(cosines, covered)
+            model.leaving_out(places, moved) if inside else model.of_new(cosines, covered)
             for model in (self.ridges[ridge], self.smooth)
         )
-        others = int(terms.annotated.sum()) - inside
-        sizes = terms.sizes[:, None]
-        if inside:
-            sizes = sizes - terms.labels[genes].T.toarray(order="C")
-        cosines *= voters
+        leave_out(cosines)
         nearest = [highest(self.members, plane, 0) for plane in cosines]
-        centroids = [
-            multiply(self.members, _standardised(plane, voters * known[self.reference, None]))
-            for plane, known in zip(cosines, self.covered, strict=True)
-        ]
+        centroids = []
+        for plane, known in zip(cosines, self.covered, strict=True):
+            leave_out(voters := np.repeat(known[self.reference, None], len(genes), axis=1))
+            centroids.append(multiply(self.members, _standardised(plane, voters)))
         return Components(
             others=others,
             sizes=sizes,
@@ -161,7 +166,7 @@ class BaseLearners:
             parent=lowest(terms.parents, scores, 1),
             child=highest(terms.children, scores, 0),
             root=multiply(terms.roots, scores),
-            profile=self._profile_votes(scores, sizes, others, voters),
+            profile=self._profile_votes(scores, sizes, others, leave_out),
             variance=variance,
             total=scores.sum(axis=0) / 100,
             nearest=nearest,
@@ -170,7 +175,7 @@ class BaseLearners:
         )
 
     def _profile_votes(
-        self, scores: np.ndarray, sizes: np.ndarray, others: int, voters: np.ndarray
+        self, scores: np.ndarray, sizes: np.ndarray, others: int, leave_out: Callable[..., None]
     ) -> np.ndarray:
         """A second round: genes vote as far as their annotations match the predicted ones.
 
@@ -178,7 +183,8 @@ class BaseLearners:
         """
         surprise = np.maximum(scores - sizes / max(others, 1), 0) / np.sqrt(np.maximum(sizes, 1))
         surprise[self.terms.is_root] = 0
-        votes = np.square(multiply(self.profiles, surprise)) * voters
+        votes = np.square(multiply(self.profiles, surprise))
+        leave_out(votes)
         return multiply(self.members, votes / (votes.sum(axis=0) + 1e-9))
 
 

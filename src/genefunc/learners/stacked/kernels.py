@@ -144,6 +144,16 @@ def invert(matrix: np.ndarray, penalty: float) -> np.ndarray:
     return inverse
 
 
+def withdraw(weights: np.ndarray, places: np.ndarray, stand_ins: np.ndarray) -> None:
+    """Take away each gene's vote on itself. `weights` ends in reference genes by scored genes.
+
+    The labels at each of `places` get the weight of its stand-in, or none if it is its own.
+    """
+    columns = np.arange(len(places))
+    weights[..., places, columns] = 0
+    weights[..., places, columns] = weights[..., stand_ins, columns]
+
+
 class Ridge:
     """Kernel ridge regression on reference genes, whose labels are `members`: terms by genes.
 
@@ -159,11 +169,16 @@ class Ridge:
         self.inverse = invert(gram, self.penalty)
         self.duals = None if variance else multiply(members, self.inverse)
 
-    def leaving_out(self, places: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
-        """For reference genes: exactly what `of_new` would give, were each not among them."""
+    def leaving_out(
+        self, places: np.ndarray, stand_ins: np.ndarray
+    ) -> tuple[np.ndarray, list[np.ndarray]]:
+        """For reference genes: exactly what `of_new` would give, were each not among them.
+
+        To that, `withdraw` adds the vote of the stand-in.
+        """
         variances = 1 / self.inverse[places, places]
         votes = np.ascontiguousarray(self.inverse[places].T) * -variances
-        votes[places, np.arange(len(places))] = 0
+        withdraw(votes, places, stand_ins)
         return multiply(self.members, votes), [variances] if self.duals is None else []
 
     def of_new(

@@ -1,6 +1,6 @@
 """Fit the stacked model, and score genes with it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,12 +13,14 @@ from genefunc.learners.products import compact
 from genefunc.learners.stacked.coannotation import Coannotation, back_test, gain_inputs
 from genefunc.learners.stacked.combiner import Combiner, Examples
 from genefunc.learners.stacked.components import BaseLearners, Components
+from genefunc.learners.stacked.copies import find_originals, merged
 from genefunc.learners.stacked.kernels import learn_weights
 from genefunc.learners.stacked.meta_learner import FOLDS, fit_meta_learner, out_of_fold
 from genefunc.learners.stacked.regions import regions
 from genefunc.learners.stacked.sampling import Sampler
 from genefunc.learners.stacked.sizes import Sizes
 from genefunc.learners.stacked.terms import Terms, highest, lowest
+from genefunc.learners.stacked.ties import break_ties, draw_stand_ins, tied_groups
 from genefunc.learners.stacked.views import View
 from genefunc.model.labels import Labels
 
@@ -71,13 +73,15 @@ class Stacked:
         They should be on the scale of log-odds, and none may have seen the gene's own label.
         """
         self.tables_ = dict(sorted((tables or {}).items()))
+        self.originals_, self.annotated_ = find_originals(views, labels), labels.annotated
+        labels = merged(labels, self.originals_)
         self.views_, self.terms_ = views, Terms(labels)
         terms, random = self.terms_, np.random.default_rng(self.seed)
         self.modelled_ = labels.ontology.ids.get_indexer(modelled)
         self.above_ = compact(terms.ancestors[self.modelled_][:, self.modelled_])
         self.below_ = compact(self.above_.T.tocsr())
-        self.folds_ = gene_folds(labels.genes, FOLDS, self.seed)
         self.regions_ = regions(views, terms.annotated)
+        self._deal(labels.genes)
         self.sizes_ = Sizes.of(int(terms.annotated.sum()), len(terms), len(views))
         self._learners: tuple[int, BaseLearners] | None = None
 
@@ -93,6 +97,21 @@ class Stacked:
         teaching = annotated[np.isin(annotated, np.union1d(self.regions_[0], self.regions_[-1]))]
         self._fit_meta_learners(teaching[:MOST_EXAMPLE_GENES], *back_test(labels, random))
         return self
+
+    def _deal(self, genes: pd.Index) -> None:
+        """Give each gene a fold, and each annotated one a group of tied genes and a stand-in."""
+        annotated = np.flatnonzero(self.terms_.annotated)
+        self.groups_ = groups = tied_groups(self.views_, annotated)
+        # A combiner that saw part of a group would learn its votes by heart, and tell who in the
+        # rest of it has one vote fewer.
+        self.folds_, sizes = gene_folds(genes, FOLDS, self.seed), np.bincount(groups)
+        turns, tied = np.argsort(np.argsort(-sizes, kind="stable")) % FOLDS, sizes[groups] > 1
+        self.folds_[annotated[tied]] = turns[groups[tied]]
+        self.stand_ins_, random = np.arange(len(genes)), np.random.default_rng([self.seed, 1])
+        for region in self.regions_:
+            inside = np.isin(annotated, region)
+            rows = annotated[inside]
+            self.stand_ins_[rows] = rows[draw_stand_ins(groups[inside], random)]
 
     def _fit_meta_learners(
         self, genes: np.ndarray, earlier: sparse.csr_array, gained: sparse.csr_array
@@ -135,19 +154,24 @@ class Stacked:
 
     def predict(self, genes: np.ndarray) -> Iterator[Scores]:
         """Score the given rows of the views, in blocks and in no particular order."""
-        return self._over_blocks(self._score, genes)
+        originals = self.originals_[genes]
+        for block in self._over_blocks(self._score, originals, self.stand_ins_):
+            wanted = np.isin(originals, block.genes)
+            columns = np.searchsorted(block.genes, originals[wanted])
+            rows, as_new = genes[wanted], block.as_new[:, columns]
+            informed = np.where(self.annotated_[rows], block.informed[:, columns], as_new)
+            yield Scores(rows, as_new, informed)
+
+    def cross_validated(self, as_new: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+        """Each term's `as_new` scores of all genes, made fair for ranking the annotated ones."""
+        annotated, random = self.terms_.annotated, np.random.default_rng(self.seed)
+        for scores in map(np.array, as_new):
+            scores[annotated] = break_ties(scores[annotated], self.groups_, random)
+            scores[self.annotated_] = scores[self.originals_[self.annotated_]]
+            yield scores
 
     def _score(self, genes: np.ndarray, components: Components) -> Scores:
         terms, modelled, fold = self.terms_, self.modelled_, self.folds_[genes[0]]
-        # Left-out sizes are one less for just the positives, which would rank these lower. A
-        # count that is the same for all genes cannot reorder them.
-        sizes = terms.sizes[:, None]
-        components = replace(
-            components,
-            others=int(terms.annotated.sum()),
-            sizes=sizes,
-            parent_sizes=lowest(terms.parents, sizes, terms.annotated.sum()),
-        )
         # No combiner has seen an unannotated gene, so all of them may score it.
         known, combiners = None, self.as_new_.combiners
         if terms.annotated[genes[0]]:
@@ -179,7 +203,10 @@ class Stacked:
         )
 
     def _over_blocks(
-        self, work: Callable[[np.ndarray, Components], Any], genes: np.ndarray
+        self,
+        work: Callable[[np.ndarray, Components], Any],
+        genes: np.ndarray,
+        stand_ins: np.ndarray | None = None,
     ) -> Iterator[Any]:
         """Call `work` on blocks whose genes share a region, a fold, and being annotated or not."""
         annotated, step = self.terms_.annotated, self.sizes_.genes_per_block
@@ -196,15 +223,19 @@ class Stacked:
             kinds = 2 * self.folds_[chosen] + annotated[chosen]
             groups = [chosen[kinds == kind] for kind in np.unique(kinds)]
             blocks = [g[at : at + step] for g in groups for at in range(0, len(g), step)]
-            yield from self.each(lambda block: work(block, self._components(block)), blocks)
+            yield from self.each(lambda b: work(b, self._components(b, stand_ins)), blocks)
 
-    def _components(self, genes: np.ndarray) -> Components:
+    def _components(self, genes: np.ndarray, stand_ins: np.ndarray | None) -> Components:
         assert self._learners is not None
-        components = self._learners[1].components(genes, self.folds_[genes[0]] % 2)
-        tables = [np.zeros_like(components.ridge) for _ in self.tables_]
-        for scores, table in zip(tables, self.tables_.values(), strict=True):
-            scores[self.modelled_] = table[:, genes]
-        return replace(components, tables=tables)
+        moved = None if stand_ins is None else stand_ins[genes]
+        components = self._learners[1].components(genes, self.folds_[genes[0]] % 2, moved)
+        if not self.tables_:
+            return components
+        # The combiners also learn from terms that no table scores. The last input tells them which.
+        tables = np.zeros((len(self.tables_) + 1, *components.ridge.shape), np.float32)
+        tables[:-1, self.modelled_] = [table[:, genes] for table in self.tables_.values()]
+        tables[-1, self.modelled_] = 1
+        return replace(components, tables=list(tables))
 
 
 def _corrected(combiners: list[Combiner], guess: np.ndarray, inputs: np.ndarray) -> np.ndarray:
