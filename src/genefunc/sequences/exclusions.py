@@ -63,24 +63,29 @@ class Exclusions:
         self, ontology: Ontology, constraints: Constraints | None, reference: Reference | None
     ) -> None:
         self.ontology, self.constraints = ontology, constraints or Constraints()
+        self.needs = _needs(ontology)
         self.clades = Clades(reference) if reference else None
 
     def __call__(self, lineage: Lineage) -> np.ndarray:
         learned = self.clades.foreign_to(lineage) if self.clades else []
         marked = self.ontology.ids.isin([*self.constraints.broken_by(lineage), *learned])
-        while (more := (self._needs @ marked) & ~marked).any():
-            marked |= more
-        return marked
+        return _with_dependants(self.needs, marked)
 
-    @cached_property
-    def _needs(self) -> sparse.csr_array:
-        """A row marks the term's parents, and the term that it regulates, which GO's names tell."""
-        names = self.ontology.terms["name"]
-        named = pd.Series(np.arange(len(names)), names)[~names.duplicated().to_numpy()]
-        targets = named.reindex(names.str.extract(_REGULATION)[0]).to_numpy(float)
-        regulators = np.flatnonzero(~np.isnan(targets))
-        edges = np.ones(len(regulators), bool), (regulators, targets[regulators].astype(int))
-        return self.ontology.parents + sparse.csr_array(edges, shape=self.ontology.parents.shape)
+
+def _needs(ontology: Ontology) -> sparse.csr_array:
+    """A row marks the term's parents, and the term that it regulates, which GO's names tell."""
+    names = ontology.terms["name"]
+    named = pd.Series(np.arange(len(names)), names)[~names.duplicated().to_numpy()]
+    targets = named.reindex(names.str.extract(_REGULATION)[0]).to_numpy(float)
+    regulators = np.flatnonzero(~np.isnan(targets))
+    edges = np.ones(len(regulators), bool), (regulators, targets[regulators].astype(int))
+    return ontology.parents + sparse.csr_array(edges, shape=ontology.parents.shape)
+
+
+def _with_dependants(needs: sparse.csr_array, marked: np.ndarray) -> np.ndarray:
+    while (more := (needs @ marked) & ~marked).any():
+        marked = marked | more
+    return marked
 
 
 class Clades:
@@ -106,7 +111,7 @@ class Clades:
     def _counts(self) -> list[tuple[pd.Index, np.ndarray, np.ndarray]]:
         """For each aspect: the terms that can be judged, each clade's known, and their holders."""
         ontology, members = self.reference.labels.ontology, self.members.tocsr()
-        exempt = ontology.ancestors @ ontology.ids.isin(list(NOT_INHERITED))
+        exempt = _with_dependants(_needs(ontology), ontology.ids.isin(list(NOT_INHERITED)))
         counts = []
         for aspect in self.reference.aspects:
             judged = ~exempt[aspect.terms] & (aspect.holders.sum(axis=0) >= FEWEST_HOLDERS)
