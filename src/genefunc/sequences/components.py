@@ -43,9 +43,17 @@ class Batch:
     copies: sparse.csr_array
 
     @classmethod
-    def of(cls, view: View, hits: Hits, vectors: np.ndarray, known_vectors: np.ndarray) -> "Batch":
+    def of(
+        cls,
+        view: View,
+        hits: Hits,
+        vectors: np.ndarray,
+        known_vectors: np.ndarray,
+        as_orphans: bool = False,
+    ) -> "Batch":
+        """In a trial the proteins are `view.withheld`. `as_orphans` hides their whole families."""
         size, own = len(known_vectors), view.withheld
-        is_copy = hits.are_copies(view)
+        is_copy = hits.are_copies(view) | as_orphans
         if len(own):
             is_copy |= hits.subject == own[hits.query]
         copies = hits.where(is_copy).matrix(np.ones(is_copy.sum()), size)
@@ -91,14 +99,15 @@ class Components:
         by_pair, by_protein = homologs.components(pairs)
         by_protein = np.repeat(by_protein, np.diff(pairs.indptr), axis=1)
         alike = neighbours.votes(pairs, batch.distances, homologs.aspect)
+        trust = -0.7 * np.expm1(-2 * by_protein[0])
+        usual = (alike[0] + priors[3, pairs.indices]) / 2
+        guesses = logit((trust * by_pair[0] ** 2 + (1 - trust) * usual).clip(0.001, 0.95))
         inputs = [
+            guesses,
             by_pair,
             by_protein,
             np.log(alike + 0.003),
             np.log(priors + 0.0003).take(pairs.indices, axis=1),
             implications(pairs, batch.votes),
         ]
-        trust = -0.7 * np.expm1(-2 * by_protein[0])
-        usual = (alike[0] + priors[3, pairs.indices]) / 2
-        guesses = trust * by_pair[0] ** 2 + (1 - trust) * usual
-        return cls(pairs, np.vstack(inputs, dtype=np.float32), logit(guesses.clip(0.001, 0.95)))
+        return cls(pairs, np.vstack(inputs, dtype=np.float32), guesses)

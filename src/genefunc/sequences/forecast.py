@@ -12,16 +12,11 @@ from scipy import sparse
 
 from genefunc.sequences.kinship import SAME_SPECIES, View
 from genefunc.sequences.model import Model
-from genefunc.sequences.outcomes import THRESHOLDS, Outcomes, promise
+from genefunc.sequences.outcomes import DISTANCES, FEWEST_TO_JUDGE, THRESHOLDS, Outcomes, promise
 from genefunc.sequences.reference import RANKS, Lineage, Proteins, Reference
 
-CONFIDENT = 0.5
-SPECIFIC = 0.05
-"""A term is specific if at most this share of the reference's known proteins have it."""
-FEWEST_OF_A_SPECIES = 40
 FEWEST_SPECIES = 5
 _BINS = 12
-_DISTANCES = np.array([0, 1, 2, 3, 4, 4, 4, 4, 6])
 _FADING = 0.3
 
 
@@ -41,9 +36,7 @@ def forecast(
     - `fmax`, and the `threshold` that reaches it, with the `precision` and `recall` there;
     - `low` and `high`, between which four in five hidden species fell (NaN with under five);
     - `distance`, which says in words how near the reference comes to most of the proteins;
-    - `tested`, which is false if no trial was that far away, so that the forecast is too hopeful;
-    - `species`, the number of hidden taxa, and `genes`, the number of the study's;
-    - `confident`, the number of genes with a specific term that is more likely than not.
+    - `tested`, which is false if no trial was that far away, so that the forecast is too hopeful.
     """
     taxa, taxon_of = np.unique(proteins.taxa, return_inverse=True)
     views = (View.of(reference, taxon, lineages.get(taxon, {})) for taxon in taxa)
@@ -55,21 +48,17 @@ def forecast(
         f, precision, recall = outcomes.curves(_weights(outcomes, nearest, promise(predicted)))
         best = int(f.argmax())
         low, high = (f[best] + _errors(outcomes)).clip(0, 1)
-        specific = predicted[:, aspect.frequencies <= SPECIFIC] >= CONFIDENT
         rows.append(
             {
                 "aspect": aspect.name,
                 "fmax": f[best],
                 "low": low,
                 "high": high,
-                "threshold": THRESHOLDS[best] if f[best] else CONFIDENT,
+                "threshold": THRESHOLDS[best] if f[best] else 0.5,
                 "precision": precision[best],
                 "recall": recall[best],
                 "distance": _in_words(usual),
-                "tested": np.count_nonzero(outcomes.nearest <= usual) >= FEWEST_OF_A_SPECIES,
-                "species": len(np.unique(outcomes.taxon)),
-                "genes": len(proteins),
-                "confident": np.count_nonzero(specific.sum(axis=1)),
+                "tested": outcomes.reach(usual),
             }
         )
     return pd.DataFrame(rows)
@@ -82,7 +71,7 @@ def _weights(
     usable: np.ndarray | float = 1.0,
 ) -> np.ndarray:
     """For each hidden protein. Half the weight goes by distance alone, which steadies the rest."""
-    apart = np.abs(_DISTANCES[:, None] - _DISTANCES)
+    apart = np.abs(DISTANCES[:, None] - DISTANCES)
     likeness = np.bincount(nearest, minlength=len(apart)) @ _FADING**apart
     weights = likeness[outcomes.nearest] * usable
     if not len(weights):
@@ -97,7 +86,7 @@ def _weights(
 def _errors(outcomes: Outcomes) -> np.ndarray:
     """The first and last deciles of measured less forecast Fmax, each species forecast blind."""
     groups = pd.Series(outcomes.taxon).groupby([outcomes.taxon, outcomes.nearest]).indices
-    groups = {key: rows for key, rows in groups.items() if len(rows) >= FEWEST_OF_A_SPECIES}
+    groups = {key: rows for key, rows in groups.items() if len(rows) >= FEWEST_TO_JUDGE}
     if len({taxon for taxon, _ in groups}) < FEWEST_SPECIES:
         return np.full(2, np.nan)
     weights = np.zeros((2, len(groups), len(outcomes.taxon)))

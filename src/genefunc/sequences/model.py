@@ -24,6 +24,8 @@ from genefunc.sequences.reference import Aspect, Lineage, Proteins, Reference
 LEAST_PROBABILITY = 0.01
 OWN_RECORD = 0.99
 """The probability of what the reference says of the very protein, in the very species."""
+BEYOND_THE_TRIALS, IN_ANOTHER_DOMAIN = 0.6, 1.5
+"""What is taken off the log-odds where the reference is too narrow for a trial at that distance."""
 PROTEINS_PER_BATCH = 256
 _PAIRS_IN_CACHE = 4096
 
@@ -36,6 +38,13 @@ class AspectModel:
     combiners: list[Combiner]
     calibration: Calibration
     outcomes: Outcomes
+
+    def __call__(self, found: Components, nearest: int) -> np.ndarray:
+        """The calibrated log-odds of each pair."""
+        scores = self.calibration(log_odds(self.combiners, found))
+        if not self.outcomes.reach(nearest):
+            scores -= BEYOND_THE_TRIALS if nearest else IN_ANOTHER_DOMAIN
+        return scores
 
     def arrays(self) -> dict[str, np.ndarray]:
         layers = zip(*(combiner.layers for combiner in self.combiners), strict=True)
@@ -126,7 +135,7 @@ class Model:
         for number, aspect in enumerate(batch.view.reference.aspects):
             model = self.aspects[aspect.name]
             found = Components.of(batch, number, model.implications)
-            scores = model.calibration(log_odds(model.combiners, found))
+            scores = model(found, batch.view.nearest)
             scores[~possible[aspect.terms][found.pairs.indices]] = -np.inf
             recorded = (batch.copies @ aspect.held).sign().multiply(possible[aspect.terms])
             yield probabilities(found.pairs, scores, aspect).maximum(OWN_RECORD * recorded)

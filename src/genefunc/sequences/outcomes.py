@@ -8,6 +8,9 @@ from scipy import sparse
 
 from genefunc.sequences.pairs import rows_of
 
+FEWEST_TO_JUDGE = 40
+DISTANCES = np.array([0, 1, 2, 3, 4, 4, 4, 4, 6])
+"""A place for each closeness. Within a class, nearer relatives add little."""
 STEP = 0.02
 THRESHOLDS = np.round(STEP * np.arange(1, 41), 2)
 
@@ -50,6 +53,11 @@ class Outcomes:
     @classmethod
     def joined(cls, parts: Sequence["Outcomes"]) -> "Outcomes":
         return cls(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
+    def reach(self, nearest: int) -> bool:
+        """Whether enough trials were as far from the reference as this, or farther."""
+        as_far = np.count_nonzero(DISTANCES[self.nearest] <= DISTANCES[nearest])
+        return as_far >= np.clip(len(self.nearest) / 10, 1, FEWEST_TO_JUDGE)
 
     def curves(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """CAFA's F, precision and recall at each threshold, for each row of weights."""

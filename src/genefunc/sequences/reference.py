@@ -90,11 +90,6 @@ class Aspect:
         """Taxa by `terms`: the number of proteins."""
         return self.taxa @ self.held
 
-    @cached_property
-    def frequencies(self) -> np.ndarray:
-        """Each term's share of the known proteins."""
-        return self.holders.sum(axis=0) / self.known.sum()
-
 
 @dataclass(frozen=True)
 class Reference:

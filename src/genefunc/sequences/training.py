@@ -14,11 +14,13 @@ from genefunc.sequences.composition import describe, fit_projection
 from genefunc.sequences.hiding import FOLDS, folds_of, trials
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
+from genefunc.sequences.kinship import View
 from genefunc.sequences.model import AspectModel, Model, log_odds, probabilities
 from genefunc.sequences.outcomes import Outcomes
 from genefunc.sequences.pairs import rows_of
 from genefunc.sequences.reference import Reference
 
+FEWEST_ORPHANS = 0.05
 LEAST_RATE = 0.1
 """The share of the least likely negatives that are kept as examples."""
 
@@ -35,16 +37,26 @@ def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed
     vectors = described @ projection
     ordered = Hits.of(hits, len(reference.proteins))
     folds = folds_of(reference, sample)
-    batches = [
-        Batch.of(view, ordered.of_proteins(view.withheld), vectors[view.withheld], vectors)
-        for view in trials(reference, sample, folds)
-    ]
+    batches = _batches(list(trials(reference, sample, folds)), ordered, vectors)
     aspects = {}
     for number, aspect in enumerate(reference.aspects):
         implications = Implications.fit(aspect, reference.aspects, others)
         judged = [Trial(batch, number, implications, folds) for batch in batches]
         aspects[aspect.name] = _fit_aspect(judged, implications, np.random.default_rng(seed))
     return Model(projection, vectors, aspects)
+
+
+def _batches(views: list[View], hits: Hits, vectors: np.ndarray) -> list[Batch]:
+    def batch(view: View, as_orphans: bool = False) -> Batch:
+        own = view.withheld
+        return Batch.of(view, hits.of_proteins(own), vectors[own], vectors, as_orphans)
+
+    batches = [batch(view) for view in views]
+    counts = np.concatenate([np.diff(batch.hits.starts) for batch in batches])
+    if np.mean(counts == 0) < FEWEST_ORPHANS:
+        # Any genome has proteins with no homolog, and the combiner must have met some.
+        batches += [batch(replace(view, withheld=view.withheld[::4]), True) for view in views]
+    return batches
 
 
 class Trial:
