@@ -18,8 +18,16 @@ from genefunc.store.task import Task
 
 def plan_baseline(builder: PlanBuilder, stage: Callable[[Task], None], text: str) -> list[str]:
     count = len(sequences_of(builder).proteins)
-    costs = {"seconds": 1 + 2e-4 * count, "memory_mb": 300 + 0.03 * count, "disk_mb": 3e-3 * count}
-    return [builder.add(stage.__name__, stage, text, plan_homologs(builder), None, **costs)]
+    job = builder.add(
+        stage.__name__,
+        stage,
+        text,
+        plan_homologs(builder),
+        seconds=1 + 2e-4 * count,
+        memory_mb=300 + 0.03 * count,
+        disk_mb=3e-3 * count,
+    )
+    return [job]
 
 
 def score_baseline(

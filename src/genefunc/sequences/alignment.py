@@ -47,8 +47,8 @@ def _best_in_band(query: np.ndarray, subject: np.ndarray, drop: int) -> tuple[in
         column, reach, first = first, last + 1, -1
         while column <= width and (column <= reach or along > floor):
             place = np.uint64(width - column)
-            same = np.int64(letter == subject[place]) << _SHIFT
-            paired = diagonal + np.int64(scores[subject[place]]) * _UNIT + same + 1
+            same = int(letter == subject[place]) << _SHIFT
+            paired = diagonal + int(scores[subject[place]]) * _UNIT + same + 1
             diagonal = cells[column]
             down = max(gaps[column] - extending, diagonal - opening)
             cell = max(paired, down, along)

@@ -70,7 +70,7 @@ def _align(
     # Opal's lanes stay full if the longest start first.
     stretches.sort(key=lambda stretch: -len(stretch[0]))
     database = pyopal.Database([text for text, _, _ in stretches], LETTERS)
-    aligner = pyopal.Aligner(BLOSUM62, GAP_OPEN, GAP_EXTEND)
+    aligner = pyopal.Aligner(BLOSUM62, gap_open=GAP_OPEN, gap_extend=GAP_EXTEND)
     ends = aligner.align(query, database, mode="end", algorithm="sw")
     return [
         (other, end.score, end.query_end, first + end.target_end)
@@ -86,7 +86,7 @@ def _measured(
     space = _K * length * subjects.residues
     least = np.log(space / MAX_EVALUE) / _LAMBDA
     bias = composition_bias(queries.masked[start : start + length], subjects.background)
-    hits = []
+    hits: list[tuple[float, ...]] = []
     for subject, score, query_end, subject_end in found:
         if score < least:
             continue

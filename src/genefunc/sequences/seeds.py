@@ -5,6 +5,7 @@ The queries are indexed and the reference streams past, so a reference needs no 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numba import njit, uint64
@@ -150,7 +151,7 @@ def _scan(
         firsts, lasts = bounds[np.maximum(keys, 0)], bounds[keys + 1]
         for there in range(start, end):
             for entry in range(firsts[there - start], lasts[there - start]):
-                here = np.int64(places[entry])
+                here: Any = np.int64(places[entry])
                 if _identical(own, here - _BEFORE, other, there - _BEFORE) < _LEAST_IDENTICAL:
                     continue
                 query, diagonal = owners[here], here + end - there - 1

@@ -60,7 +60,8 @@ def read_fasta(file: File, log: FileLog) -> pd.DataFrame:
 
 
 def _records(blocks: Iterable[tuple[pa.Array, np.ndarray]], log: FileLog) -> pd.DataFrame:
-    headers, header_lines, pieces, count, residues = [], [], [], 0, 0
+    pieces: list[list[str]] = []
+    headers, header_lines, count, residues = [], [], 0, 0
     for lines, numbers in blocks:
         # Files that were joined may each bring a byte order mark.
         lines = pc.utf8_trim(lines, " \t\xa0\ufeff\x1a")
