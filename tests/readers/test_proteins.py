@@ -252,3 +252,8 @@ def test_a_constraint_is_never_guessed(study):
 def test_no_key_is_ignored(study, keys, cause):
     with refused(cause):
         read(study, **keys)
+
+
+def test_a_truth_that_the_reference_holds_is_pointed_out(study):
+    keys = {"proteins": "reference.faa", "evaluation": {"later_annotations": "reference.tsv"}}
+    assert "gives 100% of these" in said(read(study, **keys), "evaluation.later_annotations")

@@ -120,6 +120,7 @@ def _link_cached(key: str, folder: Path) -> Download | None:
         return None
     facts, entry = max(entries, key=lambda pair: pair[0]["time"])
     download = Download(**facts["download"])
+    download = replace(download, name=Path(download.name).name)  # Another user wrote this.
     _link(entry, download, folder)
     return download
 
@@ -134,9 +135,8 @@ def _share(key: str, download: Download, folder: Path) -> None:
 
 
 def _link(entry: Path, download: Download, folder: Path) -> None:
-    name = Path(download.name).name
-    with atomically(folder / name) as scratch:
-        scratch.symlink_to(entry / name)
+    with atomically(folder / download.name) as scratch:
+        scratch.symlink_to(entry / download.name)
 
 
 def _read_candidates(

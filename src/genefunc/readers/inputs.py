@@ -79,7 +79,7 @@ def _read(study: Study, reading: Reading) -> Inputs:
             more = partial(_dataset, names=names, reading=reading)
             with reading.attempt():
                 network = read_network(study, datasets, training, vocabulary, more, reading.log)
-    carried = sequences.inputs(vocabulary, terms, taxon)
+    carried = sequences.inputs(vocabulary, terms, taxon, later)
     if reading.errors:
         raise InputErrors({str(error): error for error in reading.errors}.values())
 

@@ -40,17 +40,18 @@ def find(name: str) -> Path | None:
 
 
 def add(name: str, fill: Callable[[Path], object], facts: dict[str, Any]) -> Path | None:
-    """Make an entry in the first cache that can be written, unless one has it already."""
-    for folder in cache_folders():
-        if found := find(name):
-            return found
+    """The entry in the first cache that has it, or in which it can be made."""
+    for path in (folder / _versioned(name) for folder in cache_folders()):
         with suppress(OSError):
-            path = folder / _versioned(name)
+            # In this order, since a rival's entry may appear at any moment.
             if path.exists() and not _is_sound(path):
                 remove(path)
-            with new_folder(path, facts) as scratch:
-                fill(scratch)
-    return find(name)
+            if not path.exists():
+                with new_folder(path, facts) as scratch:
+                    fill(scratch)
+        if _is_sound(path):
+            return path
+    return None
 
 
 def cached_jobs(plan: Plan, out: Path) -> dict[str, Path]:

@@ -121,7 +121,11 @@ class SequenceReading:
         return kept
 
     def inputs(
-        self, vocabulary: Vocabulary | None, modelled: pd.Index, taxon: TaxonInputs | None
+        self,
+        vocabulary: Vocabulary | None,
+        modelled: pd.Index,
+        taxon: TaxonInputs | None,
+        later: Labels | None,
     ) -> SequenceInputs | None:
         reference = self._reference(vocabulary)
         if self.proteins is None or not (reference and vocabulary):
@@ -140,6 +144,11 @@ class SequenceReading:
                         "organism cannot."
                     )
             self._say_what_is_not_learned_from()
+        if later and (share := _share_in_reference(later, self.proteins, reference)) > 0.2:
+            self.reading.log(each_file(self.study.evaluation.later_annotations)[0]).warn(
+                f"A reference gives {share:.0%} of these annotations to the very same proteins, so "
+                "the measured accuracy is too high. Hide the species with `without_taxa`."
+            )
         lineages = lineage_table([*self.taxa, *reference.proteins["taxon"].unique().tolist()])
         return SequenceInputs(self.proteins, reference, terms, lineages)
 
@@ -171,3 +180,13 @@ class SequenceReading:
                 "Without `datasets` nothing is learned from these annotations. They show what is "
                 "known already, and judge what the references predict."
             )
+
+
+def _share_in_reference(truth: Labels, proteins: pd.DataFrame, reference: ReferenceInputs) -> float:
+    """Of the annotations, those that a reference has for the same sequence in the same taxon."""
+    keys = ["sequence", "taxon"]
+    copies = proteins[keys].reset_index().merge(reference.proteins[keys].reset_index(names="copy"))
+    stated = reference.labels.annotations[["gene", "term"]].rename(columns={"gene": "copy"})
+    pairs = truth.annotations[["gene", "term"]].drop_duplicates()
+    known = copies[["gene", "copy"]].merge(stated)[["gene", "term"]].drop_duplicates()
+    return len(pairs.merge(known)) / len(pairs)
