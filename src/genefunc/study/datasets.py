@@ -19,7 +19,7 @@ from genefunc.study.files import (
 from genefunc.study.sources import OrthologTable
 
 DataFormat = Literal[
-    "pairs", "dense", "gmt", "interproscan", "eggnog", "trinotate", "uniprot", "hmmer",
+    "pairs", "dense", "gmt", "gaf", "interproscan", "eggnog", "trinotate", "uniprot", "hmmer",
     "orthofinder", "pcl", "gct", "htseq", "star", "featurecounts", "salmon", "kallisto", "rsem",
     "stringtie", "gdc", "embeddings", "biogrid", "mitab", "string", "blast", "sif",
 ]  # fmt: skip
