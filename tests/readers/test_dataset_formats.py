@@ -124,7 +124,7 @@ def test_a_gct_that_contradicts_its_own_sizes_is_refused(tmp_path):
     whole = COUNT_TABLES["gct 1.2"]
     with refused("states 12 rows but has 11"):
         read_data(tmp_path, "matrix", whole.rstrip().rpartition("\n")[0])
-    with refused("states 4 samples, but its header has 3"):
+    with refused("states 4 samples.* 6 columns, but it has 5"):
         read_data(tmp_path, "matrix", whole.replace("12\t3", "12\t4", 1))
 
 

@@ -1,7 +1,5 @@
 """Tables with a gene and a feature in each row, and GMT's rows of genes."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -15,7 +13,14 @@ from genefunc.readers.datasets.open_file import OpenFile
 from genefunc.readers.datasets.value_column import choose_value, value_columns
 from genefunc.readers.genes.faults import UNKNOWN
 from genefunc.readers.log import counted
-from genefunc.readers.tables.cells import categorical, encode, exploded, per_cell, rewritten
+from genefunc.readers.tables.cells import (
+    categorical,
+    encode,
+    exploded,
+    from_codes,
+    per_cell,
+    rewritten,
+)
 from genefunc.readers.tables.table import Table
 
 
@@ -40,8 +45,10 @@ def read_pairs(data: OpenFile) -> Pairs:
     if data.file.group:
         return _shared_in_groups(data, account.roles)
 
-    split = None if data.file.list_separator == "none" else table.list_pattern or split_accessions
-    rows = exploded(exploded(table.read(account.roles), "gene", split), "feature", split)
+    rows = table.read(account.roles)
+    for role in () if data.file.list_separator == "none" else ("gene", "feature"):
+        if table.list_pattern or rows[role].cat.categories.str.contains("[,;| ]").any():
+            rows = exploded(rows, role, table.list_pattern or split_accessions)
     pairs = resolved(rows := with_features(rows, data), data)
     if "value" not in rows:
         return pairs
@@ -72,7 +79,8 @@ def _shared_in_groups(data: OpenFile, columns: dict[str, int]) -> Pairs:
     features = rows[["group", "feature"]].drop_duplicates()
     if members["group"].value_counts().mul(features["group"].value_counts()).sum() > limits.ROWS:
         raise table.log.error(f"its groups give over {limits.ROWS:,} pairs, the limit")
-    return resolved(members.merge(features), data)
+    shared = members.merge(features)
+    return resolved(shared.assign(gene=shared["gene"].cat.remove_unused_categories()), data)
 
 
 def read_sets(table: Table) -> pd.DataFrame:
@@ -97,9 +105,11 @@ def read_sets(table: Table) -> pd.DataFrame:
             "between"
         )
     # Enrichr may follow a gene with its weight.
-    return listed.assign(
-        gene=rewritten(listed["gene"], lambda text: re.sub(r",\d\.\d+$", "", text))
-    )
+    genes = listed["gene"].cat
+    bare = genes.categories.str.replace(r",\d\.\d+$", "", regex=True)
+    if bare.equals(genes.categories):
+        return listed
+    return listed.assign(gene=from_codes(bare, genes.codes.to_numpy()))
 
 
 def with_features(rows: pd.DataFrame, data: OpenFile) -> pd.DataFrame:
@@ -112,9 +122,10 @@ def with_features(rows: pd.DataFrame, data: OpenFile) -> pd.DataFrame:
 
 def resolved(rows: pd.DataFrame, data: OpenFile) -> Pairs:
     features = rows["feature"]
-    texts = features.cat.categories.tolist()
-    spellings = {text.casefold(): text for text in reversed(texts)}
-    if merged := len(texts) - len(spellings):
+    if features.cat.categories.str.lower().has_duplicates:
+        texts = features.cat.categories.tolist()
+        spellings = {text.casefold(): text for text in reversed(texts)}
+        merged = len(texts) - len(spellings)
         data.log.note(
             f"Merged {counted(merged, 'feature')} with another that differs only in case."
         )

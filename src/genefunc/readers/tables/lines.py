@@ -17,7 +17,8 @@ from xopen import xopen
 
 from genefunc.progress import mention
 from genefunc.readers import limits
-from genefunc.readers.log import FileLog, examples
+from genefunc.readers.log import FileLog, counted, examples
+from genefunc.readers.tables.numbers import is_number
 from genefunc.readers.tables.rows import Rows, find_separator, hold_data, split_rows
 from genefunc.readers.tables.typed import parquet_rows, workbook_rows
 from genefunc.study.files import File
@@ -25,6 +26,7 @@ from genefunc.study.files import File
 BLOCK_CHARACTERS = 4_000_000
 CONTAINERS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".parquet": "Parquet", ".pq": "Parquet"}
 WEB_PAGE = re.compile(r"\s*<(!--|(!doctype|html|head|body|\?xml)\b)", re.IGNORECASE)
+_TITLE_LINES = 10
 _QUOTED_LINES, _KEPT_COMMENTS = 200, 1000
 
 Block = tuple[pa.Array, np.ndarray]
@@ -62,9 +64,11 @@ def read_rows(file: File, log: FileLog, tabs: bool) -> tuple[list[str], str, Ite
         (rows,) = _typed(file, log)
         kept = hold_data(rows.grid([0]))
         kept[~kept] = hold_data(rows[~kept].to_lines())
+        kept[: _titles_above_header(rows[:_TITLE_LINES].to_lines(), kept, log)] = False
         return _comments(rows[~kept].to_lines(), kept), "\t", iter([rows[kept]])
     comments: list[str] = []
     for lines, numbers, kept in (blocks := _text(file, log)):
+        kept[: _titles_above_header(lines[:_TITLE_LINES], kept, log)] = False
         comments = (comments + _comments(lines, kept))[:_KEPT_COMMENTS]
         if kept.any():
             separator = "\t" if tabs else find_separator(lines.filter(kept)[:60].to_pylist())
@@ -75,6 +79,18 @@ def read_rows(file: File, log: FileLog, tabs: bool) -> tuple[list[str], str, Ite
 
 def _with_data(lines: pa.Array, numbers: np.ndarray, kept: np.ndarray) -> Block:
     return (lines, numbers) if kept.all() else (lines.filter(kept), numbers[kept])
+
+
+def _titles_above_header(top: pa.Array, is_data: np.ndarray, log: FileLog) -> int:
+    """The number of lines above a header that starts with `#`, if titles are among them."""
+    cells = [list(filter(str.strip, re.split(r"[\t,;]", line))) for line in top.to_pylist()]
+    for place, names in enumerate(cells):
+        titles = [len(cells[row]) for row in np.flatnonzero(is_data[:place])]
+        is_header = len(names) > 2 and names[0][0] == "#" and not any(map(is_number, names))
+        if is_header and titles and 2 * max(titles) < len(names) and is_data[place + 1 :][:1].any():
+            log.note(f"Skipped {counted(len(titles), 'row')} above the table.")
+            return place
+    return 0
 
 
 def _comments(lines: pa.Array, is_data: np.ndarray) -> list[str]:

@@ -1,5 +1,6 @@
 """A table in any of the layouts that people save, read a block at a time."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -18,6 +19,8 @@ from genefunc.readers.tables.head import TableHead
 from genefunc.readers.tables.lines import container
 from genefunc.readers.tables.numbers import YES_NO, decimal_mark, is_number, parse_numbers, unusable
 from genefunc.readers.tables.rows import Rows, tidy
+
+_HUNDREDS = re.compile(r"[1-9]\d\d")
 
 
 class Table(TableHead):
@@ -101,9 +104,14 @@ class Table(TableHead):
         if self.head.numbers is not None and columns:  # Stored numbers have no mark.
             cells &= set(tidy(replace(self.head, numbers=None).grid(columns)).unique().to_pylist())
         mark = self.file.decimal or decimal_mark(cells)
-        return mark or (
-            None if self.separator == ";" or any("," in cell for cell in cells) else "."
+        # Counts such as 407 and 1.093 in one column may have points between their thousands.
+        may_group = any(
+            any(_HUNDREDS.fullmatch(cell) for cell in column)
+            and any("." in c for c in cells & column)
+            for column in map(set, self.sample[:, columns].T)
         )
+        is_unclear = self.separator == ";" or may_group or any("," in cell for cell in cells)
+        return mark or (None if is_unclear else ".")
 
     def parse(self, cells: pa.Array, words: bool) -> tuple[np.ndarray, np.ndarray]:
         """The cells as numbers, and a mask of those that are none. `words` allows yes and no."""

@@ -31,15 +31,16 @@ def read_gct(data: OpenFile) -> Grid:
         header.pop()
     if len(header) != 1 + about_rows + samples:
         raise data.log.error(
-            f"states {samples:,} samples, but its header has {len(header) - 1 - about_rows:,}"
+            f"states {samples:,} samples, so its header needs {1 + about_rows + samples:,} "
+            f"columns, but it has {len(header):,}"
         )
     table.start_at(header, start + 2 + about_samples)
     gene = data.best_column(
         [j for j in range(1 + about_rows) if j == 0 or table.kinds[j] == "text"]
     )
     grid = read_columns(data, gene, range(1 + about_rows, len(header)))
-    if table.rows_read < count and not data.file.where:
-        raise data.log.error(f"states {count:,} rows but has {table.rows_read:,}; is it cut short?")
+    if (table.rows_read < count and not data.file.where) or len(set(grid.genes)) > count:
+        raise data.log.error(f"states {count:,} rows but has {table.rows_read:,}")
     return grid
 
 

@@ -22,19 +22,22 @@ def recognises(data: OpenFile) -> bool:
     # With a header or with weights it is an edge list, whatever its name.
     if table.has_header and any(map(names_genes, table.names[2:])):
         return False
-    if ".sif" in data.log.path.name.lower():
-        return "number" not in table.kinds[3:] or table.kinds[0] == "number"
-    rows = table.head[:2000].to_lists()
-    rows = [row[0].split() for row in rows] if table.width == 1 else rows
+    rows = [[cell for cell in row if cell] for row in table.head[:2000].to_lists()]
+    rows = [row[0].split() for row in rows if row] if table.width == 1 else rows
     nodes, types = {row[0] for row in rows if row}, {row[1] for row in rows if len(row) > 2}
-    partners = [cell for row in rows for cell in row[2:] if cell]
-    return (
+    partners, further = {row[2] for row in rows if len(row) > 2}, [c for r in rows for c in r[3:]]
+    # A fourth cell in most rows is a further column, unless it names nodes as the others do.
+    if 2 * sum(len(row) > 3 for row in rows) > len(rows) and (nodes | partners).isdisjoint(further):
+        return False
+    if table.width > 3 and table.kinds[3] == "number" != table.kinds[0]:
+        return False
+    return ".sif" in data.log.path.name.lower() or (
         not table.has_header
         and 0 < len(types) <= min(_MOST_TYPES, len(rows) / 2)
-        and types.isdisjoint(nodes)
-        and not types.intersection(partners)
+        and types.isdisjoint(nodes | partners)
         and not nodes.isdisjoint(partners)
-        and len({*table.kinds[2:]} - {"blank", table.kinds[0]}) == 0
+        and 2 * sum(cell in nodes or cell in partners for cell in further) >= len(further)
+        and {*table.kinds[2:]} <= {"blank", table.kinds[0]}
     )
 
 
@@ -65,5 +68,5 @@ def read(data: OpenFile) -> Edges:
         raise data.log.error("has no edge; a row of SIF holds a gene, a type and partners")
     if len(weights := found.index[found["partner"].str.fullmatch(r"-?\d[.,]\d+(e-\d+)?")]):
         raise data.log.error("has a number among a node's partners; SIF has no weights", weights[0])
-    is_typed = found["type"].nunique() > 1
+    is_typed = len({name.lower() for name in found["type"].unique()}) > 1
     return resolved_edges(found if is_typed else found.drop(columns="type"), data)
