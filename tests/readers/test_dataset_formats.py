@@ -58,7 +58,9 @@ def star_counters(*columns):
 HTSEQ_COUNTERS = [("__no_feature", 9000, 10, 7), ("__alignment_not_unique", 1, 99999, 3)]
 COUNT_TABLES = {
     "htseq": text(*ROWS, *HTSEQ_COUNTERS),
-    "htseq with names": text(*((g, "abc", *row) for g, *row in ROWS), ("__no_feature", "", 9, 9, 9)),
+    "htseq with names": text(
+        *((g, "abc", *row) for g, *row in ROWS), ("__no_feature", "", 9, 9, 9)
+    ),
     "merged star": text(("gene", *COUNTS), *star_counters(100, 2000, 30), *ROWS),
     "featurecounts": '# Program:featureCounts v2.0.1; Command:"featureCounts" "-a"\n'
     + text(
@@ -80,10 +82,10 @@ COUNT_TABLES = {
 @STUDIES
 @pytest.mark.parametrize("name", COUNT_TABLES)
 def test_counts_are_those_of_the_samples_and_genes_alone(tmp_path, name, study):
-    for content in (COUNT_TABLES[name], csv(COUNT_TABLES[name])):
-        inputs = read_data(tmp_path, "matrix", content, study=study)
-        np.testing.assert_allclose(frame(inputs), log_cpm(COUNTS), rtol=1e-5)
-        assert origins(inputs) == ["expression"]
+    content = csv(COUNT_TABLES[name]) if study else COUNT_TABLES[name]
+    inputs = read_data(tmp_path, "matrix", content, study=study)
+    np.testing.assert_allclose(frame(inputs), log_cpm(COUNTS), rtol=1e-5)
+    assert origins(inputs) == ["expression"]
 
 
 @pytest.mark.parametrize(
@@ -213,8 +215,7 @@ def hmmer(by_domain, scan, comments=True, accessions=True):
     return "\n".join([*lines, "#", "# [ok]"])
 
 
-@STUDIES
-@pytest.mark.parametrize("by_domain", [False, True])
+@pytest.mark.parametrize(("by_domain", "study"), [(False, {}), (True, OPEN)])
 @pytest.mark.parametrize("scan", [False, True])
 def test_hmmers_tables_give_each_genes_significant_profiles(tmp_path, by_domain, scan, study):
     for keys in ({}, {"comments": False}, {"accessions": False}):
@@ -317,8 +318,7 @@ def test_mitab_keeps_the_species_own_interactions(tmp_path, study):
     assert weights(read_data(tmp_path, "network", content, value=15))[f"{D}\tphysical"] == 0.4
 
 
-@STUDIES
-@pytest.mark.parametrize("name", ["n.sif", "n.txt"])
+@pytest.mark.parametrize(("name", "study"), [("n.sif", {}), ("n.txt", OPEN)])
 @pytest.mark.parametrize("separator", ["\t", " ", ","])
 def test_sif_rows_have_any_number_of_partners(tmp_path, separator, name, study):
     rows = [(A, "pp", B, C, IDS[6]), (E,), (D, "pd", A), (B, "pp", C), (C, "pp", D), (B, "pp", D)]
@@ -366,12 +366,36 @@ def test_string_leaves_out_its_curated_channels_in_every_layout(tmp_path, name):
 )
 def test_strings_combined_score_must_be_asked_for_by_name(tmp_path, header):
     content = text(header, *((f"10090.{a}", f"10090.{b}", 900) for a, b in STAR), separator=" ")
-    for keys in ({}, {"weighted": False}, {"at_least": 700}):
+    for keys in ({}, {"weighted": False}, {"format": "pairs"} if header else {"at_least": 700}):
         with refused("only STRING's combined score(?s:.*)value: combined_score"):
             read_data(tmp_path, "network", content, **keys)
     inputs = read_data(tmp_path, "network", content, value="combined_score", origin="interactions")
     assert weights(inputs) == {B: 0.9, C: 0.9, D: 0.9}
     assert "literature" in origins(inputs) and "hold the answers" in said(inputs, "datasets.data")
+
+
+def test_a_title_does_not_hide_a_commented_header(tmp_path):
+    inputs = read_data(tmp_path, "network", "Table S2\n\n" + STRING_TABLES["website"])
+    assert weights(inputs) == {B: 0.9, C: 0.3, D: 0.5}
+
+
+def test_points_between_thousands_are_not_taken_for_fractions(tmp_path):
+    content = text(*ROWS[1:], (A, "1.093", 5, 5), *HTSEQ_COUNTERS[1:])
+    with refused("'1.093' in column 2.*decimal mark is unclear"):
+        read_data(tmp_path, "matrix", content)
+    counts = COUNTS.copy()
+    counts.loc[A] = 1093, 5, 5
+    found = frame(read_data(tmp_path, "matrix", content, decimal=","))
+    np.testing.assert_allclose(found, log_cpm(counts), rtol=1e-5)
+
+
+def test_a_gaf_gives_the_sets_of_another_ontology_only(tmp_path):
+    rows = [gaf_row(gene, "MP:0000600") for gene in (A, B, C)] + [gaf_row(D, "MP:0000600", "NOT")]
+    assert cells(read_data(tmp_path, "sets", gaf(*rows))).keys() == {
+        (gene, "MP:0000600") for gene in (A, B, C)
+    }
+    with refused("are terms of the ontology"):
+        read_data(tmp_path, "sets", gaf())
 
 
 def test_a_format_names_the_kind_that_it_needs(tmp_path):

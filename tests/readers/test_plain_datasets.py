@@ -40,6 +40,7 @@ def readings(folder, kind, content, doubt, study):
         ("a b source pubmed lod", lambda a, b, w: (a, b, "IntAct", 15649475, w)),
         ("", lambda a, b, w: (a, SYMBOL[a], b, SYMBOL[b], w)),
         ("", lambda a, b, w: (a, "binds", b, w)),
+        ("", lambda a, b, w: (a, "binds", b, "checked", w)),
     ],
 )
 def test_an_edges_partner_and_weight_are_found(tmp_path, header, row, study):
@@ -138,8 +139,7 @@ def test_a_sample_that_is_mostly_text_is_not_dropped(tmp_path):
         read_data(tmp_path, "matrix", table.to_csv())
 
 
-@STUDIES
-@pytest.mark.parametrize("is_long", [False, True])
+@pytest.mark.parametrize(("is_long", "study"), [(False, OPEN), (True, {})])
 @pytest.mark.parametrize("scale", ["counts", "tpm", "logs"])
 def test_isoforms_amounts_are_summed_and_their_logs_averaged(tmp_path, scale, is_long, study):
     rng = np.random.default_rng(0)

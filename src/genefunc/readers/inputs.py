@@ -71,9 +71,10 @@ def _read(study: Study, reading: Reading) -> Inputs:
             terms = choose_terms(study.terms, training, vocabulary, reading.log(own[0]))
             terms = sequences.possible(terms, taxon)
         for name, dataset in datasets.items():
-            file, views = study.datasets[name], (training, labels, later)
-            kept = terms if file.keep_terms else None
-            reading.errors += cautions.restated(dataset, views, is_test, kept, reading.log(file))
+            log = reading.log(study.datasets[name])
+            kept = terms if study.datasets[name].keep_terms else None
+            views = training, labels, later
+            reading.errors += cautions.restated(dataset, views, is_test, kept, log)
         _caution(study, training, reading)
         if study.network:
             more = partial(_dataset, names=names, reading=reading)

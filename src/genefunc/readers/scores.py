@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from genefunc.readers import limits
+from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.dense import read_grid
-from genefunc.readers.genes.columns import Roles, gene_column
+from genefunc.readers.genes.columns import gene_column
 from genefunc.readers.genes.faults import SEVERAL
 from genefunc.readers.genes.names import OpenNames, Texts
 from genefunc.readers.log import FileLog, counted, examples
@@ -114,9 +115,13 @@ def _matrix(table: Table, names: OpenNames, vocabulary: Vocabulary) -> Read:
 
 def _pairs(table: Table, names: OpenNames, term: int, vocabulary: Vocabulary) -> Read:
     log, gene = table.log, gene_column(table, names, None, term)
-    roles = Roles.of(table, names, gene, term)
-    numbers = roles.numbers or [j for j in roles.flags if table.kinds[j] != "blank"]
-    score = table.find("score", "probability") if roles.value is None else roles.value
+    no_scores = headers.IDENTIFIER, headers.NAME, headers.POSITION, headers.LENGTH
+    others = [j for j in table.usable if j not in (gene, term)]
+    others = [j for j in others if not headers.is_headed(table, j, *no_scores)]
+    flags = [j for j in others if table.kinds[j] in ("binary", "yes/no")]
+    numbers = [j for j in others if table.kinds[j] == "number"] or flags
+    named = table.find("weight", "combined score", "score", "confidence", "value")
+    score = named if named in numbers + flags else table.find("score", "probability")
     if score is None and len(numbers) != 1:
         raise log.error(
             "needs one column of scores, or one that is headed `score`; "

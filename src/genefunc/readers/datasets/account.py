@@ -21,6 +21,13 @@ _NUMBERED_ID = re.compile(r"(ids?|gene|pm)[ab12]")
 
 
 def find_gene_column(data: OpenFile, *taken: int | None) -> int:
+    """`taken` are the columns to which the study gives other roles."""
+    if data.gene_column is None:
+        data.gene_column = _likeliest_genes(data, *taken)
+    return data.gene_column
+
+
+def _likeliest_genes(data: OpenFile, *taken: int | None) -> int:
     table = data.table
     if data.file.gene is not None:
         return table.column(data.file.gene)

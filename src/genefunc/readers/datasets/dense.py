@@ -13,7 +13,7 @@ from genefunc.readers import limits
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account, find_gene_column
 from genefunc.readers.datasets.entries import Grid
-from genefunc.readers.datasets.open_file import OpenFile
+from genefunc.readers.datasets.open_file import OpenFile, Readings
 from genefunc.readers.genes.names import Names
 from genefunc.readers.tables.cells import categorical, encode, exploded, from_codes
 from genefunc.readers.tables.rows import Rows, matches, tidy
@@ -60,7 +60,7 @@ def _ask_about_others(account: Account) -> None:
     # Samples may be called E or P.
     others = [j for j in account.headed(*patterns) if len(account.table.names[j]) > 1]
     if 0 < len(others) < len(account.free):
-        readings = {
+        readings: Readings = {
             "without them": {"skip_columns": list(map(account.data.key_of, others))},
             "every column of numbers is a feature": {"skip_columns": []},
         }

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from genefunc.errors import InputError
 from genefunc.readers.datasets.account import Account, find_gene_column, may_name_genes
 from genefunc.readers.datasets.dense import read_dense
 from genefunc.readers.datasets.entries import Edges, has_bounds, kept_by_value, within_bounds
@@ -125,6 +126,8 @@ def _shapes(cells: np.ndarray) -> set[str]:
 
 def _choose_weight(account: Account) -> None:
     table, file = account.table, account.data.file
+    if file.value is None and table.find("combined_score") is not None:
+        raise combined_score_error(account.data, table.column("combined_score"))
     candidates = value_columns(account)
     account.leave_out_where(lambda j: "direct" in name_key(table.names[j]), "of directions")
     candidates = [j for j in candidates if j in account.free]
@@ -137,6 +140,14 @@ def _choose_weight(account: Account) -> None:
         chosen = {"only the rows with a yes": {"value": account.data.key_of(flags[0])}}
         account.ask(f"{account.labels(flags)} may say which edges exist", {**chosen, **ALL_ROWS})
     choose_value(account, "weight", [j for j in candidates if j in account.free])
+
+
+def combined_score_error(data: OpenFile, column: int) -> InputError:
+    return data.unclear(
+        "has only STRING's combined score, which draws on curated annotations and text mining, "
+        "and so on the labels. Give links.detailed or links.full instead, or ask for it by name",
+        {"accept a flattered accuracy": {"value": data.key_of(column)}},
+    )
 
 
 def _refuse_lists(weights: pd.Series, account: Account) -> None:

@@ -25,7 +25,7 @@ def read_plain(data: OpenFile) -> Edges:
 
 def _is_square(data: OpenFile) -> bool:
     table, file = data.table, data.file
-    if file.columns or file.feature or file.value or len(table.usable) < 4:
+    if file.columns or file.feature or file.value or file.type or len(table.usable) < 4:
         return bool(file.columns)
     gene = find_gene_column(data)
     measured = len(Account(data, gene=gene).of_kind("number", "binary", "yes/no", "blank"))

@@ -35,6 +35,8 @@ class OpenFile:
         Gives the log of a further file that this one's keys name.
     origins
         What the format says that the data was made from.
+    gene_column
+        The table's column of genes, once it is found.
     """
 
     file: DataFile
@@ -43,6 +45,7 @@ class OpenFile:
     names: Names
     open: Callable[[File], FileLog]
     origins: set[Origin] = field(default_factory=set)
+    gene_column: int | None = None
 
     @cached_property
     def table(self) -> Table:

@@ -1,23 +1,17 @@
 """Tell what each column of a table about genes is for."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from genefunc.readers.genes.exports import Export
 from genefunc.readers.genes.names import Names, Rank
 from genefunc.readers.log import FileLog
-from genefunc.readers.tables.layout import name_key, names_genes, words_of
+from genefunc.readers.tables.layout import names_genes, words_of
 from genefunc.readers.tables.rows import tidy
 from genefunc.readers.tables.table import Table
 from genefunc.study.files import Column, TableFile
 
-_VALUE_HEADERS = ["weight", "combined score", "score", "confidence", "value", "edge weight"]
-_ID_HEADER = re.compile(
-    r"(ncbi|entrez|hgnc|orf|gene|tax|taxon|pubmed|pm|ids?)+[ab12]?|gweight|gorder|year|chr(om)?(osome)?"
-)
-_NAME_HEADER = re.compile(r"(gene|protein|official|approved)*(symbol|name|description)")
 _MOST_CANDIDATES = 40
 
 
@@ -103,44 +97,3 @@ def same_genes(table: Table, names: Names, one: int, other: int) -> bool:
     ones, others = (names.look_up(table.sample[:, j].tolist())[0] for j in (one, other))
     both = (ones >= 0) & (others >= 0)
     return bool(2 * (ones == others)[both].sum() > both.sum())
-
-
-@dataclass(frozen=True)
-class Roles:
-    """The columns beside those that name a row's genes, by what they hold.
-
-    `value` is the one among `numbers` and `flags` whose header calls it a weight or a score.
-    """
-
-    texts: list[int]
-    numbers: list[int]
-    flags: list[int]
-    value: int | None
-
-    @classmethod
-    def of(cls, table: Table, names: Names, *genes: int) -> "Roles":
-        positions = [table.find(name) for name in ("start", "end", "strand", "length")]
-        skipped = {*genes, *(positions if None not in positions[:2] else ())}
-        held: dict[str, list[int]] = {
-            "text": [],
-            "number": [],
-            "binary": [],
-            "yes/no": [],
-            "blank": [],
-        }
-        for j in table.usable:
-            kind, key = table.kinds[j], name_key(table.names[j])
-            kind = "text" if _NAME_HEADER.fullmatch(key) else kind
-            if j in skipped or (_ID_HEADER.fullmatch(key) and len(table.usable) > 2):
-                continue
-            if kind != "text" or not (
-                len(held["text"]) < _MOST_CANDIDATES
-                and any(same_genes(table, names, gene, j) for gene in genes)
-            ):
-                held[kind].append(j)
-        texts = sorted(
-            held["text"], key=lambda j: bool(_NAME_HEADER.fullmatch(name_key(table.names[j])))
-        )
-        flags = sorted(held["binary"] + held["yes/no"] + held["blank"])
-        value = table.find(*_VALUE_HEADERS)
-        return cls(texts, held["number"], flags, value if value in held["number"] + flags else None)

@@ -42,7 +42,7 @@ def _readings(text: str) -> dict[str, float]:
 
 def is_number(text: str) -> bool:
     text = text.lower() if text.isascii() else _plain(text)
-    return any(grammar.fullmatch(text) for grammar in _GRAMMARS.values())
+    return bool(_GRAMMARS["."].fullmatch(text) or _GRAMMARS[","].fullmatch(text))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:

@@ -37,7 +37,8 @@ def read(data: OpenFile) -> Pairs:
     table, file, export = data.table, data.file, _export(data)
     if export is None:
         raise data.log.error(f"does not have the columns of the format {file.format}")
-    data.take_for(export.title, *(["sequence"] if export.tool else []))
+    data.take_for(export.title)
+    data.origins = {"sequence"} if export.tool else set()
     by_key = {name_key(name): column for name, column in export.features.items()}
     chosen = by_key.get(name_key(str(file.feature))) or data.given(file.feature)
     is_interproscan = export.tool == INTERPROSCAN
@@ -55,7 +56,7 @@ def read(data: OpenFile) -> Pairs:
     if not lists and chosen is None:
         raise data.log.error("has no column of domains or orthologous groups; see `feature`")
     if not lists or file.value or file.group:
-        data.file = file.model_copy(update={"gene": gene + 1})
+        data.gene_column = gene
         return read_pairs(data)
     data.origins = {"sequence"}
     data.log.note(

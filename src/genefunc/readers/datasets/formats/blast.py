@@ -64,7 +64,7 @@ def significant(chances: np.ndarray | None, bits: np.ndarray | None, data: OpenF
     for key, values in {"at_least": bits, "at_most": chances}.items():
         if values is None and getattr(file, key) is not None:
             raise log.error(f"lacks the column that `{key}` applies to")
-    kept = np.ones(len(bits if chances is None else chances), bool)  # type: ignore[arg-type]
+    kept: np.ndarray = np.ones(max(len(v) for v in (chances, bits) if v is not None), bool)
     if chances is not None and limit is not None:
         kept = chances <= limit
         log.drop_rows((~kept).sum(), f"the E-value is above {limit:g}")

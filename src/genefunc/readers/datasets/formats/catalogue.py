@@ -62,7 +62,8 @@ FORMATS = {
 
 def named_reader(data: OpenFile) -> Reader | None:
     """The reader of the file's format, or None for a plain table."""
-    name = data.file.format or next((n for n, f in FORMATS.items() if f.recognises(data)), "")
+    recognised = (name for name, entry in FORMATS.items() if entry.recognises(data))
+    name: str = data.file.format or next(recognised, "")
     if data.file.channels and name != "string":
         raise data.log.error("is not a links file of STRING, so `channels` does not apply")
     if data.file.row_names and name != "embeddings":

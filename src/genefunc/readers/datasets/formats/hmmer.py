@@ -111,7 +111,7 @@ def _side_of_genes(rows: pd.DataFrame, places: dict[str, int], data: OpenFile) -
     """The genes are the queries of hmmscan, but the targets of hmmsearch."""
     lacking = [per_cell(rows[f"{side} accession"], data.table.is_missing).all() for side in _SIDES]
     if sum(lacking) == 1:
-        return _SIDES[lacking.index(True)]
+        return _SIDES[int(np.argmax(lacking))]
     best = data.best_known([rows[side].unique()[:5000] for side in _SIDES])
     if best is None:
         programs = {"query": "hmmscan", "target": "hmmsearch"}

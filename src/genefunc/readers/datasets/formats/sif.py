@@ -47,7 +47,7 @@ def read(data: OpenFile) -> Edges:
     refuse_bounds(data)
     separator = data.table.separator
     parts: dict[str, list] = {"gene": [], "type": [], "partner": []}
-    lines, alone = [], 0
+    lines, alone = list[np.ndarray](), 0
     for block, numbers in read_lines(data.file, data.log):
         if not lines and separator not in ",;":
             separator = "\t" if matches(block, "\t").any() else " "

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.model.origins import Origin
-from genefunc.readers.datasets.edges import resolved_edges, weighted
+from genefunc.readers.datasets.edges import combined_score_error, resolved_edges, weighted
 from genefunc.readers.datasets.entries import Edges
 from genefunc.readers.datasets.open_file import OpenFile
 
@@ -111,12 +111,7 @@ def _chosen_scores(data: OpenFile) -> dict[int, Origin]:
     ]:
         return {j: origins[j] for j in chosen_columns}
     combined = table.find("combined_score", "score")
-    key = data.key_of(table.width - 1 if combined is None else combined)
-    raise data.unclear(
-        "has only STRING's combined score, which draws on curated annotations and text mining, "
-        "and so on the labels. Give links.detailed or links.full instead, or ask for it by name",
-        {"accept a flattered accuracy": {"value": key}},
-    )
+    raise combined_score_error(data, table.width - 1 if combined is None else combined)
 
 
 def _ends(data: OpenFile) -> dict[str, int]:
