@@ -347,7 +347,9 @@ def test_string_is_recombined_without_the_channels_that_hold_the_answer(tmp_path
     assert "hold the answers" in said(inputs, "datasets.data")
 
 
-@pytest.mark.parametrize("name", [KINASE, f"a kinase ({KINASE})", "GOMF_KINASE", "GO_KINASE"])
+@pytest.mark.parametrize(
+    "name", [KINASE, f"a kinase ({KINASE})", "GO:9999999", "GOMF_KINASE", "GO_KINASE"]
+)
 def test_features_that_are_terms_are_left_out(tmp_path, name):
     leak = [(gene, name) for gene in (C, D, E)]
     content, expected = text(*PAIRS, *leak), dict.fromkeys(PAIRS, 1)

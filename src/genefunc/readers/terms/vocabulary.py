@@ -63,7 +63,9 @@ class Vocabulary:
         """Marks names such as `GO:0005634`, `nucleus (GO:0005634)` and MSigDB's `GOCC_NUCLEUS`."""
         prefixes = "|".join(map(re.escape, self.prefixes))
         marked = np.array(names.str.contains(rf"(?i)(?:^|\W)(?:{prefixes})[:_.] ?\d"), bool)
-        marked[marked] = [self.is_named_in(name) for name in names[marked]]
+        # A term of a later release gives its ancestors away just as well.
+        is_whole = re.compile(rf"(?i)(?:^|\W)(?:{prefixes})[:_.] ?\d{{7}}").search
+        marked[marked] = [bool(is_whole(name)) or self.is_named_in(name) for name in names[marked]]
         return marked | (names.str.match(_MSIGDB) & ("go" in self.prefixes))
 
     def live(self, term: str) -> str:
