@@ -1,7 +1,8 @@
 """Calibration: a rising map from a model's scores to the log-odds that are observed.
 
-This is the one to use. Two others stay for tasks that it cannot do. `bayes.calibration` gives each
-term its own curve and takes missing scores, and `evaluation.precision` takes scores of any scale.
+This is the one for scores that are near log-odds already. For other scores, `evaluation.precision`
+fits an isotonic curve, and `bayes.calibration` adapts one to each term and takes missing scores. On
+the example's propagation scores, both have a log loss of 0.167 on unseen genes, and this one 0.175.
 """
 
 from collections.abc import Sequence

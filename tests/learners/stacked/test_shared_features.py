@@ -22,6 +22,7 @@ from genefunc.model.ontology import Ontology
 NOISE = {
     "3 sets": lambda rng, n: sets(rng.integers(3, size=n)),
     "5 sets": lambda rng, n: sets(rng.integers(5, size=n)),
+    "1 common set": lambda rng, n: sets(rng.integers(n, size=n) * (rng.random(n) < 0.6)),
     "two bits": lambda rng, n: rng.integers(2, size=(n, 2)),
     "4 rows, blurred": lambda rng, n: rng.normal(np.eye(4)[rng.integers(4, size=n)], 0.01),
     "rows twice": lambda rng, n: rng.normal(size=(n // 2, 8))[rng.permutation(n) // 2],
@@ -85,6 +86,17 @@ def test_uninformative_data_gives_an_auc_of_one_half(kind, genes):
 
     # Even an honest figure varies more, the fewer the genes.
     assert 0.47 < np.mean([auc(seed) for seed in range(3 if genes < 100 else 1)]) < 0.53
+
+
+@pytest.mark.parametrize("count", [2, 5])
+def test_coarse_sets_that_inform_get_their_true_accuracy(count):
+    rng = np.random.default_rng(count)
+    member = rng.integers(count, size=300)
+    chances = rng.uniform(0.02, 0.3, (count, 40))[member]
+    truth = rng.random(chances.shape) < chances
+    rows = truth.any(axis=1)
+    best = measures(chances[rows].T.astype("f4", "C"), truth[rows].T.astype(np.int8, "C"))[:, 0]
+    assert cross_validated(sets(member), truth)[0] == pytest.approx(best.mean(), abs=0.03)
 
 
 def test_propagation_does_not_rank_positives_last_on_noise():

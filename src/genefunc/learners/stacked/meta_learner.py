@@ -37,9 +37,13 @@ def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
     return log_odds
 
 
-def fit_meta_learner(examples: Examples, seed: int, each: Callable[..., Any] = map) -> MetaLearner:
+def fit_meta_learner(
+    examples: Examples, seed: int, each: Callable[..., Any] = map, corrects: bool = True
+) -> MetaLearner:
+    """Unless it `corrects`, the combiners get no example, and the guesses are only calibrated."""
+
     def fit(fold: int) -> Combiner:
-        rows = np.flatnonzero(examples.folds != fold)
+        rows = np.flatnonzero((examples.folds != fold) & corrects)
         return fit_combiner(examples, rows, np.random.default_rng([seed, fold]))
 
     combiners = list(each(fit, range(FOLDS)))

@@ -25,6 +25,8 @@ from genefunc.learners.stacked.views import View
 from genefunc.model.labels import Labels
 
 MOST_EXAMPLE_GENES = 8000
+FEWEST_DISTINCT_GENES = 80
+"""A combiner learns fewer by heart, and is then less accurate than the guess that it corrects."""
 TERMS_PER_CHUNK = 16
 
 
@@ -144,7 +146,9 @@ class Stacked:
             return first, second, gain_inputs(components.at(pairs), known)
 
         first, second, known = zip(*self._over_blocks(sample, genes), strict=True)
-        self.as_new_ = fit_meta_learner(Examples.joined(first), self.seed, self.each)
+        # Other methods' scores have no way in but through the combiners.
+        corrects = self.groups_.max() + 1 >= FEWEST_DISTINCT_GENES or bool(self.tables_)
+        self.as_new_ = fit_meta_learner(Examples.joined(first), self.seed, self.each, corrects)
         gains = Examples.joined(second)
         guesses = self.as_new_.calibration(out_of_fold(self.as_new_.combiners, gains))
         inputs = np.column_stack([guesses, np.hstack(known).T])
@@ -188,6 +192,7 @@ class Stacked:
                 gain[rows] = _corrected([self.gain_.combiners[fold]], guess, inputs)
 
         # Capping by ancestors and lifting by descendants obey the ontology, and so does the mean.
+        # `bayes.repairs` does the same, but takes four times as long on blocks this narrow.
         as_new = (lowest(self.above_, as_new) + highest(self.below_, as_new)) / 2
         as_new = self.as_new_.calibration(as_new)
         if known is None:
