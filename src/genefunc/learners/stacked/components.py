@@ -1,7 +1,7 @@
 """The component scores of a gene, computed as if it had no annotation.
 
 Each is a vote of reference genes, Σ weight · label. A gene's own label is left out by giving it no
-weight, and by taking it out of every count.
+weight, and by taking it out of every count; or else it is moved to a stand-in.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,7 +1,7 @@
 """One gene under several names, such as isoforms that no rule of spelling recognised.
 
 A copy's vote would give a gene's own annotations back to it. Sharing a domain is no sign of a copy:
-unrelated records do that, and their votes are what the model lives on. It takes a coincidence that
+distinct genes do that, and their votes are what the model lives on. It takes a coincidence that
 distinct genes do not show, in measurements or in annotations.
 """
 
