@@ -36,5 +36,6 @@ def provide_cache() -> None:
 
     # Commands that compile nothing must work even with no folder for temporary files.
     with suppress(OSError):
-        config.CACHE_DIR = tempfile.mkdtemp(prefix="genefunc-")
-        atexit.register(shutil.rmtree, config.CACHE_DIR, ignore_errors=True)
+        spare = tempfile.mkdtemp(prefix="genefunc-")
+        config.CACHE_DIR = spare  # type: ignore[attr-defined]
+        atexit.register(shutil.rmtree, spare, ignore_errors=True)

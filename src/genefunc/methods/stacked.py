@@ -131,7 +131,7 @@ def _as_log_odds(table: ScoreTable, terms: pd.Index) -> np.ndarray:
         not ((scores < 0) | (scores > 1)).any()
         for scores in map(table.ranking, table.blocks(terms))
     )
-    blocks = map(table.ranking, table.blocks(terms))
+    blocks = (table.ranking(some) for some in table.blocks(terms))
     if shares:
         blocks = (logit(scores.clip(SUREST, 1 - SUREST)) for scores in blocks)
     return np.concatenate([np.nan_to_num(scores).astype(np.float16) for scores in blocks])
