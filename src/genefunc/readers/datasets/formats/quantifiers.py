@@ -75,6 +75,8 @@ def is_star(data: OpenFile) -> bool:
 def read_star(data: OpenFile) -> Grid:
     """Of the three ways to count a sample, the one that fits how its library was made."""
     data.take_for("STAR's reads per gene", "expression")
+    if data.table.width != 4:
+        raise data.log.error(f"has {data.table.width} columns where STAR writes 4")
     if not data.table.has_header or is_star(data):
         data.table.start_at(["gene", "unstranded", "forward", "reverse"], 0)
     grid = read_columns(data, 0, [1, 2, 3])
