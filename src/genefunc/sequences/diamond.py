@@ -46,6 +46,8 @@ def search(
             *("diamond", "blastp", "--query", "queries.faa", "--db", "subjects.faa"),
             *("--sensitive", "--max-target-seqs", str(most), "--evalue", str(MAX_EVALUE)),
             *("--threads", str(threads), "--out", "hits.tsv", "--outfmt", "6", *_FIELDS),
+            # One pass over the seeds halves a job's fixed cost, and small blocks bound its memory.
+            *("--index-chunks", "1", "--block-size", "0.1"),
             # The readers refuse nucleotides. DIAMOND would also refuse a peptide such as GATTACA.
             *("--ignore-warnings", "--quiet"),
         ]

@@ -36,7 +36,7 @@ def _engine(name: str | None) -> Engine:
     # Late, since the jobs that import this module lack these searches' libraries.
     module = import_module(f"genefunc.steps.search_{name}")
     if name == "diamond":
-        return Engine("diamond", module.find_hits, 4_000_000, 3e-7, 4.5e-13)
+        return Engine("diamond", module.find_hits, 4_000_000, 2e-7, 3.5e-13)
     return Engine("embedded_search", module.find_hits, 2_000_000, 6e-8, 1.5e-12)
 
 
@@ -75,7 +75,7 @@ def plan_search(
             {"most": most},
             label="reference" * of_reference,
             seconds=residues * (engine.start_seconds + engine.pair_seconds * total),
-            memory_mb=300 + 1.5e-5 * (residues + total) + 1e-4 * most * len(own),
+            memory_mb=400 + 1.5e-5 * (residues + total) + 1e-4 * most * len(own),
             thread_mb=100,
             disk_mb=2e-3 * len(own),
             is_shared=of_reference,
