@@ -36,7 +36,7 @@ def test_the_headline_leaves_out_pairs_that_rest_on_related_evidence(doubted):
     lost = found.loc["held_out", "positives"].sum() - found.loc["independent", "positives"].sum()
     text, mean = page_text(results), pd.Series(expected).mean()
     assert f"{mean:.3f} mean AUC on held-out genes, with independent evidence" in text
-    assert lost and f"{lost} are left out" in text and "rest only on IPI" in text
+    assert lost and f"{lost} are left out" in text and "): IPI." in text
 
 
 @pytest.mark.parametrize(("origin", "is_kept"), [("interactions", False), ("expression", True)])

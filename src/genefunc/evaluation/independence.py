@@ -40,7 +40,7 @@ def left_out(labels: Labels, origins: Collection[str]) -> str:
     rejected, kept = set(rows["evidence"][~is_kept]), set(rows["evidence"][is_kept])
     codes = [code + " (in some aspects)" * (code in kept) for code in sorted(rejected - {""})]
     data = "; ".join(name for origin, name in _DATA.items() if origin in origins)
-    related = [f"{', '.join(codes)}, which may have come from the study's data ({data})"]
+    related = [f"evidence that may have come from the study's data ({data}): {', '.join(codes)}"]
     return ", or on ".join(
         related * bool(codes) + ["rows with no evidence code"] * ("" in rejected)
     )
