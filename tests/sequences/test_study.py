@@ -66,6 +66,22 @@ def test_adding_a_dataset_scores_nothing_again(finished, tmp_path):
     assert "graph" in ran and not {"embedded_search", "carry_over", "homology"} & set(ran)
     sources = genefunc.open_results(study.parent / "results").sources
     assert "changes no probability" in str([source.warnings for source in sources])
+    ranked = genefunc.predict(study.parent / "results", ["g0", "g3", "g6"]).candidates
+    assert ranked["gene"][0] == "g9"
+
+
+def test_annotations_without_datasets_judge_the_references_on_independent_evidence(tmp_path):
+    rows = [
+        (name, NUCLEUS, code) for name, code in zip(GENES[::2], ["IMP", "ISS"] * 3, strict=True)
+    ]
+    rows += [(name, CYTOSOL, "IMP") for name in GENES[1::2]]
+    study = write_proteome_study(tmp_path, taxon=4932, annotations="own.tsv")
+    write_rows(tmp_path / "own.tsv", [("gene", "term", "evidence"), *rows])
+    answers = genefunc.open_answers(run_study(study).folder)
+    accuracy = answers.term(NUCLEUS).accuracy.query("method == 'homology'").set_index("set")
+    assert accuracy.loc["independent", ["positives", "auc"]].tolist() == [3, 1]
+    assert answers.evidence("g0", function_of(0)).homologs["homolog"].str.contains("_0_").all()
+    assert NUCLEUS not in answers.gene("g0").predicted["term"].tolist()
 
 
 def test_a_curated_study_does_not_see_its_own_species_in_a_reference(tmp_path):

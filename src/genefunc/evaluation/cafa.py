@@ -14,11 +14,19 @@ COLUMNS = ["aspect", "genes", "fmax", "fmax_threshold", "weighted_fmax", "smin"]
 
 def information_accretion(labels: Labels, ontology: Ontology) -> np.ndarray:
     """For each term, log2((1 + genes with all its parents) / (1 + genes with it))."""
-    members = labels.columns(ontology.ids).T.astype(np.int16)
-    parents_held = (ontology.parents.astype(np.int16) @ members).tocoo()
-    complete = parents_held.data == np.diff(ontology.parents.indptr)[parents_held.row]
-    with_parents = np.bincount(parents_held.row[complete], minlength=len(ontology.ids))
-    return np.log2((1 + with_parents) / (1 + members.sum(axis=1))).clip(0)
+    matrix = labels.columns(ontology.ids)
+    members = np.split(matrix.indices, matrix.indptr[1:-1])
+    with_parents = np.zeros(len(members))
+    for term, parents in enumerate(
+        np.split(ontology.parents.indices, ontology.parents.indptr[1:-1])
+    ):
+        if len(parents):
+            # From the smallest parent, since a general term may have most of the genes.
+            held, *others = sorted((members[parent] for parent in parents), key=len)
+            for other in others:
+                held = held[other.take(other.searchsorted(held), mode="clip") == held]
+            with_parents[term] = len(held)
+    return np.log2((1 + with_parents) / (1 + np.diff(matrix.indptr))).clip(0)
 
 
 class Cafa:

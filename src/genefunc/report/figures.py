@@ -19,6 +19,8 @@ COLOURS = {
     "hier_map": "#999933",
     "rules": "#882255",
     "naive_bayes": PURPLE,
+    "homology": "#44aa99",
+    "best_hit": "#332288",
     "degree": SLATE,
     "prior": "#aaaaaa",
 }

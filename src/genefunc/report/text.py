@@ -41,13 +41,15 @@ def _gene(gene: GeneAnswer, standing: Standing, rows: int) -> list[str]:
         text_table("Predicted functions, the most specific first", gene.predicted[_OF_TERMS], rows),
         text_table(f"{capital(standing.labelled)} functions, the most specific first", known, rows),
         text_table("Other leads", gene.leads[_OF_TERMS], -(-rows // 2)),
-        text_table("Closest homologs", gene.homologs, rows) if len(gene.homologs) else "",
+        _homologs("Closest homologs", gene.homologs, rows) if len(gene.homologs) else "",
     ]
 
 
 def _new_gene(gene: GeneAnswer, _: Standing, rows: int) -> list[str]:
     """In a genome with no annotations, each aspect has a table of its own."""
-    by_aspect = gene.predicted.sort_values("probability", ascending=False).groupby("aspect")
+    by_aspect = gene.predicted.sort_values("assigned", ascending=False, kind="stable").groupby(
+        "aspect"
+    )
     columns = ["term", "term_name", "probability", "assigned", *_OF_HOMOLOG]
     return [
         _title(gene),
@@ -55,7 +57,7 @@ def _new_gene(gene: GeneAnswer, _: Standing, rows: int) -> list[str]:
             text_table(capital(aspect.replace("_", " ")), _compact(table[columns]), rows)
             for aspect, table in by_aspect
         ),
-        text_table("Closest homologs", gene.homologs, rows),
+        _homologs("Closest homologs", gene.homologs, rows),
     ]
 
 
@@ -76,6 +78,11 @@ def _compact(table: pd.DataFrame) -> pd.DataFrame:
     names = table["homolog_name"].mask(table["homolog_name"] == "", table["homolog"])
     table = table.assign(homolog=names, assigned=table["assigned"].map({True: "yes", False: ""}))
     return table.drop(columns="homolog_name").rename(columns={"homolog_evidence": "code"})
+
+
+def _homologs(title: str, table: pd.DataFrame, rows: int) -> str:
+    """Without the columns that the reference's headers leave blank."""
+    return text_table(title, table.loc[:, (table != "").any()], rows)
 
 
 def _title(gene: GeneAnswer) -> str:
@@ -129,7 +136,7 @@ def _evidence(evidence: Evidence, standing: Standing, rows: int) -> list[str]:
     if "holders" in homologs:
         title = "Homologs that have the term"
         title += f", the closest of {homologs['holders'].max():,}" * (len(homologs) > 0)
-        blocks.append(text_table(title, homologs.drop(columns="holders"), rows))
+        blocks.append(_homologs(title, homologs.drop(columns="holders"), rows))
     if evidence.datasets.empty:
         return blocks
     features = evidence.features.rename(columns=lambda c: c.replace("known", standing.labelled))

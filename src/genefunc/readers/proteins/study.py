@@ -130,6 +130,8 @@ class SequenceReading:
         reference = self._reference(vocabulary)
         if self.proteins is None or not (reference and vocabulary):
             return None
+        if self.study.proteins:
+            self.reading.log(self.study.proteins).source.origins = ["sequence"]
         terms = modelled
         if not self.study.learns_from_data:
             with self.reading.attempt():

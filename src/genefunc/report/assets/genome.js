@@ -11,11 +11,12 @@ const assignedColumn = () => ({
 
 const genomeColumns = () => [confidenceColumn(), assignedColumn(), ...homologColumns(), whyColumn()];
 
+// `predicted` has the most specific term first.
 function termsByAspect(gene, predicted) {
-  const likeliestFirst = [...predicted].sort((a, b) => b.probability - a.probability);
+  const assignedFirst = [...predicted].sort((a, b) => isAssigned(b) - isAssigned(a));
   const columns = [...termColumns().slice(0, 2), ...genomeColumns()];
   return Object.keys(study.thresholds).map((aspect) => section(capital(words(aspect)),
-    table(`${gene.name}-${aspect}`, likeliestFirst.filter((row) => study.terms[row.term].aspect === aspect),
+    table(`${gene.name}-${aspect}`, assignedFirst.filter((row) => study.terms[row.term].aspect === aspect),
       columns, "No term is likely enough to list.")));
 }
 

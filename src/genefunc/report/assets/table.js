@@ -126,7 +126,7 @@ const whyColumn = () => ({
   value: (row) => (row.known ? null : (study.datasets[row.lead] ?? (row.protein >= 0 ? "homologs" : ""))),
   show: (dataset, row) =>
     h("a", { href: address("why", study.genes[row.gene].id, study.terms[row.term].id) },
-      dataset ? `${dataset} …` : "details …"),
+      dataset ? `${dataset}\u00a0…` : "details\u00a0…"),
 });
 
 const measureColumns = (show = () => fixed) => [
