@@ -100,11 +100,14 @@ def study_page() -> Iterator[str]:
     sections[DatasetFile] = "`datasets.NAME`"
     yield STUDY
     for model, title in sections.items():
+        base = next((parent for parent in model.__mro__[1:] if parent in SHARED_KEYS), None)
+        own = [name for name in model.model_fields if name not in getattr(base, "model_fields", {})]
+        if not own:
+            continue
         yield f"## {title}"
-        if base := next((parent for parent in model.__mro__[1:] if parent in SHARED_KEYS), None):
+        if base:
             shared = SHARED_KEYS[base].lower()
             yield f"Takes the keys of [{shared}](#{shared.replace(' ', '-')}), and:"
-        own = [name for name in model.model_fields if name not in getattr(base, "model_fields", {})]
         # What to read comes before what to compute.
         own.sort(key=lambda name: name not in model.__annotations__)
         rows = (key_row(name, model.model_fields[name]) for name in own)

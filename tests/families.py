@@ -81,6 +81,8 @@ class World:
     def genome(self, taxon, size):
         """New proteins, their hits, and their truth by the reference's terms."""
         families, terms = self.members(size)
-        new = reference_of(self.ontology, [taxon] * size, terms)
-        truth = new.labels.columns(self.reference.labels.ontology.ids).toarray()
-        return proteins_of(self.rng, [taxon] * size), self.hits(families), truth
+        return proteins_of(self.rng, [taxon] * size), self.hits(families), self.truth(terms)
+
+    def truth(self, terms):
+        new = reference_of(self.ontology, [HUMAN] * len(terms), terms)
+        return new.labels.columns(self.reference.labels.ontology.ids).toarray()

@@ -21,7 +21,7 @@ PAPERS_STAGES = [
 ]
 
 
-@pytest.fixture(params=["genefunc", "report", "diamond", "pyopal"])
+@pytest.fixture(params=["genefunc", "report", "diamond", "pyopal", "embedding"])
 def name(request):
     return request.param
 
@@ -36,7 +36,8 @@ def pins(name):
 
 @pytest.fixture
 def by_pypi_name(pins):
-    return {package.removesuffix("-base"): version for package, version in pins.items()}
+    names = {"pytorch": "torch"}
+    return {names.get(p, p.removesuffix("-base")): version for p, version in pins.items()}
 
 
 @pytest.mark.parametrize("name", ["genefunc", "report"])
@@ -48,7 +49,8 @@ def test_the_lock_was_made_from_these_pins(name, pins):
 
 def test_the_pins_are_versions_that_the_package_accepts(by_pypi_name):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    wanted = map(Requirement, [*project["dependencies"], "python" + project["requires-python"]])
+    listed = [*project["dependencies"], *project["optional-dependencies"]["embeddings"]]
+    wanted = map(Requirement, [*listed, "python" + project["requires-python"]])
     ranges = {requirement.name: requirement.specifier for requirement in wanted}
     for package in by_pypi_name.keys() - {"llvmlite", "diamond", "pip"}:  # none is a requirement
         assert by_pypi_name[package] in ranges[package], package
@@ -59,6 +61,7 @@ def test_the_environment_has_all_that_its_rules_import(name, by_pypi_name):
     pinned = {
         module for module, names in providers if names[0].lower().replace("_", "-") in by_pypi_name
     }
+    pinned |= by_pypi_name.keys() & {"torch", "transformers"}  # which need not be installed here
     available = {"genefunc", "pydantic_core", *pinned, *sys.stdlib_module_names}
     stages = re.findall(rf'/{name}\.yaml"(?:(?!\nrule ).)*?run}} ([\w.]+):', RULES, re.DOTALL)
     assert stages

@@ -47,6 +47,30 @@ rule embedded_search:
         "{params.run} steps.search_embedded:find_hits {output:q} &> {log:q}"
 
 
+rule embed:
+    """Turn some proteins into vectors with a language model."""
+    input:
+        model=study.input("model"),
+        sequences=study.input("sequences"),
+    output:
+        directory(study.folder("embed")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/embedding.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+        gpu=study.gpus,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.embed:embed {output:q} &> {log:q}"
+
+
 rule reference_model:
     """Learn how far homologs can be trusted, by hiding the reference's species in turn."""
     input:
@@ -54,6 +78,7 @@ rule reference_model:
         reference=study.input("reference"),
         sequences=study.input("sequences"),
         places=study.input("places"),
+        embeddings=study.input("embeddings"),
     output:
         directory(study.folder("reference_model")),
     log:
@@ -79,6 +104,7 @@ rule carry_over:
         reference=study.input("reference"),
         sequences=study.input("sequences"),
         proteins=study.input("proteins"),
+        embeddings=study.input("embeddings"),
         genes=study.input("genes"),
         terms=study.input("terms"),
     output:

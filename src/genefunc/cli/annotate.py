@@ -44,6 +44,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=["diamond", "embedded"],
         help="what finds the homologs (default: DIAMOND if it is installed)",
     )
+    parser.add_argument(
+        "--embedding",
+        metavar="MODEL",
+        help="also use an ESM-2 language model: a folder, or a name on the Hugging Face hub such "
+        "as facebook/esm2_t6_8M_UR50D",
+    )
     run_command.add_out(parser, "results")
     run_command.add_options(parser)
     parser.epilog = (
@@ -57,5 +63,5 @@ def run(args: argparse.Namespace) -> int:
 
     args.study = Path(args.out, STUDY)
     names = ["proteins", "taxon", "gff", "reference", "ontology", "taxon_constraints", "search"]
-    write_study(args.study, **{name: vars(args)[name] for name in names})
+    write_study(args.study, **{name: vars(args)[name] for name in [*names, "embedding"]})
     return run_command.run(args)

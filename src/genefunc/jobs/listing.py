@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from genefunc.jobs.code import stage_digest
-from genefunc.store.digests import digest
+from genefunc.store.digests import digest, file_checksum
 from genefunc.store.folders import FORMAT, STORE, new_folder
 from genefunc.store.objects import Parts, write_parts
 from genefunc.store.plan import Job, Plan
@@ -105,4 +105,4 @@ def _content(part: Any) -> Any:
     if sparse.issparse(part):
         rows = part.tocsr().sorted_indices()
         return [rows.shape, rows.indptr.astype(np.int64), rows.indices.astype(np.int64), rows.data]
-    return part
+    return file_checksum(part) if isinstance(part, Path) else part

@@ -11,6 +11,7 @@ from genefunc.errors import GenefuncError
 from genefunc.paths import RESOURCES
 from genefunc.store.digests import digest
 from genefunc.store.folders import STORE, atomically
+from genefunc.study.embedding import locate_model
 from genefunc.study.load import load_study, parse_study
 from genefunc.study.schema import Study
 
@@ -35,6 +36,7 @@ def write_study(
     ontology: str | None,
     taxon_constraints: list[str],
     search: str | None,
+    embedding: str | None = None,
 ) -> None:
     """Replace no study but an unedited one of an earlier `annotate`."""
     keys: dict[str, Any] = {"proteins": _place(proteins)}
@@ -47,6 +49,7 @@ def write_study(
         "references": _references(reference),
         "taxon_constraints": [_place(file) for file in taxon_constraints],
         "search": search,
+        "embedding": embedding and embedding.strip() and str(locate_model(embedding)),
     }
     keys |= {key: value for key, value in given.items() if value}
     if not ("references" in keys and "ontology" in keys):

@@ -87,12 +87,15 @@ class Internals:
         ]
 
     def limit_memory(self, megabytes: int) -> bool:
+        return self.limit("mem_mb", megabytes, "mem", "mem_mib")
+
+    def limit(self, resource: str, amount: int, *other_names: str) -> bool:
         """Unless the user has set a limit. Returns whether this one applies."""
         limits = self.workflow.scheduler.global_resources
-        if {"mem", "mem_mb", "mem_mib"} & limits.keys():
+        if {resource, *other_names} & limits.keys():
             return False
-        limits["mem_mb"] = megabytes
-        self.workflow.register_resource("mem_mb", megabytes)
+        limits[resource] = amount
+        self.workflow.register_resource(resource, amount)
         return True
 
     def drop_idle_rate_limit(self) -> None:

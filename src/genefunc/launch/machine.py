@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -25,6 +26,13 @@ def usable_memory_mb(root: Path = Path("/")) -> int:
             limit = _text(Path(f"{root}/sys/fs/cgroup/{controller}/{level}/{name}")).strip()
             limits += [int(limit)] if limit.isdigit() else []
     return min(limits) // 10**6
+
+
+def has_gpu(in_conda: bool) -> bool:
+    """Whether jobs here would find an NVIDIA GPU. Conda installs PyTorch's build for one."""
+    if not Path("/dev/nvidiactl").exists():
+        return False
+    return in_conda or bool(import_module("torch").cuda.is_available())
 
 
 def has_user_cache() -> bool:

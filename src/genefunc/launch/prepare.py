@@ -20,10 +20,12 @@ from genefunc.launch.folder import (
 )
 from genefunc.papers.catalogue import Paper
 from genefunc.readers.downloads import fetch_inputs
+from genefunc.readers.proteins.language_model import model_files
 from genefunc.store import cache
 from genefunc.store.digests import digest, file_checksum
 from genefunc.store.folders import DamagedFileError
 from genefunc.store.plan import PLAN, Plan
+from genefunc.study.embedding import MODEL_ROLE
 from genefunc.study.schema import Study
 
 if TYPE_CHECKING:
@@ -95,7 +97,9 @@ def _study_recipe(study: Study) -> str:
     # With the paths as written, a study or its results can be moved without being read again.
     written = study.with_paths({role: Path(file.location) for role, file in study.files().items()})
     settings = written.model_dump(mode="json", exclude={"data_folder"})
-    return _recipe(settings, study.input_files().values())
+    files = study.input_files()
+    model = model_files(Path(files[MODEL_ROLE])) if MODEL_ROLE in files else []
+    return _recipe(settings, [*files.values(), *model])
 
 
 def _recipe(settings: object, files: Iterable[object]) -> str:

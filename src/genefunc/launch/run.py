@@ -121,6 +121,9 @@ class Run:
                 self.logger.warning(
                     f"warning: a job may need {most:,.0f} MB; {free:,} MB are free."
                 )
+        if not self.snakemake.is_cluster:
+            # Every job would take the first GPU.
+            self.snakemake.limit("gpu", 1)
         self.snakemake.drop_idle_rate_limit()
         # Snakemake skips `onerror` if it cannot write its own files.
         atexit.register(_advise, self.out.absolute())
@@ -182,6 +185,10 @@ class Run:
 
     def stage(self, wildcards: Any) -> str:
         return self.plan.job(wildcards).stage
+
+    def gpus(self, wildcards: Any) -> int:
+        """One where this machine has one. A cluster is asked for none unless the user says so."""
+        return int(not self.snakemake.is_cluster and machine.has_gpu(self.snakemake.uses_conda))
 
     def launcher(self, wildcards: Any, threads: int) -> str:
         """The command that calls a stage.

@@ -11,7 +11,14 @@ from genefunc.progress import track
 from genefunc.sequences.forecast import forecast
 from genefunc.sequences.model import Model
 from genefunc.sequences.reference import Proteins
-from genefunc.sequences.stored import as_constraints, read_hits, read_lineages, read_reference
+from genefunc.sequences.stored import (
+    as_constraints,
+    read_embeddings,
+    read_hits,
+    read_lineages,
+    read_reference,
+)
+from genefunc.steps.embeddings import embedding_mb, plan_embeddings
 from genefunc.steps.homologs import lineages_of, plan_homologs, sequences_of
 from genefunc.steps.reference_model import MODEL, plan_reference_model
 from genefunc.store.objects import read_genes
@@ -39,10 +46,14 @@ def plan_carry_over(builder: PlanBuilder) -> str:
         {
             **plan_homologs(builder),
             **plan_reference_model(builder),
+            "embeddings": plan_embeddings(builder),
             "proteins": builder.snapshot("proteins", proteins),
         },
         seconds=5 + SECONDS_PER_PROTEIN * count,
-        memory_mb=500 + 5e-3 * len(given.reference.labels.genes) + 0.03 * count,
+        memory_mb=500
+        + 5e-3 * len(given.reference.labels.genes)
+        + 0.03 * count
+        + embedding_mb(builder, count),
         disk_mb=5e-3 * count,
     )
 
@@ -54,7 +65,8 @@ def carry_over(task: Task) -> None:
     folder, genes = task.path("proteins"), read_genes(task.path("genes")).index
     table = read_table(folder / "proteins.parquet")
     ids, taxa = pd.Index(table["gene"]), table["taxon"].to_numpy()
-    proteins, lineages = Proteins(ids, table["sequence"].tolist(), taxa), read_lineages(folder)
+    embeddings, lineages = read_embeddings(task.paths("embeddings")), read_lineages(folder)
+    proteins = Proteins(ids, table["sequence"].tolist(), taxa, embeddings)
     constraints = as_constraints(read_table(folder / "constraints.parquet"))
     hits = read_hits(task.paths("hits"))
     hits["query"] = ids.get_indexer(genes)[hits["query"]]

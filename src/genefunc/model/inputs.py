@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from genefunc.model.datasets import Dataset
@@ -76,6 +78,24 @@ class ReferenceInputs:
 
 
 @dataclass(frozen=True)
+class LanguageModel:
+    """An ESM-2 model. `checksum` covers its `files`, which are by name."""
+
+    files: dict[str, Path]
+    checksum: str
+    width: int
+    layers: int
+
+
+@dataclass(frozen=True)
+class ReadyVectors:
+    """A row for each of the study's proteins, and for each used one of the reference's, or NaN."""
+
+    proteins: np.ndarray
+    reference: np.ndarray
+
+
+@dataclass(frozen=True)
 class SequenceInputs:
     """What labels are carried over from, and to.
 
@@ -94,6 +114,7 @@ class SequenceInputs:
     reference: ReferenceInputs
     terms: pd.Index
     lineages: pd.DataFrame
+    embedding: LanguageModel | ReadyVectors | None = None
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from genefunc.errors import GenefuncError, InputError, InputErrors
+from genefunc.readers.proteins.hub import fetch_model
 from genefunc.store import cache
 from genefunc.store.digests import file_checksum
 from genefunc.store.folders import atomically, read_json, read_manifest, write_json
+from genefunc.study.embedding import MODEL_ROLE
 from genefunc.study.files import File
 from genefunc.study.schema import Study
 
@@ -41,6 +43,10 @@ def fetch_inputs(
     study: Study, folder: Path, refresh: bool = False, pin: bool = True, accept_loss: bool = False
 ) -> Study:
     """The study with each URL replaced by a file in `folder`. The options are `fetch_files`'s."""
+
+    if (keys := study.embedding) and keys.model and isinstance(name := keys.model.path, str):
+        model = fetch_model(name, keys.revision, Path(folder), refresh, pin)
+        study = study.with_paths({MODEL_ROLE: model})
 
     def read(paths: dict[str, Path]) -> None:
         from genefunc.readers.inputs import read_inputs

@@ -4,7 +4,7 @@ Nothing here tells whether the reference holds the protein itself, which would o
 was studied.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,8 @@ from scipy import sparse
 from scipy.special import logit
 
 from genefunc.sequences import neighbours
+from genefunc.sequences.embedding.likeness import Likeness
+from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.homologs import Hits, Homologs
 from genefunc.sequences.implied import Implications, side_by_side
 from genefunc.sequences.kinship import View
@@ -35,12 +37,15 @@ class Batch:
         To the nearest of the reference's proteins in composition.
     copies
         Proteins by the reference's: marks their own records.
+    likeness
+        What a language model adds, if one is used.
     """
 
     view: View
     hits: Hits
     distances: sparse.csr_array
     copies: sparse.csr_array
+    likeness: Likeness | None = None
 
     @classmethod
     def of(
@@ -62,10 +67,13 @@ class Batch:
         distances = neighbours.nearest(view, vectors, known_vectors, copies)
         return cls(view, hits.where(hits.rank < MOST_HITS), distances, copies)
 
+    def placed(self, space: Space, places: np.ndarray) -> "Batch":
+        """With the proteins' places in a language model's space."""
+        return replace(self, likeness=Likeness.of(space, places, self.view, self.copies))
+
     def take(self, rows: np.ndarray) -> "Batch":
-        return Batch(
-            self.view, self.hits.of_proteins(rows), self.distances[rows], self.copies[rows]
-        )
+        hits, likeness = self.hits.of_proteins(rows), self.likeness and self.likeness.take(rows)
+        return Batch(self.view, hits, self.distances[rows], self.copies[rows], likeness)
 
     @cached_property
     def homologs(self) -> list[Homologs]:
@@ -80,7 +88,8 @@ class Batch:
 class Components:
     """The combiner's `inputs` by the `pairs` that are worth scoring, and a guess at their log-odds.
 
-    A pair is worth scoring if homologs vote for it, or the term is common among relatives.
+    A pair is worth scoring if homologs or a language model's neighbours vote for it, or the term
+    is common among relatives.
     """
 
     pairs: sparse.csr_array
@@ -95,12 +104,17 @@ class Components:
         common = sparse.csr_array(priors[None, 1:].max(axis=1) >= LEAST_FREQUENCY, dtype="f4")
         pairs = at_least(homologs.vote, LEAST_VOTE).sorted_indices()
         pairs += common[np.zeros(pairs.shape[0], int)]
+        if batch.likeness:
+            pairs += at_least(batch.likeness.vote(homologs.aspect), 2 * LEAST_VOTE).sorted_indices()
 
         by_pair, by_protein = homologs.components(pairs)
         by_protein = np.repeat(by_protein, np.diff(pairs.indptr), axis=1)
         alike = neighbours.votes(pairs, batch.distances, homologs.aspect)
         trust = -0.7 * np.expm1(-2 * by_protein[0])
-        usual = (alike[0] + priors[3, pairs.indices]) / 2
+        usual, more = (alike[0] + priors[3, pairs.indices]) / 2, alike[:0]
+        if batch.likeness:
+            prior = priors[3, pairs.indices]
+            more, usual = batch.likeness.components(pairs, homologs, batch.copies, prior)
         guesses = logit((trust * by_pair[0] ** 2 + (1 - trust) * usual).clip(0.001, 0.95))
         inputs = [
             guesses,
@@ -109,5 +123,6 @@ class Components:
             np.log(alike + 0.003),
             np.log(priors + 0.0003).take(pairs.indices, axis=1),
             implications(pairs, batch.votes),
+            more,
         ]
         return cls(pairs, np.vstack(inputs, dtype=np.float32), guesses)

@@ -13,6 +13,7 @@ from genefunc.learners.stacked.combiner import Combiner
 from genefunc.sequences.components import Batch, Components
 from genefunc.sequences.composition import describe
 from genefunc.sequences.constraints import Constraints
+from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.exclusions import Exclusions
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
@@ -96,11 +97,14 @@ class Model:
         Those of the reference's proteins.
     aspects
         By name.
+    space
+        That of the language model, if one is used. The proteins to predict then need its vectors.
     """
 
     projection: np.ndarray
     vectors: np.ndarray
     aspects: dict[str, AspectModel]
+    space: Space | None = None
 
     def predict(
         self,
@@ -124,6 +128,9 @@ class Model:
             for chosen in np.array_split(members, -(-len(members) // PROTEINS_PER_BATCH)):
                 vectors = describe(proteins.take(chosen).sequences) @ self.projection
                 batch = Batch.of(view, ordered.of_proteins(chosen), vectors, self.vectors)
+                if self.space:
+                    assert proteins.embeddings is not None
+                    batch = batch.placed(self.space, self.space.place(proteins.embeddings[chosen]))
                 by_aspect = list(self._predict(batch, possible))
                 rows.append(chosen)
                 parts.append(widened(by_aspect, reference.aspects, len(ontology.ids)))
@@ -145,6 +152,8 @@ class Model:
         arrays = {"projection": self.projection, "vectors": self.vectors}
         for number, model in enumerate(self.aspects.values()):
             arrays |= {f"{number}.{name}": array for name, array in model.arrays().items()}
+        if self.space:
+            arrays |= {f"space.{name}": array for name, array in self.space.arrays().items()}
         return arrays | {"aspects": np.array(list(self.aspects), str)}
 
     @classmethod
@@ -153,7 +162,9 @@ class Model:
             str(name): AspectModel.from_arrays(_under(str(number), arrays))
             for number, name in enumerate(arrays["aspects"])
         }
-        return cls(arrays["projection"], arrays["vectors"], aspects)
+        stored = _under("space", arrays)
+        space = Space.from_arrays(stored, list(aspects)) if stored else None
+        return cls(arrays["projection"], arrays["vectors"], aspects, space)
 
 
 def _under(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -53,13 +53,18 @@ def _smallest(
                 limit = best[last]
 
 
-def votes(pairs: sparse.csr_array, distances: sparse.csr_array, aspect: Aspect) -> np.ndarray:
-    """A broad vote and a narrow one, by pairs, of the neighbours that are known in the aspect."""
+def known_in(distances: sparse.csr_array, aspect: Aspect) -> tuple[sparse.csr_array, np.ndarray]:
+    """The neighbours that are known in the aspect, and the rank of each among a protein's."""
     kept = aspect.known[distances.indices]
     starts = np.append(0, kept.cumsum())[distances.indptr]
     parts = distances.data[kept], distances.indices[kept], starts
     voters = sparse.csr_array(parts, distances.shape)
+    return voters, np.arange(voters.nnz) - starts[rows_of(voters)]
+
+
+def votes(pairs: sparse.csr_array, distances: sparse.csr_array, aspect: Aspect) -> np.ndarray:
+    """A broad vote and a narrow one, by pairs, of the neighbours that are known in the aspect."""
+    voters, rank = known_in(distances, aspect)
     rows = rows_of(voters)
-    rank = np.arange(len(rows)) - starts[rows]
     weights = 1 / (rank + 30), 1 / (rank + 3) ** 1.5
     return tally(pairs, voters, aspect.held, [w / np.bincount(rows, w)[rows] for w in weights])[:2]

@@ -31,18 +31,23 @@ def ranked(taxon: int, lineage: Lineage) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Proteins:
-    """Sequences in upper case, each with its ID and its taxon (0 if unknown)."""
+    """Sequences in upper case, each with its ID and its taxon (0 if unknown).
+
+    `embeddings` are their vectors from a language model, if one is used: NaN where there is none.
+    """
 
     ids: pd.Index
     sequences: Sequence[str]
     taxa: np.ndarray
+    embeddings: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def take(self, positions: np.ndarray) -> "Proteins":
         sequences = [self.sequences[position] for position in positions]
-        return Proteins(self.ids[positions], sequences, self.taxa[positions])
+        embeddings = None if self.embeddings is None else self.embeddings[positions]
+        return Proteins(self.ids[positions], sequences, self.taxa[positions], embeddings)
 
 
 @dataclass(frozen=True)

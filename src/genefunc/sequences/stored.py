@@ -9,7 +9,9 @@ import pandas as pd
 from genefunc.sequences.constraints import Constraints
 from genefunc.sequences.reference import Lineage, Proteins, Reference
 from genefunc.store.objects import read_labels
-from genefunc.store.tables import read_table
+from genefunc.store.tables import read_matrix, read_table
+
+VECTORS = "vectors.parquet"
 
 
 def read_sequences(folder: Path) -> pd.Series:
@@ -21,6 +23,11 @@ def read_hits(folders: Iterable[Path]) -> pd.DataFrame:
     return pd.concat((read_table(folder / "hits.parquet") for folder in folders), ignore_index=True)
 
 
+def read_embeddings(folders: Iterable[Path]) -> np.ndarray | None:
+    parts = [read_matrix(folder / VECTORS) for folder in folders]
+    return np.concatenate(parts) if parts else None
+
+
 def read_lineages(folder: Path) -> dict[int, Lineage]:
     lineages: dict[int, dict[int, str]] = {}
     for taxon, ancestor, rank in read_table(folder / "lineages.parquet").itertuples(index=False):
@@ -28,12 +35,15 @@ def read_lineages(folder: Path) -> dict[int, Lineage]:
     return dict(lineages)
 
 
-def read_reference(folder: Path, sequences: Path | None = None) -> Reference:
+def read_reference(
+    folder: Path, sequences: Path | None = None, embeddings: Iterable[Path] = ()
+) -> Reference:
     """Without a folder of `sequences`, they are left empty."""
     labels = read_labels(folder)
     texts = read_sequences(sequences).tolist() if sequences else [""] * len(labels.genes)
     taxa = read_table(folder / "proteins.parquet", ["taxon"])["taxon"].to_numpy(np.int64)
-    return Reference(Proteins(labels.genes, texts, taxa), labels, read_lineages(folder))
+    proteins = Proteins(labels.genes, texts, taxa, read_embeddings(embeddings))
+    return Reference(proteins, labels, read_lineages(folder))
 
 
 def as_constraints(rows: pd.DataFrame) -> Constraints:

@@ -11,6 +11,7 @@ from genefunc.learners.calibration import Calibration
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 from genefunc.sequences.components import Batch, Components
 from genefunc.sequences.composition import describe, fit_projection
+from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.hiding import FOLDS, folds_of, trials
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
@@ -38,12 +39,16 @@ def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed
     ordered = Hits.of(hits, len(reference.proteins))
     folds = folds_of(reference, sample)
     batches = _batches(list(trials(reference, sample, folds)), ordered, vectors)
+    space = None
+    if (embeddings := reference.proteins.embeddings) is not None:
+        space = Space.fit(reference, embeddings)
+        batches = [batch.placed(space, space.places[batch.view.withheld]) for batch in batches]
     aspects = {}
     for number, aspect in enumerate(reference.aspects):
         implications = Implications.fit(aspect, reference.aspects, others)
         judged = [Trial(batch, number, implications, folds) for batch in batches]
         aspects[aspect.name] = _fit_aspect(judged, implications, np.random.default_rng(seed))
-    return Model(projection, vectors, aspects)
+    return Model(projection, vectors, aspects, space)
 
 
 def _batches(views: list[View], hits: Hits, vectors: np.ndarray) -> list[Batch]:

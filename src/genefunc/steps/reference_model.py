@@ -10,6 +10,7 @@ from genefunc.sequences.reference import Proteins
 from genefunc.sequences.search import HITS_PER_REFERENCE_PROTEIN
 from genefunc.sequences.stored import read_hits, read_reference
 from genefunc.sequences.training import fit_model
+from genefunc.steps.embeddings import embedding_mb, plan_embeddings
 from genefunc.steps.homologs import plan_homologs, plan_search, sequences_of, store_sequences
 from genefunc.store.tables import read_table
 from genefunc.store.task import Task
@@ -34,14 +35,20 @@ def plan_reference_model(builder: PlanBuilder) -> dict[str, object]:
         "reference": plan_homologs(builder)["reference"],
         "sequences": store_sequences(builder, np.arange(len(used)), whole["sequence"][used]),
     }
+    embeddings = plan_embeddings(builder, of_reference=True)
     model = builder.add(
         "reference_model",
         learn,
         "Learn from the reference, by hiding its species",
-        {**inputs, "hits": hits, "places": builder.snapshot("places", {"places": places})},
-        seconds=5 + SECONDS_PER_SAMPLED_PROTEIN * len(sample),
-        memory_mb=300 + 0.15 * len(sample) + 5e-3 * len(used),
-        disk_mb=6e-4 * len(used),
+        {
+            **inputs,
+            "hits": hits,
+            "embeddings": embeddings,
+            "places": builder.snapshot("places", {"places": places}),
+        },
+        seconds=5 + SECONDS_PER_SAMPLED_PROTEIN * len(sample) * (1 + bool(embeddings)),
+        memory_mb=300 + 0.15 * len(sample) + 5e-3 * len(used) + embedding_mb(builder, len(used)),
+        disk_mb=(6e-4 + 1e-3 * bool(embeddings)) * len(used),
         is_shared=True,
     )
     return {**inputs, "model": model}
@@ -49,7 +56,9 @@ def plan_reference_model(builder: PlanBuilder) -> dict[str, object]:
 
 def learn(task: Task) -> None:
     """`places` gives each searched protein's position in the reference, or -1 if left out."""
-    reference = read_reference(task.path("reference"), task.path("sequences"))
+    reference = read_reference(
+        task.path("reference"), task.path("sequences"), task.paths("embeddings")
+    )
     table, hits = read_table(task.path("places") / "places.parquet"), read_hits(task.paths("hits"))
     places = table["place"].to_numpy()
     hits = hits.assign(query=places[hits["query"]], subject=places[hits["subject"]])

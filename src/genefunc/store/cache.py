@@ -28,11 +28,11 @@ def cache_folders() -> list[Path]:
     return list(dict.fromkeys([*(Path(name).expanduser().absolute() for name in named), own]))
 
 
-def entries(pattern: str) -> Iterator[Path]:
-    """The sound entries whose names match."""
+def entries(pattern: str, wanted: Callable[[Path], bool] | None = None) -> Iterator[Path]:
+    """The sound entries whose names match. `wanted` spares the others the reading of every file."""
     for folder in cache_folders():
         with suppress(OSError):
-            yield from filter(_is_sound, sorted(folder.glob(_versioned(pattern))))
+            yield from filter(_is_sound, filter(wanted, sorted(folder.glob(_versioned(pattern)))))
 
 
 def find(name: str) -> Path | None:

@@ -1,5 +1,6 @@
 """The data model as the tables of a stored folder."""
 
+import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,14 +17,17 @@ from genefunc.model.negatives import Negatives, Policy
 from genefunc.model.ontology import Ontology
 from genefunc.store.tables import read_matrix, read_table, write_matrix, write_table
 
-Parts = Mapping[str, pd.DataFrame | np.ndarray | sparse.csr_array]
-"""Tables and matrices by file name, without the suffix."""
+Parts = Mapping[str, pd.DataFrame | np.ndarray | sparse.csr_array | Path]
+"""Tables and matrices by file name, without the suffix, and files to copy by their whole name."""
 
 
 def write_parts(folder: Path, parts: Parts) -> None:
     for name, part in parts.items():
-        write: Any = write_table if isinstance(part, pd.DataFrame) else write_matrix
-        write(folder / f"{name}.parquet", part)
+        if isinstance(part, Path):
+            shutil.copyfile(part, folder / name)
+        else:
+            write: Any = write_table if isinstance(part, pd.DataFrame) else write_matrix
+            write(folder / f"{name}.parquet", part)
 
 
 def read_genes(folder: Path) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_va
 from pydantic_core import PydanticKnownError
 
 from genefunc.study.datasets import DatasetFile, DatasetName, PathwayFile
+from genefunc.study.embedding import Embedding
 from genefunc.study.files import (
     AS_LIST,
     AS_WORDS,
@@ -95,6 +96,8 @@ class Study(Settings):
     """Annotated proteins, by name. With them, `annotations` and `datasets` may be left out."""
     search: Search | None = None
     """What finds the homologs. By default `diamond`, which is faster, if it is installed."""
+    embedding: Embedding | None = None
+    """A protein language model, which adds to what homologs say. By default none is used."""
     proteins_per_job: int | None = Field(None, ge=1)
     """Proteins in one search job. By default, as many as make a job last minutes."""
     annotations: Annotations | None = Field(None, validate_default=True)
@@ -140,6 +143,7 @@ class Study(Settings):
             "`proteins` and `search` need `references`; `genefunc annotate` writes them": (
                 sequences and not self.references
             ),
+            "`embedding` needs `references`": self.embedding and not self.references,
             "the methods `homology` and `best_hit` need `references`": (
                 {"homology", "best_hit"} & set(self.methods) and not self.references
             ),

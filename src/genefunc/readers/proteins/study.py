@@ -4,12 +4,19 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
-from genefunc.model.inputs import ReferenceInputs, SequenceInputs, TaxonInputs
+from genefunc.model.inputs import (
+    LanguageModel,
+    ReadyVectors,
+    ReferenceInputs,
+    SequenceInputs,
+    TaxonInputs,
+)
 from genefunc.model.labels import Labels
 from genefunc.readers import limits
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import counted, examples
 from genefunc.readers.proteins.constraints import join_constraints, read_constraints
+from genefunc.readers.proteins.embedding import read_model, read_vectors
 from genefunc.readers.proteins.proteome import (
     genes_of_proteins,
     longest_of_each_gene,
@@ -42,6 +49,7 @@ class SequenceReading:
         self.proteins: pd.DataFrame | None = None
         with reading.attempt():
             self.number = read_taxon(study.taxon, "taxon")
+        self.names: Names | None = None
         if study.proteins:
             with reading.attempt():
                 self.records = read_proteins(study.proteins, reading.open(study.proteins))
@@ -60,7 +68,7 @@ class SequenceReading:
         """Give each gene its protein."""
         if self.records is None or not self.study.proteins:
             return
-        log = self.reading.log(self.study.proteins)
+        log, self.names = self.reading.log(self.study.proteins), names
         with self.reading.attempt():
             proteins = longest_of_each_gene(self.records, names, log)
             taxa = taxa_of(proteins, self.number, log)
@@ -152,7 +160,16 @@ class SequenceReading:
                 "the measured accuracy is too high. Hide the species with `without_taxa`."
             )
         lineages = lineage_table([*self.taxa, *reference.proteins["taxon"].unique().tolist()])
-        return SequenceInputs(self.proteins, reference, terms, lineages)
+        return SequenceInputs(self.proteins, reference, terms, lineages, self._embedding(reference))
+
+    def _embedding(self, reference: ReferenceInputs) -> LanguageModel | ReadyVectors | None:
+        if keys := self.study.embedding:
+            with self.reading.attempt():
+                if keys.model:
+                    return read_model(self.reading.log(keys.model))
+                assert self.names
+                return read_vectors(keys, self.proteins, self.names, reference, self.reading)
+        return None
 
     def _reference(self, vocabulary: Vocabulary | None) -> ReferenceInputs | None:
         study, read = self.study, {}
