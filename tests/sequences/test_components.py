@@ -69,7 +69,7 @@ def test_sparse_repair_agrees_with_the_dense_one(world):
     aspect = world.reference.aspects[0]
     pairs = valued(aspect.held, np.random.default_rng(0).random(aspect.held.nnz))
     raised = Repairs(aspect.ontology.parents).midway(pairs.toarray().T).T
-    assert np.allclose(valued(pairs, consistent(pairs, aspect)).toarray(), raised)
+    assert np.allclose(valued(pairs, consistent(pairs, aspect.ontology)).toarray(), raised)
 
 
 def test_frequencies_count_only_what_is_visible_and_known(world):

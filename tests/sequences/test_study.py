@@ -58,14 +58,14 @@ def test_leaving_out_a_taxon_needs_a_new_model_but_no_new_search_of_the_referenc
     assert 7227 not in set(results.read("reference", "proteins")["taxon"])
 
 
-def test_adding_a_dataset_scores_nothing_again(finished, tmp_path):
+def test_adding_a_dataset_searches_and_transfers_nothing_again(finished, tmp_path):
     study = shutil.copytree(finished[0].parent, tmp_path / "copy") / "study.yaml"
     write_rows(study.parent / "sets.tsv", [(f"g{n}.t1", f"D{n % 3}") for n in range(FAMILIES)])
     edit_study(study, datasets={"domains": {"kind": "sets", "path": "sets.tsv"}})
     ran = rules_run(study, study.parent / "results")
-    assert "graph" in ran and not {"embedded_search", "carry_over", "homology"} & set(ran)
-    sources = genefunc.open_results(study.parent / "results").sources
-    assert "changes no probability" in str([source.warnings for source in sources])
+    assert "own_data" in ran and not {"embedded_search", "carry_over", "homology"} & set(ran)
+    scores = genefunc.open_results(study.parent / "results").scores()
+    assert scores.equals(finished[1].scores()), "thirteen genes can show no dataset to be of use"
     ranked = genefunc.predict(study.parent / "results", ["g0", "g3", "g6"]).candidates
     assert ranked["gene"][0] == "g9"
 
@@ -82,19 +82,6 @@ def test_annotations_without_datasets_judge_the_references_on_independent_eviden
     assert accuracy.loc["independent", ["positives", "auc"]].tolist() == [3, 1]
     assert answers.evidence("g0", function_of(0)).homologs["homolog"].str.contains("_0_").all()
     assert NUCLEUS not in answers.gene("g0").predicted["term"].tolist()
-
-
-def test_a_curated_study_does_not_see_its_own_species_in_a_reference(tmp_path):
-    study = write_proteome_study(tmp_path, taxon=4932, annotations="own.tsv")
-    write_rows(tmp_path / "own.tsv", [(name, NUCLEUS) for name in GENES[::2]])
-    write_rows(tmp_path / "sets.tsv", [(name, f"D{n % 3}") for n, name in enumerate(GENES)])
-    datasets = {"domains": {"kind": "sets", "path": "sets.tsv"}}
-    edit_study(study, datasets=datasets, methods=["stacked", "homology"])
-    results = run_study(study)
-    assert set(results.read("reference", "proteins")["taxon"]) == {9606, 10090, 7227, 83333}
-    assert results.scores("homology")[NUCLEUS].nlargest(6).index.isin(GENES[::2]).all()
-    (stacked,) = (job for job in Plan.load(results.folder).jobs.values() if job.rule == "stacked")
-    assert list(stacked.inputs["tables"]) == ["references"]
 
 
 def test_constraints_bind_a_curated_study(tmp_path):

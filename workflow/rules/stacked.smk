@@ -45,3 +45,75 @@ rule vote:
         run=study.launcher,
     shell:
         "{params.run} methods.rules:vote {output:q} &> {log:q}"
+
+
+rule own_data:
+    """In a new genome, let its datasets and other tools adjust what homologs suggest."""
+    input:
+        carried=study.input("carried"),
+        hits=study.input("hits"),
+        views=study.input("views"),
+        suggestions=study.input("suggestions"),
+        reference=study.input("reference"),
+        organisms=study.input("organisms"),
+    output:
+        directory(study.folder("own_data")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods._own_data:add_own_data {output:q} &> {log:q}"
+
+
+rule likeness:
+    """In a curated study, turn homologs into components and views."""
+    input:
+        carried=study.input("carried"),
+        hits=study.input("hits"),
+    output:
+        directory(study.folder("likeness")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods._curated:compare_proteins {output:q} &> {log:q}"
+
+
+rule small_terms:
+    """In a curated study, score the terms that only the references can teach."""
+    input:
+        carried=study.input("carried"),
+        stacked=study.input("stacked"),
+        reference=study.input("reference"),
+        training=study.input("training"),
+    output:
+        directory(study.folder("small_terms")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods._curated:score_small_terms {output:q} &> {log:q}"

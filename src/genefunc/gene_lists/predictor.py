@@ -102,9 +102,9 @@ class ListPredictor:
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.results: Results = open_results(folder)
-        if self.results.is_new_genome and not self.results.parts.get("views"):
+        if "reference" in self.results.parts and not self.results.parts.get("views"):
             raise GenefuncError(
-                "This study has no datasets and no annotations of its own, so there is nothing to "
+                "This study has no datasets, so there is nothing to "
                 "learn a list from. Add expression, domains or a network under `datasets` and run "
                 "it again. To see which terms a list is enriched for, `genefunc export` writes "
                 "gene sets for enrichment tools."

@@ -56,10 +56,10 @@ def _changes(builder: PlanBuilder, last: Results) -> list[str]:
         for part, what in _SEQUENCE_PARTS.items()
         if last.parts.get(part) != builder.parts.get(part)
     ]
-    if not builder.settings.learns_from_data:
+    if not builder.settings.annotations:
         if last.parts["raw_datasets"] != builder.dataset_folders:
             carried.append("  the datasets changed")
-        return carried or ["  the settings, the annotations or genefunc's code changed"]
+        return carried or ["  the settings, the suggested terms or genefunc's code changed"]
     now, before = builder.training, last.training
     causes = changed_terms(before.labels, before.terms, now.labels, now.terms)
     lines = [f"{len(causes):,} of {len(now.terms):,} terms changed"]

@@ -14,6 +14,8 @@ from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.sizes import MOST_KEPT_VOTES, WEIGHING_GENES, Sizes
 from genefunc.methods import Method, plan_method
 from genefunc.methods._carry_over import plan_carry_over
+from genefunc.methods._curated import SEQUENCE_VIEWS, plan_likeness, plan_small_terms
+from genefunc.methods._own_data import plan_own_data
 from genefunc.progress import Step
 from genefunc.steps.views import plan_views, read_views
 from genefunc.store.folders import new_folder, remove
@@ -27,29 +29,34 @@ SECONDS_PER_VIEW = 0.5
 SECONDS_PER_SCORE = 1.5e-6
 SECONDS_PER_MULTIPLICATION = 2.5e-11
 AS_NEW = "as_new"
+SEQUENCES = "(sequences)"
+"""The name of the views that the references give. No dataset can have it."""
 SUREST = 1e-3
 """A table's probabilities are kept this far from 0 and 1, whose log-odds are infinite."""
 
 
 def plan(builder: PlanBuilder) -> list[str]:
-    if not builder.settings.learns_from_data:
-        builder.parts["forecast"] = carried = plan_carry_over(builder)
-        return [carried]
+    carried = plan_carry_over(builder) if builder.inputs.sequences else None
+    if carried and not builder.settings.annotations:
+        builder.parts["forecast"] = carried
+        return [plan_own_data(builder, carried)]
     training = {"training": builder.training_folder}
     has_time_courses = any(dataset.is_time_course for dataset in builder.datasets.values())
     tables = {"rules": plan_method(builder, "rules")} if has_time_courses else {}
-    if builder.inputs.sequences:
-        tables["references"] = [plan_carry_over(builder)]
+    views = plan_views(builder)
+    if carried:
+        views[SEQUENCES] = plan_likeness(builder, carried)
+        tables["references"] = [views[SEQUENCES]]
     stacked = builder.add(
         "stacked",
         stack,
         "Fit the stacked model and score every gene",
-        {**training, "views": plan_views(builder), "tables": tables},
+        {**training, "views": views, "tables": tables},
         {"seed": builder.settings.seed},
         **_costs(builder, len(tables)),
     )
     builder.parts["stacked_as_new"] = [f"{stacked}/{AS_NEW}"]
-    return [stacked]
+    return [stacked, plan_small_terms(builder, carried, stacked, AS_NEW)] if carried else [stacked]
 
 
 def _costs(builder: PlanBuilder, tables: int) -> dict[str, Any]:
@@ -57,6 +64,7 @@ def _costs(builder: PlanBuilder, tables: int) -> dict[str, Any]:
     genes, terms, all_terms = len(labels.genes), len(builder.inputs.terms), len(labels.sizes)
     annotated, pairs = int(labels.annotated.sum()), labels.matrix.nnz
     views = sum(1 + dataset.is_network for dataset in datasets)
+    views += SEQUENCE_VIEWS * bool(builder.inputs.sequences)
     sizes = Sizes.of(annotated, all_terms, views)
     reference, values = sizes.reference, builder.all_values
     inversions = sizes.regions + (sizes.regions > 1)

@@ -108,6 +108,9 @@ class SequenceInputs:
         The sorted IDs of the terms to score.
     lineages
         Each `taxon` of a protein, here or in the reference, with each `ancestor` and its `rank`.
+    suggestions
+        By name, what domains or other programs suggest: each `gene` and `term`, and the domain
+        that it comes `via`, or nothing.
     """
 
     proteins: pd.DataFrame
@@ -115,6 +118,7 @@ class SequenceInputs:
     terms: pd.Index
     lineages: pd.DataFrame
     embedding: LanguageModel | ReadyVectors | None = None
+    suggestions: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,8 @@ def _read(study: Study, reading: Reading) -> Inputs:
             more = partial(_dataset, names=names, reading=reading)
             with reading.attempt():
                 network = read_network(study, datasets, training, vocabulary, more, reading.log)
+    if vocabulary and genes is not None and datasets.keys() == read.keys():
+        sequences.suggest(names, datasets, vocabulary)
     carried = sequences.inputs(vocabulary, terms, taxon, later)
     if reading.errors:
         raise InputErrors({str(error): error for error in reading.errors}.values())

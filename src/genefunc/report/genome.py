@@ -42,6 +42,18 @@ def by_aspect(listing: Listing) -> pd.DataFrame:
     return table.join(forecast.reindex(columns=columns)).reset_index(names="aspect")
 
 
+def own_sources(listing: Listing) -> pd.DataFrame:
+    """Each `source`, the `genes` that it covers, and those that it `helped` over a threshold."""
+    assigned = listing.listed[listing.is_assigned(listing.listed)]
+    rows = listing.support.of(assigned)
+    without = assigned.take(rows["pair"])
+    without = without.assign(probability=without["probability"] - rows["change"].to_numpy())
+    is_owed = ~listing.is_assigned(without)
+    helped = without["gene"][is_owed].groupby(rows["source"].to_numpy()[is_owed]).nunique()
+    sources = listing.results.read("support", "sources")
+    return sources.assign(helped=helped.reindex(sources["source"], fill_value=0).array)
+
+
 def nearest_species(listing: Listing) -> pd.DataFrame:
     """The `species` that hold the best hit of most `genes`, with its median `identity`."""
     homologs = listing.homologs

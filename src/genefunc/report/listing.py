@@ -13,6 +13,7 @@ from genefunc.report.negations import negation_remarks, negations_passed_down
 from genefunc.report.pairs import among
 from genefunc.report.probabilities import by_term, default_thresholds, is_offered
 from genefunc.report.standing import KNOWN, Standing, curated
+from genefunc.report.support import Support
 from genefunc.results import Results
 from genefunc.store.tables import read_table
 
@@ -28,6 +29,7 @@ class Listing:
     def __init__(self, results: Results) -> None:
         self.results, self.datasets = results, learned_datasets(results)
         self.has_homologs = "hits" in results.parts
+        self.has_support = "support" in results.parts and results.default_method == "stacked"
 
     @cached_property
     def listed(self) -> pd.DataFrame:
@@ -58,6 +60,10 @@ class Listing:
         from genefunc.report.homologs import Homologs  # Late, since it loads numba.
 
         return Homologs(self.results)
+
+    @cached_property
+    def support(self) -> Support:
+        return Support(self.results, self.genes["symbol"])
 
     @cached_property
     def thresholds(self) -> pd.Series:
@@ -144,6 +150,9 @@ class Listing:
             named |= dict(best.rename(columns={"evidence": "homolog_evidence"}).items())
             is_led = best["homolog"].notna() & (rows["lead"] < 0)
             named["main_dataset"] = named["main_dataset"].mask(is_led, HOMOLOGS)
+        if self.has_support:
+            named["support"], most = (column for _, column in self.support.described(rows).items())
+            named["main_dataset"] = named["main_dataset"].mask(most != "", most)
         return pd.DataFrame(named)
 
     def statuses(self, rows: pd.DataFrame) -> pd.Series:

@@ -71,6 +71,7 @@ def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
         "hasLater": "later_labels" in results.parts,
         "isNewGenome": results.is_new_genome,
         "hasHomologs": answers.has_homologs,
+        "hasSupport": answers.has_support,
         "thresholds": answers.thresholds.to_dict(),
         "hasNets": bool({"hier_mb", "hier_bfs"} & set(results.methods)),
         "words": {

@@ -25,6 +25,8 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
     if answers.has_homologs:
         write_packed(data / "proteins.js", {"proteins": answers.homologs.proteins})
         listed, of_homologs = _with_homologs(answers)
+    if answers.has_support:
+        listed = listed.join(answers.support.described(listed))
     metrics = results.metrics()
     write_packed(data / "index.js", _index(answers, metrics, overview.headline_set))
     write_packed(data / "overview.js", overview.tables())

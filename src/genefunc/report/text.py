@@ -51,6 +51,7 @@ def _new_gene(gene: GeneAnswer, _: Standing, rows: int) -> list[str]:
         "aspect"
     )
     columns = ["term", "term_name", "probability", "assigned", *_OF_HOMOLOG]
+    columns += ["support"] * ("support" in gene.predicted)
     return [
         _title(gene),
         *(
@@ -64,7 +65,7 @@ def _new_gene(gene: GeneAnswer, _: Standing, rows: int) -> list[str]:
 def _new_term(term: TermAnswer, method: str, rows: int) -> list[str]:
     genes, accuracy = term.candidates, term.accuracy[term.accuracy["method"] == method]
     columns = ["rank", "gene", "symbol", "probability", "assigned", *_OF_HOMOLOG]
-    columns += ["confirmed_later"] * ("confirmed_later" in genes)
+    columns += [name for name in ("support", "confirmed_later") if name in genes]
     accuracy = accuracy.drop(columns=["method", "optimistic"])
     return [
         f"{term.name} ({term.id})\nGenes that it is assigned to: {genes['assigned'].sum():,}",
@@ -132,6 +133,8 @@ def _evidence(evidence: Evidence, standing: Standing, rows: int) -> list[str]:
     heading += [_reason(negation) for _, negation in evidence.negated.iterrows()]
     if evidence.negated.empty and pair.get("gene_negations"):
         heading.append(f"The gene is annotated as {pair['gene_negations']}.")
+    if pair.get("support"):
+        heading.append(f"Added to what its homologs suggest: {pair['support']}.")
     blocks, homologs = ["\n".join(heading)], evidence.homologs
     if "holders" in homologs:
         title = "Homologs that have the term"

@@ -81,7 +81,7 @@ def probabilities(
     pairs: sparse.csr_array, log_odds: np.ndarray, aspect: Aspect
 ) -> sparse.csr_array:
     """No term's exceeds a parent's, and the least likely pairs are left out."""
-    repaired = consistent(valued(pairs, expit(log_odds)), aspect)
+    repaired = consistent(valued(pairs, expit(log_odds)), aspect.ontology)
     return at_least(valued(pairs, repaired), LEAST_PROBABILITY)
 
 

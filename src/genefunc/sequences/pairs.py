@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from genefunc.model.ontology import Ontology
 from genefunc.sequences.reference import Aspect
 
 
@@ -90,12 +91,12 @@ def _tally(
                 found[row, first + at] = own[at, row]
 
 
-def consistent(pairs: sparse.csr_array, aspect: Aspect) -> np.ndarray:
+def consistent(pairs: sparse.csr_array, ontology: Ontology) -> np.ndarray:
     """Values in which no term exceeds a parent: midway between raising and capping.
 
     It is `bayes.repairs.Repairs.midway` for sparse pairs, which must hold their terms' parents.
     """
-    parents, depths = aspect.ontology.parents, np.diff(aspect.ontology.ancestors.indptr)
+    parents, depths = ontology.parents, np.diff(ontology.ancestors.indptr)
     raised, capped = pairs.data.copy(), pairs.data.copy()
     _repair(pairs.indptr, pairs.indices, parents.indptr, parents.indices, depths, raised, capped)
     return (raised + capped) / 2

@@ -33,6 +33,10 @@ def plan_views(builder: PlanBuilder) -> dict[str, str]:
 def embed(task: Task) -> None:
     with threadpool_limits(1):
         views = views_of(read_dataset(task.path("dataset")), read_genes(task.path("genes")).index)
+    write_views(task, views)
+
+
+def write_views(task: Task, views: list[View]) -> None:
     write_parts(task.folder, {view.kind: view.rows for view in views})
     task.facts["views"] = [view.kind for view in views]
 

@@ -21,6 +21,7 @@ from genefunc.study.files import (
 from genefunc.study.network import NetworkSettings
 from genefunc.study.sequences import (
     ConstraintFile,
+    DomainTerms,
     ProteinFile,
     ReferenceFiles,
     ReferenceName,
@@ -28,7 +29,14 @@ from genefunc.study.sequences import (
     Taxon,
 )
 from genefunc.study.settings import Section, Settings
-from genefunc.study.sources import Annotations, GeneTable, MappingTable, Names, OntologyFile
+from genefunc.study.sources import (
+    AnnotationFile,
+    Annotations,
+    GeneTable,
+    MappingTable,
+    Names,
+    OntologyFile,
+)
 
 FROM_REFERENCES = ["stacked", "homology", "best_hit"]
 """The methods that need neither annotations nor datasets."""
@@ -100,6 +108,12 @@ class Study(Settings):
     """A protein language model, which adds to what homologs say. By default none is used."""
     proteins_per_job: int | None = Field(None, ge=1)
     """Proteins in one search job. By default, as many as make a job last minutes."""
+    interpro2go: DomainTerms = None
+    """In a study without `annotations`: GO's interpro2go or pfam2go, which suggests terms for the
+    domains in `datasets`. `true` fetches GO's current interpro2go."""
+    predictions: dict[DatasetName, AnnotationFile] = Field({}, max_length=20)
+    """In a study without `annotations`: the terms that other programs gave its genes, by name.
+    They are weighed as evidence, and never taken as true."""
     annotations: Annotations | None = Field(None, validate_default=True)
     """The known annotations: a file, or a list of files to merge."""
     terms: TermChoice = TermChoice()
@@ -113,7 +127,7 @@ class Study(Settings):
 
     @property
     def learns_from_data(self) -> bool:
-        """If not, all that is predicted comes from the references."""
+        """Whether there are both labels and datasets to weigh on them."""
         return bool(self.annotations and self.datasets)
 
     @model_validator(mode="before")
@@ -152,6 +166,10 @@ class Study(Settings):
             ),
             f"methods: {others} cannot run without `annotations` and `datasets`": (
                 others and not self.learns_from_data
+            ),
+            "`interpro2go` and `predictions` are for a study without `annotations`, since they may "
+            "have been made from its labels": (
+                (self.interpro2go or self.predictions) and self.annotations
             ),
             "`network` needs `annotations` and `datasets`": (
                 self.network and not self.learns_from_data

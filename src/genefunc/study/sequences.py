@@ -2,11 +2,17 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator
 
 from genefunc.study.files import ANY_CASE, AS_LIST, File, TableFile
 from genefunc.study.settings import Section
 from genefunc.study.sources import Annotations
+
+UNIPROT = "https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase"
+SWISS_PROT = f"{UNIPROT}/complete/uniprot_sprot.dat.gz"
+GO = "https://current.geneontology.org/ontology"
+CONSTRAINTS = ["imports/go-computed-taxon-constraints.obo", "imports/go-taxon-groupings.obo"]
+INTERPRO2GO = f"{GO}/external2go/interpro2go"
 
 
 def _taxon(given: object) -> int | str:
@@ -18,6 +24,12 @@ def _taxon(given: object) -> int | str:
 Taxon = Annotated[int | str, PlainValidator(_taxon, json_schema_input_type=int | str)]
 Search = Annotated[Literal["diamond", "embedded"], ANY_CASE]
 ReferenceName = Annotated[str, Field(pattern=r"^[\w-]{1,60}$", coerce_numbers_to_str=True)]
+
+
+DomainTerms = Annotated[
+    File | None,
+    BeforeValidator(lambda given: INTERPRO2GO if given is True else given or None),
+]
 
 
 class ProteinFile(File):

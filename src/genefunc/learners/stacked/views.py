@@ -16,7 +16,10 @@ from genefunc.model.datasets import Dataset
 SELF_LOOP = 2
 EMBEDDING_WIDTH = 256
 GENES_PER_DIMENSION = 8
-POWERS = {"sets": (1, 2), "partners": (1, 2), "levels": (2, 4, 8), "modules": (2, 4, 8)}
+POWERS = {
+    **dict.fromkeys(["sets", "partners", "homologs"], (1, 2)),
+    **dict.fromkeys(["levels", "modules", "functions"], (2, 4, 8)),
+}
 """By kind of view, the powers of its cosine that serve as kernels."""
 
 

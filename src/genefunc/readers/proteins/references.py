@@ -12,6 +12,7 @@ from genefunc.model.inputs import ReferenceInputs, Source
 from genefunc.model.labels import Labels, Negations
 from genefunc.paths import PACKAGE
 from genefunc.readers.log import FileLog, counted
+from genefunc.readers.proteins.copies import possible_copies
 from genefunc.readers.proteins.proteome import (
     genes_of_proteins,
     longest_of_each_gene,
@@ -21,7 +22,7 @@ from genefunc.readers.proteins.taxa import read_taxon, taxa_of, within
 from genefunc.readers.terms.evidence import CODES
 from genefunc.readers.terms.labels import read_annotations
 from genefunc.readers.terms.vocabulary import Vocabulary
-from genefunc.sequences.taxonomy import describe, lineage, name_of
+from genefunc.sequences.taxonomy import describe, name_of
 from genefunc.store import cache
 from genefunc.store.digests import digest, file_checksum
 from genefunc.store.folders import read_manifest
@@ -49,11 +50,11 @@ def read_reference(
     logs: Sequence[FileLog],
     vocabulary: Vocabulary,
     ontology_key: object,
-    own_species: set[int],
+    curated: pd.DataFrame | None,
 ) -> OneReference:
     """`logs` are those of the proteins and then of each annotation file, with their checksums.
 
-    `own_species` are those whose labels the study has itself, and may be hiding.
+    `curated` has the study's own proteins, if it has labels for them, which it may be hiding.
     """
     key = logs[0].source.role.removesuffix(".proteins")
     taxon = read_taxon(files.taxon, f"{key}.taxon")
@@ -74,12 +75,12 @@ def read_reference(
         else:
             logs[0].note(f"Left out {counted(count, 'protein')} of {describe(group)}.")
     left_out = within(proteins["taxon"], unwanted)
-    if own_species:
-        own = within(proteins["taxon"], own_species) | ~proteins["taxon"].map(lineage).astype(bool)
+    if curated is not None:
+        own = possible_copies(proteins, curated)
         if count := (own & ~left_out).sum():
             logs[0].note(
-                f"Left out {counted(count, 'protein')} that may be of the study's own species, "
-                "since they would give its labels away."
+                f"Left out {counted(count, 'protein')} that may be the study's own, by taxon or by "
+                "sequence, since they would give its labels away."
             )
         left_out |= own
     if left_out.all():

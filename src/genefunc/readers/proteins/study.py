@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import InputError
+from genefunc.model.datasets import Dataset
 from genefunc.model.inputs import (
     LanguageModel,
     ReadyVectors,
@@ -23,11 +24,16 @@ from genefunc.readers.proteins.proteome import (
     read_proteins,
 )
 from genefunc.readers.proteins.references import join_references, read_reference
+from genefunc.readers.proteins.suggestions import (
+    has_interpro_entries,
+    read_domain_terms,
+    read_predictions,
+    terms_of_domains,
+)
 from genefunc.readers.proteins.taxa import (
     common_ancestor,
     lineage_table,
     read_taxon,
-    species_of,
     taxa_of,
 )
 from genefunc.readers.reading import Reading
@@ -47,6 +53,7 @@ class SequenceReading:
         self.study, self.reading, self.number = study, reading, 0
         self.records: pd.DataFrame | None = None
         self.proteins: pd.DataFrame | None = None
+        self.suggestions: dict[str, pd.DataFrame] = {}
         with reading.attempt():
             self.number = read_taxon(study.taxon, "taxon")
         self.names: Names | None = None
@@ -128,6 +135,24 @@ class SequenceReading:
             raise InputError("taxon", f"the constraints leave {taxon.name} no term to predict")
         return kept
 
+    def suggest(self, names: Names, datasets: dict[str, Dataset], vocabulary: Vocabulary) -> None:
+        """Read what domains and other programs say of the genes."""
+        study, reading = self.study, self.reading
+        if file := study.interpro2go:
+            with reading.attempt():
+                mapping = read_domain_terms(file, reading.open(file), vocabulary)
+                found = terms_of_domains(mapping, datasets, reading.log(file))
+                self.suggestions["interpro2go"] = found
+        elif not study.annotations:
+            for name in filter(lambda name: has_interpro_entries(datasets[name]), datasets):
+                reading.log(study.datasets[name]).note(
+                    "With the key `interpro2go: true`, GO's terms for these domains count too."
+                )
+        for name, output in study.predictions.items():
+            with reading.attempt():
+                log = reading.open(output)
+                self.suggestions[name] = read_predictions(output, log, names, vocabulary)
+
     def inputs(
         self,
         vocabulary: Vocabulary | None,
@@ -141,26 +166,25 @@ class SequenceReading:
         if self.study.proteins:
             self.reading.log(self.study.proteins).source.origins = ["sequence"]
         terms = modelled
-        if not self.study.learns_from_data:
-            with self.reading.attempt():
-                carried = allowed_terms(self.study.terms, reference.labels.ontology, vocabulary)
-                if carried.empty:
-                    raise InputError("terms", "the references have no term that it allows")
-                terms = self.possible(carried, taxon).union(modelled)
-                if lacking := named_terms(self.study.terms.only or [], vocabulary) - set(terms):
-                    self.reading.log(self.study.ontology).warn(
-                        f"{counted(len(lacking), 'term')} of `terms.only` will not be scored "
-                        f"({examples(sorted(lacking))}): no reference protein has them, or the "
-                        "organism cannot."
-                    )
-            self._say_what_is_not_learned_from()
+        with self.reading.attempt():
+            carried = allowed_terms(self.study.terms, reference.labels.ontology, vocabulary)
+            if carried.empty and modelled.empty:
+                raise InputError("terms", "the references have no term that it allows")
+            terms = self.possible(carried.union(modelled), taxon)
+            if lacking := named_terms(self.study.terms.only or [], vocabulary) - set(terms):
+                self.reading.log(self.study.ontology).warn(
+                    f"{counted(len(lacking), 'term')} of `terms.only` will not be scored "
+                    f"({examples(sorted(lacking))}): no reference protein has them, or the "
+                    "organism cannot."
+                )
         if later and (share := _share_in_reference(later, self.proteins, reference)) > 0.2:
             self.reading.log(each_file(self.study.evaluation.later_annotations)[0]).warn(
                 f"A reference gives {share:.0%} of these annotations to the very same proteins, so "
                 "the measured accuracy is too high. Hide the species with `without_taxa`."
             )
         lineages = lineage_table([*self.taxa, *reference.proteins["taxon"].unique().tolist()])
-        return SequenceInputs(self.proteins, reference, terms, lineages, self._embedding(reference))
+        embedding = self._embedding(reference)
+        return SequenceInputs(self.proteins, reference, terms, lineages, embedding, self.suggestions)
 
     def _embedding(self, reference: ReferenceInputs) -> LanguageModel | ReadyVectors | None:
         if keys := self.study.embedding:
@@ -173,7 +197,7 @@ class SequenceReading:
 
     def _reference(self, vocabulary: Vocabulary | None) -> ReferenceInputs | None:
         study, read = self.study, {}
-        own = {species_of(taxon) for taxon in self.taxa if taxon} if study.annotations else set()
+        own = self.proteins if study.annotations else None
         ontology = self.reading.log(study.ontology).source.sha256
         key = [ontology, study.ontology.model_dump(mode="json", exclude={"path"})]
         for name, files in study.references.items():
@@ -187,18 +211,6 @@ class SequenceReading:
         if vocabulary and read and len(read) == len(study.references):
             return join_references(read, vocabulary)
         return None
-
-    def _say_what_is_not_learned_from(self) -> None:
-        for file in self.study.datasets.values():
-            self.reading.log(file).warn(
-                "Without `annotations` there are no labels to weigh this dataset on, so it changes "
-                "no probability. `genefunc predict` ranks genes with it."
-            )
-        for labels in each_file(self.study.annotations)[:1]:
-            self.reading.log(labels).warn(
-                "Without `datasets` nothing is learned from these annotations. They show what is "
-                "known already, and judge what the references predict."
-            )
 
 
 def _share_in_reference(truth: Labels, proteins: pd.DataFrame, reference: ReferenceInputs) -> float:

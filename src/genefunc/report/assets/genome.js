@@ -9,7 +9,19 @@ const assignedColumn = () => ({
   show: (text, row) => badge(text, row.later ? "confirmed" : isAssigned(row) ? "new" : "plain"),
 });
 
-const genomeColumns = () => [confidenceColumn(), assignedColumn(), ...homologColumns(), whyColumn()];
+const SUPPORT_HELP = "What each dataset or tool added to the probability from homologs, or took from it. " +
+  "In brackets is the domain, or the gene with similar data whose homologs have the term.";
+
+const genomeColumns = () => [
+  confidenceColumn(),
+  assignedColumn(),
+  ...homologColumns(),
+  study.hasSupport && textColumn("Other support", "support", { help: SUPPORT_HELP }),
+  whyColumn(),
+];
+
+const otherSupportSection = (pair) =>
+  pair.support && section("Support besides homologs", h("p", {}, pair.support), note(SUPPORT_HELP));
 
 // `predicted` has the most specific term first.
 function termsByAspect(gene, predicted) {

@@ -35,7 +35,7 @@ const closestHomologsSection = (gene, hits) =>
   study.hasHomologs && section("Closest homologs",
     table(`${gene.name}-homologs`, hits, describedHomologColumns(), "The search found no homolog among the references."));
 
-async function supportSection(gene, term, name) {
+async function supportSection(gene, term, name, pair) {
   if (!study.hasHomologs) return null;
   const rows = (await loadGene(gene)).support.filter((row) => row.gene === gene.at && row.term === term.at);
   return section("Homologs that have the term",
@@ -43,5 +43,5 @@ async function supportSection(gene, term, name) {
       "protein that the alignment spans. The code is that of the homolog's annotation, to this term or a narrower one."),
     table(`${name}-homologs`, rows, [...describedHomologColumns(), textColumn("Evidence code", "evidence")],
       "No homolog that the search found has this term." +
-      (study.isNewGenome ? " The prediction rests on weaker signs, such as how common the term is in related species." : "")));
+      (study.isNewGenome && !pair.most ? " The prediction rests on weaker signs, such as how common the term is in related species." : "")));
 }

@@ -55,7 +55,8 @@ async function predictionView(geneId, termId) {
         ? tile(isAssigned(pair) ? "assigned" : "not assigned", `the threshold is ${percent(study.thresholds[term.aspect])}`)
         : tile(percent(term.size / study.annotated), "of annotated genes have this term"),
       pair.later && tile("confirmed", "by the later annotations")),
-    await supportSection(gene, term, name),
+    otherSupportSection(pair),
+    await supportSection(gene, term, name, pair),
   ];
   if (!datasets.length) return opening;
   return [

@@ -123,7 +123,7 @@ const rankColumn = (title = "Rank") => ({
 
 const whyColumn = () => ({
   title: "Evidence",
-  value: (row) => (row.known ? null : (study.datasets[row.lead] ?? (row.protein >= 0 ? "homologs" : ""))),
+  value: (row) => (row.known ? null : (row.most || study.datasets[row.lead] || (row.protein >= 0 ? "homologs" : ""))),
   show: (dataset, row) =>
     h("a", { href: address("why", study.genes[row.gene].id, study.terms[row.term].id) },
       dataset ? `${dataset}\u00a0…` : "details\u00a0…"),

@@ -1,0 +1,82 @@
+"""What references add to `stacked` in a study that has labels of its own."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.sequences.likeness import filled_in, shared_functions, shared_homologs
+from genefunc.sequences.small_terms import small_term_scores
+from genefunc.sequences.stored import read_hits
+from genefunc.steps.homologs import plan_homologs, sequences_of
+from genefunc.steps.views import write_views
+from genefunc.store.objects import Training, read_labels
+from genefunc.store.scores import ScoreTable, write_sparse_scores
+from genefunc.store.task import Task
+
+SEQUENCE_VIEWS = 2
+
+
+def plan_likeness(builder: PlanBuilder, carried: str) -> str:
+    """A folder that holds views, and is also a shard of scores."""
+    count = len(builder.inputs.genes)
+    return builder.add(
+        "likeness",
+        compare_proteins,
+        "Compare the genes by their homologs",
+        {"carried": carried, "hits": plan_homologs(builder)["hits"]},
+        seconds=1 + 2e-4 * count,
+        memory_mb=0.04 * count,
+        disk_mb=6e-3 * count,
+    )
+
+
+def compare_proteins(task: Task) -> None:
+    table, hits = ScoreTable([task.path("carried")]), read_hits(task.paths("hits"))
+    genes, carried = table.genes, table.matrix().tocsr()
+    scores = filled_in(carried, np.bincount(hits["query"], minlength=len(genes)) > 0)
+    write_views(task, [shared_homologs(hits, len(genes)), shared_functions(scores)])
+    task.facts.update(write_sparse_scores(task.folder, genes, table.terms, scores))
+
+
+def plan_small_terms(builder: PlanBuilder, carried: str, stacked: str, as_new: str) -> str:
+    """The sparse shard that follows the dense one."""
+    count = len(sequences_of(builder).proteins)
+    return builder.add(
+        "small_terms",
+        score_small_terms,
+        "Score the terms that are too small to learn",
+        {
+            "carried": carried,
+            "stacked": stacked,
+            "reference": plan_homologs(builder)["reference"],
+            "training": builder.training_folder,
+        },
+        {
+            "as_new": as_new,
+            "fewest": builder.settings.terms.min_genes,
+            "seed": builder.settings.seed,
+        },
+        seconds=3 + 5e-4 * count + 1e-3 * len(builder.inputs.terms),
+        memory_mb=200 + 0.05 * count,
+        disk_mb=1e-3 * count,
+    )
+
+
+def score_small_terms(task: Task, as_new: str, fewest: int, seed: int) -> None:
+    training, stacked = Training.read(task.path("training")), task.path("stacked")
+    ontology = read_labels(task.path("reference")).ontology
+    new, informed = (ScoreTable([folder]).columns for folder in (stacked / as_new, stacked))
+    scores: sparse.csr_array = small_term_scores(
+        ScoreTable([task.path("carried")]).sparse_scores(ontology.ids),
+        ontology,
+        training.labels,
+        training.terms,
+        fewest,
+        lambda term: new[term].read(),
+        lambda term: informed[term].read(),
+        seed,
+    )
+    scored = np.unique(scores.indices)
+    terms = pd.Index(ontology.ids[scored])
+    task.facts.update(write_sparse_scores(task.folder, training.genes, terms, scores[:, scored]))
