@@ -7,8 +7,10 @@ import sys
 import zipfile
 from datetime import date
 
+import numpy as np
 import pytest
 from handmade import CHILD, IDS, OBO, gaf_row, refused, text, write
+from proteomes import random_protein
 
 from genefunc.cli import run as run_command
 from genefunc.cli.main import main
@@ -195,6 +197,12 @@ def test_pinned_files_are_found_without_slow_imports():
     assert not {"pandas", "requests"} & set(modules)
 
 
+POMBASE = (
+    "gene_systematic_id gene_systematic_id_with_prefix gene_name chromosome_id gene_product "
+    "external_id gene_type synonyms"
+)
+
+
 def public_files(name):
     """Twelve genes in the layouts of the files that `genefunc init` names."""
     organism, numbers = ORGANISMS[name], range(12)
@@ -205,8 +213,21 @@ def public_files(name):
         f"{organism.string_taxon}.{orfs[n] if name == 'yeast' else f'ENSP{n:011d}'}"
         for n in numbers
     ]
-    subjects = {"mouse": mgi, "human": accessions, "yeast": sgd}[name]
-    references = sgd if name == "yeast" else [500 + n for n in numbers]
+    spelt, database = {
+        "fly": ("FBgn{:07d}", "FLYBASE"),
+        "worm": ("WBGene{:08d}", "WormBase"),
+        "zebrafish": ("ZDB-GENE-990415-{}", "ZFIN"),
+        "arabidopsis": ("AT1G{:04d}0", "TAIR"),
+        "pombe": ("SPAC1002.{:02d}c", ""),
+        "ecoli": ("b{:04d}", "ASAP"),
+    }.get(name, ("MGI:900{}", "MGI"))
+    own = mgi if name == "mouse" else [spelt.format(n) for n in numbers]
+    tags = own if name in ("arabidopsis", "ecoli") else ["-"] * 12
+    subjects = {"human": accessions, "ecoli": accessions, "yeast": sgd}.get(name, own)
+    references = {"yeast": sgd, "pombe": own}.get(name, [500 + n for n in numbers])
+    orfs = own if name == "pombe" else orfs
+    ncbi_taxon, rng = 511145 if name == "ecoli" else taxon, np.random.default_rng(0)
+    sequences = [random_protein(rng, 40) for _ in range(13)]
     kinds = ["Entrez Gene", "Systematic Name", "Official Symbol", "Organism ID"]
     biogrid = [
         "#ID",
@@ -223,8 +244,8 @@ def public_files(name):
             orfs[n],
             symbols[0],
             symbols[n],
-            taxon,
-            taxon,
+            ncbi_taxon,
+            ncbi_taxon,
             "FRET",
             "physical",
         )
@@ -236,11 +257,20 @@ def public_files(name):
         )
         zipped.writestr("BIOGRID-ORGANISM-Bos_taurus-5.0.263.tab3.txt", "")
     info_header = ["#tax_id", "GeneID", "Symbol", "LocusTag", "Synonyms", "dbXrefs", "type_of_gene"]
+    kind = "protein-coding"
     gzipped = {
+        "reference_proteomes": "".join(
+            f">sp|{accessions[n]}|A_B OS=A b OX={taxon}\n{sequences[n]}\n" for n in numbers
+        ),
+        "uniprot_sprot": "".join(
+            f"ID   A_B\nAC   {entry};\nOX   NCBI_TaxID={of};\nDR   GO; {CHILD}; P:x; IDA:DB.\n"
+            f"SQ   SEQUENCE\n     {sequences[n]}\n//\n"
+            for entry, of, n in [("P00000", taxon, 0), ("Q99999", 44689, 12)]
+        ),
         "gene_info": text(
             info_header,
             *(
-                (taxon, 500 + n, symbols[n], "-", "-", f"MGI:{mgi[n]}", "protein-coding")
+                (ncbi_taxon, 500 + n, symbols[n], tags[n], "-", f"{database}:{own[n]}", kind)
                 for n in numbers
             ),
         ),
@@ -263,6 +293,26 @@ def public_files(name):
     }
     plain = {
         "go-basic": OBO,
+        "computed": f"[Term]\nid: {CHILD}\nrelationship: RO:0002161 NCBITaxon:2157\n",
+        "groupings": "[Term]\nid: NCBITaxon_Union:0000004\nunion_of: NCBITaxon:2\n",
+        "gene_IDs_names": "# Chado database date: 2026-06-01\n"
+        + text(
+            POMBASE.split(),
+            *(
+                (
+                    g,
+                    f"PomBase:{g}",
+                    symbols[n],
+                    "chromosome_1",
+                    "a protein",
+                    accessions[n],
+                    kind,
+                    "",
+                )
+                for n, g in enumerate(own)
+                for kind in ["protein coding gene"]
+            ),
+        ),
         "SGD_features": text(
             *((sgd[n], "ORF", "Verified", orfs[n], symbols[n], *[""] * 10, "x") for n in numbers)
         ),
@@ -291,11 +341,19 @@ def test_the_study_that_init_writes_reads_its_files(server, tmp_path, organism):
     study = load_study(path)
     assert all(url.startswith(server.url) for url in study.input_files().values())
     inputs = read_inputs(fetch_inputs(study, tmp_path / "downloads"))
-    assert CHILD in inputs.terms
+    assert CHILD in inputs.terms and len(inputs.sequences.proteins) == 12
+    assert inputs.sequences.reference.labels.genes.tolist() == ["Q99999"]
     assert {len(dataset.genes) for dataset in inputs.datasets.values()} == {12}
     assert len(server.requests) == len(set(server.requests))
     assert main(["init", str(path), "--organism", organism]) == 1
     assert server.url in path.read_text()
+
+
+def test_a_dated_study_does_without_todays_reference(tmp_path):
+    path = tmp_path / "study.yaml"
+    assert main(["init", str(path), "--organism", "E. coli", "--release", "2019-01-01"]) == 0
+    study = load_study(path)
+    assert study.taxon == 83333 and not study.references and not study.proteins
 
 
 @pytest.mark.parametrize(

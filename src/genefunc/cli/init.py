@@ -7,6 +7,7 @@ from genefunc.cli.files import refuse_if_taken, writing
 from genefunc.cli.values import day
 
 HELP = "Write a study for an organism, whose inputs are public URLs."
+ORGANISMS = ["mouse", "human", "yeast", "fly", "worm", "zebrafish", "arabidopsis", "pombe", "ecoli"]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,10 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--organism",
-        type=str.lower,
-        choices=["mouse", "human", "yeast"],
+        type=_organism,
+        choices=ORGANISMS,
         required=True,
-        help="whose public files to name",
+        help="whose public files to name; `yeast` is budding yeast, and `pombe` fission yeast",
     )
     parser.add_argument(
         "--release",
@@ -30,6 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="YYYY-MM-DD",
         help="a release listed at https://release.geneontology.org (default: the newest)",
     )
+
+
+def _organism(given: str) -> str:
+    """`E. coli` and `fission-yeast` are understood too."""
+    letters = "".join(filter(str.isalpha, given.lower()))
+    return {"fissionyeast": "pombe", "spombe": "pombe"}.get(letters, letters)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -14,12 +14,8 @@ from genefunc.store.folders import STORE, atomically
 from genefunc.study.embedding import locate_model
 from genefunc.study.load import load_study, parse_study
 from genefunc.study.schema import Study
+from genefunc.study.sequences import CONSTRAINTS, GO, SWISS_PROT
 
-SWISS_PROT = (
-    "https://ftp.uniprot.org/pub/databases/uniprot/current_release/knowledgebase/complete/"
-    "uniprot_sprot.dat.gz"
-)
-GO = "https://current.geneontology.org/ontology"
 EXAMPLE = RESOURCES / "proteome" / "study.yaml"
 _HEADING = (
     "# Written by `genefunc annotate` ({}).\n"
@@ -53,11 +49,10 @@ def write_study(
     }
     keys |= {key: value for key, value in given.items() if value}
     if not ("references" in keys and "ontology" in keys):
-        imports = ["go-computed-taxon-constraints", "go-taxon-groupings"]
         keys.setdefault("ontology", f"{GO}/go-basic.obo")
         both = {"proteins": SWISS_PROT, "annotations": SWISS_PROT}
         keys.setdefault("references", {"swissprot": both})
-        keys.setdefault("taxon_constraints", [f"{GO}/imports/{name}.obo" for name in imports])
+        keys.setdefault("taxon_constraints", [f"{GO}/{name}" for name in CONSTRAINTS])
     study = parse_study(keys, Path.cwd(), "genefunc annotate")
     keys["search"] = study.search
     if any(isinstance(place, str) for place in study.input_files().values()):

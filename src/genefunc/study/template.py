@@ -7,6 +7,7 @@ from importlib.resources import files
 import jinja2
 
 from genefunc.errors import GenefuncError
+from genefunc.study.sequences import CONSTRAINTS, GO, SWISS_PROT, UNIPROT
 
 ARCHIVE_START = date(2004, 1, 1)
 OBO_1_2 = date(2009, 3, 1)
@@ -16,19 +17,132 @@ SPECIES_NAMES = date(2026, 6, 1)
 
 @dataclass(frozen=True)
 class Organism:
-    """What each database calls an organism. STRING and UniProt differ on yeast's taxon."""
+    """What each database calls an organism.
+
+    Attributes
+    ----------
+    species
+        In the names of BioGRID's files.
+    string_taxon, uniprot_taxon
+        They differ where one database means a strain.
+    go_group, go_file
+        The name of its GAF before and after GO's renaming.
+    proteome, domain
+        UniProt's reference proteome, and the folder that holds it.
+    gene_info, gene_ids
+        NCBI's file of genes, and which of its IDs to use. The yeasts' come from their databases.
+    cross_reference
+        UniProt's column that leads to those genes.
+    is_reviewed
+        Whether Swiss-Prot holds nearly every gene.
+    """
 
     species: str
     string_taxon: int
     uniprot_taxon: int
     go_group: str
     go_file: str
+    proteome: str
+    gene_info: str = ""
+    gene_ids: str = ""
+    cross_reference: str = "xref_geneid"
+    is_reviewed: bool = True
+    domain: str = "Eukaryota"
 
 
 ORGANISMS = {
-    "mouse": Organism("Mus_musculus", 10090, 10090, "mgi", "MOUSE-mod"),
-    "human": Organism("Homo_sapiens", 9606, 9606, "goa_human", "HUMAN-uniprot"),
-    "yeast": Organism("Saccharomyces_cerevisiae_S288c", 4932, 559292, "sgd", "YEAST-mod"),
+    "mouse": Organism(
+        "Mus_musculus",
+        10090,
+        10090,
+        "mgi",
+        "MOUSE-mod",
+        "UP000000589",
+        gene_info="Mammalia/Mus_musculus",
+        gene_ids="MGI",
+    ),
+    "human": Organism(
+        "Homo_sapiens",
+        9606,
+        9606,
+        "goa_human",
+        "HUMAN-uniprot",
+        "UP000005640",
+        gene_info="Mammalia/Homo_sapiens",
+    ),
+    "yeast": Organism(
+        "Saccharomyces_cerevisiae_S288c",
+        4932,
+        559292,
+        "sgd",
+        "YEAST-mod",
+        "UP000002311",
+        cross_reference="xref_sgd",
+    ),
+    "fly": Organism(
+        "Drosophila_melanogaster",
+        7227,
+        7227,
+        "fb",
+        "DROME-mod",
+        "UP000000803",
+        gene_info="Invertebrates/Drosophila_melanogaster",
+        gene_ids="FLYBASE",
+        is_reviewed=False,
+    ),
+    "worm": Organism(
+        "Caenorhabditis_elegans",
+        6239,
+        6239,
+        "wb",
+        "CAEEL-mod",
+        "UP000001940",
+        gene_info="Invertebrates/Caenorhabditis_elegans",
+        gene_ids="WormBase",
+        is_reviewed=False,
+    ),
+    "zebrafish": Organism(
+        "Danio_rerio",
+        7955,
+        7955,
+        "zfin",
+        "DANRE-mod",
+        "UP000000437",
+        gene_info="Non-mammalian_vertebrates/Danio_rerio",
+        gene_ids="ZFIN",
+        is_reviewed=False,
+    ),
+    "arabidopsis": Organism(
+        "Arabidopsis_thaliana_Columbia",
+        3702,
+        3702,
+        "tair",
+        "ARATH-mod",
+        "UP000006548",
+        gene_info="Plants/Arabidopsis_thaliana",
+        gene_ids="LocusTag",
+        is_reviewed=False,
+    ),
+    "pombe": Organism(
+        "Schizosaccharomyces_pombe_972h",
+        284812,
+        284812,
+        "pombase",
+        "SCHPO-mod",
+        "UP000002485",
+        cross_reference="xref_pombase",
+    ),
+    "ecoli": Organism(
+        "Escherichia_coli_K12_MG1655",
+        511145,
+        83333,
+        "ecocyc",
+        "ECOLI-uniprot",
+        "UP000000625",
+        gene_info="Archaea_Bacteria/Escherichia_coli_str._K-12_substr._MG1655",
+        gene_ids="LocusTag",
+        domain="Bacteria",
+    ),
 }
 
 
@@ -39,7 +153,14 @@ def public_study(name: str, release: date | None = None) -> str:
     source = files("genefunc.study").joinpath("template.yaml.j2").read_text(encoding="utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
     return template.render(
-        name=name, organism=organism, release=release, ontology=ontology, annotations=annotations
+        name=name,
+        organism=organism,
+        release=release,
+        ontology=ontology,
+        annotations=annotations,
+        proteomes=f"{UNIPROT}/reference_proteomes/{organism.domain}",
+        swiss_prot=SWISS_PROT,
+        constraints=[f"{GO}/{file}" for file in CONSTRAINTS],
     )
 
 

@@ -184,7 +184,9 @@ class SequenceReading:
             )
         lineages = lineage_table([*self.taxa, *reference.proteins["taxon"].unique().tolist()])
         embedding = self._embedding(reference)
-        return SequenceInputs(self.proteins, reference, terms, lineages, embedding, self.suggestions)
+        return SequenceInputs(
+            self.proteins, reference, terms, lineages, embedding, self.suggestions
+        )
 
     def _embedding(self, reference: ReferenceInputs) -> LanguageModel | ReadyVectors | None:
         if keys := self.study.embedding:

@@ -10,7 +10,8 @@ from genefunc.readers.genes.names import Names, Rank
 from genefunc.readers.log import FileLog
 from genefunc.readers.tables.cells import either, exploded, per_cell, rewritten
 
-_YEAST = {"4932", "559292"}
+_STRAINS = [{"4932", "559292"}, {"83333", "511145"}]
+"""Databases give yeast, and E. coli K-12, either of two taxa."""
 _OWN_SHARE = 0.1
 """A kind of ID is the study's own if this share of its genes have one. `B3GAT1` is no accession."""
 
@@ -52,7 +53,8 @@ def _of_the_species(
     counts = rows["taxon"][unknown if unknown.all() else ~unknown].value_counts().sort_index()
     usual = counts.idxmax()
     taxon = names.taxon if names.taxon and usual.isdigit() else usual
-    own = per_cell(rows["taxon"], lambda text: text == taxon or {text, taxon} <= _YEAST)
+    alike = next((strains for strains in _STRAINS if taxon in strains), {taxon})
+    own = per_cell(rows["taxon"], alike.__contains__)
     if not own.any() and unknown.all():
         raise log.error(f"is about the taxon {usual}, but the gene table is about {taxon}")
     return own, taxon
