@@ -101,7 +101,7 @@ def test_predictions_never_return_as_labels(export, results, expected, tmp_path,
         shutil.copytree(results.folder.parent, tmp_path / "copy", ignore=lambda *_: ["results"])
         / "study.yaml"
     )
-    file = {"path": str(path)} | ({"gene": "gene", "term": "term"} if name == "a.tsv" else {})
+    file = {"path": str(path)}
     edit_study(study, annotations=file | {"evidence": "IEA"})
     labels = read_inputs(load_study(study)).labels
     assert pairs_of(labels.annotations) <= expected

@@ -31,6 +31,7 @@ _ASPECT = re.compile(r"(?i)[pfc]|bp|mf|cc|(biological.)?process|(molecular.)?fun
 _DAY = re.compile(r"(19|20)\d\d-?[01]\d-?[0-3]\d")
 _FLAGS = {word: "NOT" * int(yes) for word, yes in (YES_NO | {"1": 1, "0": 0}).items()}
 _FEW_VALUES = 10
+_OUR_EXPORT = ["gene", "symbol", "term", "name", "aspect", "precision", "status", "evidence"]
 
 
 class TableColumns:
@@ -126,6 +127,8 @@ class TableColumns:
         texts, name, kind = self.values[column], self.table.names[column], self.table.kinds[column]
         if not texts:
             return "blank"
+        if self.table.names == _OUR_EXPORT and name in ("precision", "status"):
+            return "the evidence code marks genefunc's predictions"
         if all(map(_ASPECT.fullmatch, texts)):
             return "aspects"
         if len(self.cells[column].cat.categories) == 1 and _FLAGS.get(texts[0].lower()) != "":
