@@ -65,4 +65,4 @@ def learn(task: Task) -> None:
     hits = hits[(hits["query"] >= 0) & (hits["subject"] >= 0)].reset_index(drop=True)
     with threadpool_limits(1):
         model = fit_model(reference, places[table["is_sampled"] & (places >= 0)], hits)
-    np.savez_compressed(task.folder / MODEL, **model.arrays())
+    np.savez_compressed(task.folder / MODEL, allow_pickle=False, **model.arrays())
