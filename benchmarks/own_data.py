@@ -31,9 +31,10 @@ from genefunc.study.sources import OntologyFile
 def genome_of(results):
     jobs = Plan.load(results.folder).jobs.values()
     table = ScoreTable([results.folder / job.output for job in jobs if job.rule == "carry_over"])
-    carried = table.matrix().tocsr()
+    ontology = results.reference.ontology.among(table.terms)
+    carried = table.sparse_scores(ontology.ids)
     hits = read_hits(results.folder / folder for folder in results.parts["hits"])
-    ontology, none = results.reference.ontology.among(table.terms), sparse.csr_array(carried.shape)
+    none = sparse.csr_array(carried.shape, dtype=bool)
     return Genome(table.genes, ontology, carried, hits, none)
 
 
@@ -58,13 +59,11 @@ def compare(results, obo, truth, names):
     real = {name: read_views(results.folder / results.parts["views"][name]) for name in names}
     random, ontology = np.random.default_rng(0), vocabulary.ontology
     mixed = {name: shuffled(views, random) for name, views in real.items()}
+    ones = np.ones(len(ontology.ids))
     orphans = truth.hiding(genome.genes[genome.hits["query"].unique()])
     for title, views in {"homologs": None, "with the data": real, "shuffled": mixed}.items():
         scores = blend(genome, [DatasetVotes(genome, views)])[0] if views else genome.carried
-        pairs, ones = (
-            pairs_of(scores, genome.genes, genome.ontology.ids),
-            np.ones(len(ontology.ids)),
-        )
+        pairs = pairs_of(scores, genome.genes, genome.ontology.ids)
         table, calibration = measure(pairs, truth, ontology, ones)
         table["no_homolog"] = measure(pairs, orphans, ontology, ones)[0]["fmax"]
         print(title, table.drop(columns="weighted").round(4), calibration.round(3), sep="\n")
