@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.sequences.exclusions import Exclusions
-from genefunc.sequences.own_data.blend import Genome, blend
+from genefunc.sequences.own_data.blend import Genome, Source, blend
 from genefunc.sequences.own_data.datasets import DatasetVotes
 from genefunc.sequences.own_data.suggestions import Suggestions
 from genefunc.sequences.own_data.voters import MOST_VOTERS
@@ -72,7 +72,7 @@ def add_own_data(task: Task) -> None:
     )
     views = {name: read_views(path) for name, path in sorted(task.paths("views").items())}
     with threadpool_limits(1):
-        sources = [DatasetVotes(genome, views)] if views else []
+        sources: list[Source] = [DatasetVotes(genome, views)] if views else []
         for name, path in sorted(task.paths("suggestions").items()):
             sources.append(Suggestions(genome, name, read_table(path / "pairs.parquet"), ontology))
         scores, support = blend(genome, sources)

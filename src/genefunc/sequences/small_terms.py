@@ -77,7 +77,7 @@ def small_term_scores(
         weights = fit_logistic(design[:, rows], held[rows], prior=1.0 * unchanged, precision=PULL)
         scores[folds == fold] = expit(weights @ design[:, folds == fold])
 
-    pairs = at_least(valued(pairs, scores * is_small[terms]), np.finfo("f4").tiny)
+    pairs = at_least(valued(pairs, scores * is_small[terms]), 1e-30)
     ceilings = expit(_lowest_above(pairs, ontology, is_modelled, informed))
     capped = np.minimum(consistent(pairs, ontology), ceilings)
     return at_least(valued(pairs, capped), LEAST_PROBABILITY)

@@ -64,7 +64,8 @@ class DatasetVotes:
         self.coverage = np.array([own[0].covered for own in views.values()])
         self.beliefs = np.zeros(len(genome.aspects), np.float32)
         self.usual = np.zeros_like(self.beliefs)
-        confident = genome.confident(self.coverage.any(axis=0))
+        self.covered = self.coverage.sum(axis=0) > 0
+        confident = genome.confident(self.covered)
         if len(confident) >= FEWEST_VOTERS:
             relatives = relatives_of(genome.hits, len(genome.genes))
             self.voters = Voters(flat, genome.carried, confident, relatives)
@@ -88,7 +89,7 @@ class DatasetVotes:
 
     def _excess(self, genes: np.ndarray, cosines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The genes by voters, and by terms."""
-        votes = self.voters.votes(genes, cosines) * self.coverage[:, genes].any(axis=0)[:, None]
+        votes = self.voters.votes(genes, cosines) * self.covered[genes, None]
         return votes, multiply(self.members, votes.T).T - np.outer(votes.sum(axis=1), self.usual)
 
     def _slopes(self) -> np.ndarray:
