@@ -155,3 +155,13 @@ def test_an_aspect_that_no_sampled_protein_has_is_still_scored():
     scores = model.predict(reference, proteins, hits, LINEAGES)
     assert scores[:, reference.aspects[0].terms].max() > 0.5
     assert not forecast(model, reference, proteins, LINEAGES, scores)["tested"][0]
+
+
+def test_a_species_in_the_reference_is_calibrated_on_its_little_studied_proteins():
+    world = World(3, [HUMAN], 900, 150, kept=0.5)
+    model, reference = fitted(world), world.reference
+    proteins, hits, truth = world.genome(HUMAN, 400)
+    scores = model.predict(reference, proteins, hits, LINEAGES).toarray()
+    for aspect in reference.aspects:
+        predicted, true = judged(aspect, scores, truth)
+        assert 0.7 < predicted.sum() / true.sum() < 0.97

@@ -44,7 +44,8 @@ def forecast(
     usual = int(np.bincount(nearest).argmax())
     rows = []
     for aspect in reference.aspects:
-        outcomes, predicted = model.aspects[aspect.name].outcomes, probabilities[:, aspect.terms]
+        outcomes = model.aspects[aspect.name].stack(usual).outcomes
+        predicted = probabilities[:, aspect.terms]
         f, precision, recall = outcomes.curves(_weights(outcomes, nearest, promise(predicted)))
         best = int(f.argmax())
         low, high = (f[best] + _errors(outcomes)).clip(0, 1)

@@ -17,7 +17,7 @@ from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.exclusions import Exclusions
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import SAME_SPECIES, View
 from genefunc.sequences.outcomes import Outcomes
 from genefunc.sequences.pairs import at_least, consistent, valued, widened
 from genefunc.sequences.reference import Aspect, Lineage, Proteins, Reference
@@ -32,10 +32,9 @@ _PAIRS_IN_CACHE = 4096
 
 
 @dataclass(frozen=True)
-class AspectModel:
-    """What was learned for one aspect, and how it fared on the hidden species."""
+class Stack:
+    """From the components to calibrated log-odds, and how that fared on the hidden species."""
 
-    implications: Implications
     combiners: list[Combiner]
     calibration: Calibration
     outcomes: Outcomes
@@ -50,21 +49,51 @@ class AspectModel:
     def arrays(self) -> dict[str, np.ndarray]:
         layers = zip(*(combiner.layers for combiner in self.combiners), strict=True)
         return {
-            **{f"implications.{name}": a for name, a in vars(self.implications).items()},
             **{f"layers.{depth}": np.array(layer) for depth, layer in enumerate(layers)},
             **{f"outcomes.{name}": a for name, a in vars(self.outcomes).items()},
             "calibration": self.calibration.parameters,
         }
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "AspectModel":
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Stack":
         layers = [layer for _, layer in sorted(_under("layers", arrays).items())]
         return cls(
-            Implications(**_under("implications", arrays)),
             [Combiner(list(own)) for own in zip(*layers, strict=True)],
             Calibration(arrays["calibration"]),
             Outcomes(**_under("outcomes", arrays)),
         )
+
+
+@dataclass(frozen=True)
+class AspectModel:
+    """What was learned for one aspect.
+
+    Attributes
+    ----------
+    little_studied
+        Calibrated and judged on proteins with few annotations. It serves a species that the
+        reference holds, where only the proteins that have been passed over are left to predict.
+    """
+
+    implications: Implications
+    usual: Stack
+    little_studied: Stack
+
+    def stack(self, nearest: int) -> Stack:
+        return self.little_studied if nearest == SAME_SPECIES else self.usual
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        parts = {
+            "implications": vars(self.implications),
+            "usual": self.usual.arrays(),
+            "little_studied": self.little_studied.arrays(),
+        }
+        return {f"{part}.{name}": a for part, own in parts.items() for name, a in own.items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "AspectModel":
+        stacks = (Stack.from_arrays(_under(name, arrays)) for name in ("usual", "little_studied"))
+        return cls(Implications(**_under("implications", arrays)), *stacks)
 
 
 def log_odds(combiners: list[Combiner], found: Components) -> np.ndarray:
@@ -142,7 +171,7 @@ class Model:
         for number, aspect in enumerate(batch.view.reference.aspects):
             model = self.aspects[aspect.name]
             found = Components.of(batch, number, model.implications)
-            scores = model(found, batch.view.nearest)
+            scores = model.stack(batch.view.nearest)(found, batch.view.nearest)
             scores[~possible[aspect.terms][found.pairs.indices]] = -np.inf
             recorded = (batch.copies @ aspect.held).sign().multiply(possible[aspect.terms])
             yield probabilities(found.pairs, scores, aspect).maximum(OWN_RECORD * recorded)

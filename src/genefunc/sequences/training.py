@@ -15,12 +15,15 @@ from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.hiding import FOLDS, folds_of, trials
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
-from genefunc.sequences.kinship import View
-from genefunc.sequences.model import AspectModel, Model, log_odds, probabilities
+from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.model import AspectModel, Model, Stack, log_odds, probabilities
 from genefunc.sequences.outcomes import Outcomes
 from genefunc.sequences.pairs import rows_of
 from genefunc.sequences.reference import Reference
 
+LITTLE_STUDIED = 2 / 3
+"""The share of the reference's proteins that count as such: those with the fewest annotations."""
+FEWEST_LITTLE_STUDIED = 300
 FEWEST_ORPHANS = 0.05
 LEAST_RATE = 0.1
 """The share of the least likely negatives that are kept as examples."""
@@ -43,11 +46,21 @@ def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed
     if (embeddings := reference.proteins.embeddings) is not None:
         space = Space.fit(reference, embeddings)
         batches = [batch.placed(space, space.places[batch.view.withheld]) for batch in batches]
+    counts = np.diff(reference.labels.direct.indptr)
+    little_studied = counts <= np.quantile(counts[counts > 0], LITTLE_STUDIED)
     aspects = {}
     for number, aspect in enumerate(reference.aspects):
         implications = Implications.fit(aspect, reference.aspects, others)
-        judged = [Trial(batch, number, implications, folds) for batch in batches]
-        aspects[aspect.name] = _fit_aspect(judged, implications, np.random.default_rng(seed))
+        random = np.random.default_rng(seed)
+        judged = [Trial(batch, number, implications, folds, aspect.known) for batch in batches]
+        usual = at_home = _fit_stack(judged, random)
+        kept = aspect.known & little_studied
+        within = [batch for batch in batches if batch.view.nearest == SAME_SPECIES]
+        if sum(kept[batch.view.withheld].sum() for batch in within) >= FEWEST_LITTLE_STUDIED:
+            judged = [Trial(batch, number, implications, folds, kept) for batch in within]
+            at_home = _calibrated(usual.combiners, judged, _examples(judged, random))
+        aspects[aspect.name] = AspectModel(implications, usual, at_home)
+        del judged  # or two aspects' trials would be held at once
     return Model(projection, vectors, aspects, space)
 
 
@@ -65,15 +78,20 @@ def _batches(views: list[View], hits: Hits, vectors: np.ndarray) -> list[Batch]:
 
 
 class Trial:
-    """A batch's proteins that are known in one aspect, with their components and their truth."""
+    """A batch's proteins that are `kept`, with their components and their truth in one aspect."""
 
     def __init__(
-        self, batch: Batch, number: int, implications: Implications, folds: np.ndarray
+        self,
+        batch: Batch,
+        number: int,
+        implications: Implications,
+        folds: np.ndarray,
+        kept: np.ndarray,
     ) -> None:
         self.view, self.aspect = batch.view, batch.view.reference.aspects[number]
         proteins = batch.view.withheld
         self.taxon, self.fold = self.view.reference.proteins.taxa[proteins[0]], folds[proteins[0]]
-        known = np.flatnonzero(self.aspect.known[proteins])
+        known = np.flatnonzero(kept[proteins])
         found = Components.of(batch.take(known), number, implications)
         self.found = replace(found, inputs=found.inputs.astype(np.float16))
         self.truth: sparse.csr_array = self.aspect.held[proteins[known]]
@@ -99,18 +117,23 @@ class Trial:
         return Outcomes.of(predicted, self.truth, self.taxon, self.view.nearest)
 
 
-def _fit_aspect(
-    judged: list[Trial], implications: Implications, random: np.random.Generator
-) -> AspectModel:
+def _examples(judged: list[Trial], random: np.random.Generator) -> Examples:
+    return Examples.joined([trial.examples(random) for trial in judged])
+
+
+def _fit_stack(judged: list[Trial], random: np.random.Generator) -> Stack:
     """Each combiner is blind to one fold, on which it is calibrated and judged."""
-    examples = Examples.joined([trial.examples(random) for trial in judged])
+    examples = _examples(judged, random)
     fitted = [
         fit_combiner(examples, np.flatnonzero(examples.folds != f), random) for f in range(FOLDS)
     ]
     # Too little to learn from gives a combiner of one layer, which changes nothing.
     simplest = min(fitted, key=lambda combiner: len(combiner.layers))
     combiners = [simplest] * FOLDS if len(simplest.layers) == 1 else fitted
+    return _calibrated(combiners, judged, examples)
 
+
+def _calibrated(combiners: list[Combiner], judged: list[Trial], examples: Examples) -> Stack:
     rows = np.arange(0, len(examples.labels), 1 + len(examples.labels) // 400_000)
     scores = examples.guesses[rows]
     for fold, combiner in enumerate(combiners):
@@ -118,4 +141,4 @@ def _fit_aspect(
         scores[inside] += combiner(examples.inputs[rows[inside]].T)
     calibration = Calibration.fit(scores, examples.labels[rows], offsets=examples.offsets[rows])
     outcomes = Outcomes.joined([trial.outcomes(combiners, calibration) for trial in judged])
-    return AspectModel(implications, combiners, calibration, outcomes)
+    return Stack(combiners, calibration, outcomes)
