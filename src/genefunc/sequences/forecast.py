@@ -104,7 +104,7 @@ def _errors(outcomes: Outcomes) -> np.ndarray:
 
 def _in_words(nearest: int) -> str:
     if nearest == SAME_SPECIES:
-        return "the reference holds this species"
+        return "the reference holds this species, whose later annotations may score 0.1 lower"
     if nearest == 0:
         return "the reference has few proteins from this domain of life, or none"
     return f"the nearest well-annotated species are in the same {RANKS[nearest - 1]}"
