@@ -29,6 +29,8 @@ class Genome:
 
     Attributes
     ----------
+    ontology
+        The scored terms alone. A root has no probability, and would cap all below it.
     carried, ruled_out
         Genes by the ontology's terms: the probabilities, and what a gene's organism cannot have.
     """
