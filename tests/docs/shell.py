@@ -91,7 +91,9 @@ def check_genefunc(arguments):
 
 def check_snakemake(arguments):
     _, args = snakemake.cli.parse_args(arguments)
-    assert not args.targets
+    rules = (ROOT / "workflow/rules/targets.smk").read_text()
+    for target in args.targets:
+        assert f"rule {target}:" in rules or target == "results/predictions.tsv"
 
 
 def check_python(arguments):

@@ -51,6 +51,8 @@ def validate_study(text):
     study = {"ontology": "go.obo", "annotations": "a.gaf"}
     study["datasets"] = {"some": {"kind": "sets", "path": "some.tsv"}}
     keys = yaml.safe_load(text)
+    if "references" in keys and "annotations" not in keys:
+        del study["annotations"]
     is_dataset = all(isinstance(value, dict) and "kind" in value for value in keys.values())
     update_config(study, {"datasets": keys} if is_dataset else keys)
     parse_study(study, ".")

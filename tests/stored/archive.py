@@ -1,4 +1,4 @@
-"""Archive a small study with its results, for every later version to open.
+"""Archive two small studies with their results, for every later version to open.
 
     PYTHONPATH=tests python tests/stored/archive.py
 
@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from proteomes import write_proteome_study
 from studies import ROOT, edit_study, gene, read_rows, run_study, term, write_rows, write_study
 
 import genefunc
@@ -42,7 +43,21 @@ def summarise(folder):
         scores = results.scores(method).astype(float)
         summary[f"{method}, mean of each term"] = scores.mean()
         summary[f"{method}, {best}"] = scores.loc[best]
+    if (proteome := folder.parents[1] / "proteome/results").exists():
+        summary |= summarise_proteome(proteome)
     return {name: pd.Series(values).to_dict() for name, values in summary.items()}
+
+
+def summarise_proteome(folder):
+    """The same for a genome that has only references. Format 1 has none."""
+    results, answers = genefunc.open_results(folder), genefunc.open_answers(folder)
+    first = answers.predictions().iloc[0]
+    homologs = answers.evidence(first["gene"], first["term"]).homologs
+    return {
+        "proteome, first prediction": first[["gene", "term", "probability"]],
+        "proteome, its homologs": homologs.set_index("homolog")["identity"],
+        **{f"proteome, {m}": results.scores(m).astype(float).mean() for m in results.methods},
+    }
 
 
 def write_study_with_later_annotations(folder):
@@ -77,11 +92,13 @@ def main(destination=HERE):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, "study")
         results = run_study(write_study_with_later_annotations(folder))
-        if leaks := files_naming([Path(scratch), ROOT, Path(sys.prefix)], folder):
-            sys.exit(f"{leaks[0].relative_to(folder)} names a path of this machine.")
+        run_study(write_proteome_study(Path(scratch, "proteome")))
+        if leaks := files_naming([Path(scratch), ROOT, Path(sys.prefix)], Path(scratch)):
+            sys.exit(f"{leaks[0].relative_to(scratch)} names a path of this machine.")
         summary = json.dumps(summarise(results.folder), indent=1)
         with tarfile.open(packed := Path(scratch, archive.name), "w:xz") as tar:
-            tar.add(folder, folder.name, filter=anonymous)
+            for name in ("study", "proteome"):
+                tar.add(Path(scratch, name), name, filter=anonymous)
         shutil.copyfile(packed, archive)
     expected.write_text(summary + "\n")
     print(f"Wrote {archive}, {archive.stat().st_size / 1000:.0f} kB, and {expected.name}.")

@@ -45,7 +45,7 @@ def test_the_rules_are_the_methods_steps(tmp_path):
     before = lambda rule: {a for a, b in edges if b == rule}  # noqa: E731
     assert before("ensemble") == {"svm", "inference", "naive_bayes"}
     assert before("naive_bayes") == {"dataset_svm"}
-    assert before("evaluate") == {"ensemble"}
+    assert before("evaluate") == {"ensemble", "views"}
     assert before("report") == {"predictions"}
 
 

@@ -9,8 +9,10 @@ from scipy import linalg, sparse
 from genefunc.sequences.reference import Reference
 
 RESIDUES = "ACDEFGHIKLMNPQRSTVWY"
-HYDROPATHY = (1.8, 2.5, -3.5, -3.5, 2.8, -0.4, -3.2, 4.5, -3.9, 3.8)
-HYDROPATHY += (1.9, -3.5, -1.6, -3.5, -4.5, -0.8, -0.7, 4.2, -0.9, -1.3)
+HYDROPATHY = (
+    1.8, 2.5, -3.5, -3.5, 2.8, -0.4, -3.2, 4.5, -3.9, 3.8,
+    1.9, -3.5, -1.6, -3.5, -4.5, -0.8, -0.7, 4.2, -0.9, -1.3,
+)  # fmt: skip
 """Kyte and Doolittle's scale (1982), in the order of `RESIDUES`."""
 CLASSES = ("ILMV", "FWY", "KR", "DE", "ST", "NQH", "AG", "P", "C")
 DIMENSIONS = 32

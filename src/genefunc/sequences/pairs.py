@@ -1,6 +1,7 @@
 """Work on sparse protein-term pairs. A set of pairs is a CSR array of proteins by terms."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -52,7 +53,8 @@ def tally(
     found = np.empty((columns.shape[1] + 1, pairs.nnz), np.float32)
     parts = [a.astype("i4", copy=False) for m in (pairs, voters) for a in (m.indptr, m.indices)]
     held = labels.indptr, labels.indices, labels.data
-    _tally(*parts, *held, columns, len(weights), labels.shape[1], found)
+    arguments: list[Any] = [*parts, *held, columns, len(weights), labels.shape[1], found]
+    _tally(*arguments)
     return found
 
 

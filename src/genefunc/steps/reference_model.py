@@ -47,7 +47,7 @@ def plan_reference_model(builder: PlanBuilder) -> dict[str, object]:
             "places": builder.snapshot("places", {"places": places}),
         },
         seconds=5 + SECONDS_PER_SAMPLED_PROTEIN * len(sample) * (1 + bool(embeddings)),
-        memory_mb=300 + 0.15 * len(sample) + 5e-3 * len(used) + embedding_mb(builder, len(used)),
+        memory_mb=400 + 0.2 * len(sample) + 5e-3 * len(used) + embedding_mb(builder, len(used)),
         disk_mb=(6e-4 + 1e-3 * bool(embeddings)) * len(used),
         is_shared=True,
     )
