@@ -72,7 +72,7 @@ def main():
             vectors = name and vectors_of(sequences, name, Path(scratch))
             embedded = replace(reference, proteins=replace(proteins, embeddings=vectors))
             model = fit_model(embedded, sample_of(proteins), hits)
-            rows[name or "none"] = {a: fmax(fitted.outcomes) for a, fitted in model.aspects.items()}
+            rows[name or "none"] = {a: fmax(own.usual.outcomes) for a, own in model.aspects.items()}
     table = pd.DataFrame(rows).T
     print(table.assign(mean=np.mean(table, axis=1)).round(3).to_string())
 
