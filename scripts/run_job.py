@@ -39,9 +39,9 @@ try:
 except importlib.import_module("genefunc.errors").GenefuncError as error:
     sys.exit(f"error: {error}")
 
-used = resource.getrusage(resource.RUSAGE_SELF)
-peak_bytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-seconds = used.ru_utime + used.ru_stime
+used = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+peak_bytes = sum(one.ru_maxrss for one in used) * (1 if sys.platform == "darwin" else 1024)
+seconds = sum(one.ru_utime + one.ru_stime for one in used)
 print(
     f"Threads: {args.threads}. CPU time: {seconds:.1f} s. Peak memory: {peak_bytes / 1e6:.0f} MB."
 )

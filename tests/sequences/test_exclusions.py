@@ -17,6 +17,7 @@ from families import (
     reference_of,
 )
 
+from genefunc.model.ontology import Ontology
 from genefunc.sequences.constraints import Constraints
 from genefunc.sequences.exclusions import ruled_out
 from genefunc.sequences.taxonomy import lineage
@@ -53,6 +54,21 @@ def test_constraints_pass_down_and_through_unions_of_unions():
     assert excluded(YEAST, constraints) == KIDNEY
     assert excluded(COLI, constraints) == KIDNEY | {"mitosis"}
     assert excluded(0, constraints) == set()
+
+
+def test_a_process_needs_the_component_that_it_is_named_after():
+    places = ["nucleus", "membrane", "host cell nucleus"]
+    names = [
+        *places,
+        *(f"protein localization to {place}" for place in places),
+        "nucleus inheritance",
+    ]
+    aspects = ["cellular_component"] * 3 + ["biological_process"] * 4
+    terms = pd.DataFrame({"name": names, "aspect": aspects}, names)
+    ontology = Ontology.from_edges(terms, pd.DataFrame({"child": [], "parent": []}))
+    marked = ruled_out(ontology, lineage(COLI), Constraints(rows(("nucleus", "2759"))))
+    expected = {"nucleus", "protein localization to nucleus", "nucleus inheritance"}
+    assert {*ontology.ids[marked]} == expected
 
 
 def reference_with(species):

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.model.go import ASPECTS
 from genefunc.model.ontology import Ontology
 from genefunc.sequences.constraints import Constraints
 from genefunc.sequences.reference import RANKS, Lineage, Reference
@@ -44,6 +45,10 @@ NOT_INHERITED = {
 }
 """Branches that pass between lineages or are often lost, so that relatives prove nothing."""
 _REGULATION = r"^(?:positive |negative )?regulation of (.+)$"
+_PLACES = (
+    r"(?:localization|targeting|transport|import|export) (?:to|into|from) (.+)$",
+    r"^(.+) (?:segregation|inheritance)$",
+)
 
 
 def ruled_out(
@@ -73,13 +78,16 @@ class Exclusions:
 
 
 def _needs(ontology: Ontology) -> sparse.csr_array:
-    """A row marks the term's parents, and the term that it regulates, which GO's names tell."""
-    names = ontology.terms["name"]
+    """A row marks the term's parents, and what GO's name for it says it regulates or acts on."""
+    names, needs = ontology.terms["name"], ontology.parents
     named = pd.Series(np.arange(len(names)), names)[~names.duplicated().to_numpy()]
-    targets = named.reindex(names.str.extract(_REGULATION)[0]).to_numpy(float)
-    regulators = np.flatnonzero(~np.isnan(targets))
-    edges = np.ones(len(regulators), bool), (regulators, targets[regulators].astype(int))
-    return ontology.parents + sparse.csr_array(edges, shape=ontology.parents.shape)
+    components = named[(ontology.terms["aspect"] == ASPECTS["C"]).to_numpy()[named]]
+    for pattern, among in [(_REGULATION, named), *((place, components) for place in _PLACES)]:
+        targets = among.reindex(names.str.extract(pattern)[0]).to_numpy(float)
+        rows = np.flatnonzero(~np.isnan(targets))
+        edges = np.ones(len(rows), bool), (rows, targets[rows].astype(int))
+        needs = needs + sparse.csr_array(edges, shape=needs.shape)
+    return needs
 
 
 def _with_dependants(needs: sparse.csr_array, marked: np.ndarray) -> np.ndarray:
