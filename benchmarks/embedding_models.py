@@ -21,7 +21,6 @@ from genefunc.readers.log import FileLog
 from genefunc.readers.proteins.embedding import read_model
 from genefunc.readers.proteins.hub import fetch_model
 from genefunc.sequences.diamond import search
-from genefunc.sequences.embedding.embedder import Embedder
 from genefunc.sequences.embedding.kept import embed_once
 from genefunc.sequences.embedding.windows import PARTS
 from genefunc.sequences.hiding import sample_of
@@ -47,6 +46,8 @@ def part_of(study, size, without):
 
 
 def vectors_of(sequences, name, scratch):
+    from genefunc.sequences.embedding.embedder import Embedder  # Late, as it needs the extra.
+
     folder = fetch_model(name, None, scratch, refresh=False, pin=False)
     model = read_model(FileLog("model", File(path=folder)))
     return embed_once(sequences, model.checksum, PARTS * model.width, Embedder(folder))

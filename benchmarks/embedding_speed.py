@@ -12,22 +12,21 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-import torch
 from timing import timed
-from transformers import AutoModel, AutoTokenizer
 
 from genefunc.readers.log import FileLog
 from genefunc.readers.proteins.fasta import read_fasta
 from genefunc.readers.proteins.hub import fetch_model
 from genefunc.readers.proteins.language_model import SMALLEST
-from genefunc.sequences.embedding.cpu import multiplies_bytes
-from genefunc.sequences.embedding.embedder import Embedder
 from genefunc.study.files import File
 
 WINDOW = 1022
 
 
 def plain_loop(folder, dtype):
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
     tokenizer = AutoTokenizer.from_pretrained(folder)
     model = AutoModel.from_pretrained(folder, add_pooling_layer=False).to(dtype)
 
@@ -46,6 +45,12 @@ def main():
     parser.add_argument("--model", default=SMALLEST)
     parser.add_argument("--proteins", type=int, default=60)
     args = parser.parse_args()
+    # Late, so that --help works without the extra `embeddings`.
+    import torch
+
+    from genefunc.sequences.embedding.cpu import multiplies_bytes
+    from genefunc.sequences.embedding.embedder import Embedder
+
     if not (folder := Path(args.model)).is_dir():
         with tempfile.TemporaryDirectory() as pins:
             folder = fetch_model(args.model, None, Path(pins), refresh=False, pin=False)
