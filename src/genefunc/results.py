@@ -179,6 +179,10 @@ class Results:
             self._opened[method] = ScoreTable([self.folder / name for name in self.tables[method]])
         return self._opened[method]
 
+    def listed_table(self, method: str | None = None) -> ScoreTable:
+        """As `table`, for lists and exports: a test gene's own annotations count too."""
+        return self.table(method)
+
     def part(self, name: str) -> Path:
         return self.folder / self.parts[name]
 

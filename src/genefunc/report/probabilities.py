@@ -13,9 +13,44 @@ LIKELY = 0.5
 
 
 def confidence_of(results: Results, method: str) -> Confidence:
-    table, curves = results.table(method), results.read("evaluation", "precision")
+    table, curves = results.listed_table(method), results.read("evaluation", "precision")
     own = curves[curves["method"] == method]
     return Confidence(results.traits[method], own, table, results.terms["size"])
+
+
+def event_in_words(results: Results, method: str | None = None, short: bool = False) -> str:
+    """What a listed probability is the probability of: in sentences, or as a column's heading."""
+    method = method or results.default_method
+    if results.is_new_genome or results.table(method).is_sparse:
+        heading = "chance of having the term, once annotated in its aspect"
+        text = (
+            "The probability is that the gene has the term, once it is annotated in the term's "
+            "aspect. That was checked on reference species that were hidden from the model."
+        )
+    elif method == "stacked" and "gains" in results.parts:
+        time = years_in_words(results.read("gains", "back_test")["horizon_years"].item())
+        heading = f"chance of being among the gene's next annotations, within {time}"
+        text = (
+            f"The probability is that, if the gene gains any annotation within {time}, this term "
+            "is among its gains."
+        )
+    elif confidence_of(results, method).knots or results.traits[method].scale == "calibrated":
+        heading = "share of annotated genes with such a score that have the term"
+        text = (
+            "The probability is the share of annotated genes with such a score that have the term "
+            "today. It was not checked against time: far fewer of the new pairs will be annotated."
+        )
+    else:
+        heading = f"uncalibrated probability of {method}"
+        text = f"The probability is that which {method} gives. It is not calibrated."
+    return heading if short else text
+
+
+def years_in_words(years: float) -> str:
+    if years < 2:
+        months = round(12 * years)
+        return {1: "a month", 12: "a year"}.get(months, f"{months} months")
+    return f"{round(years, 1):g} years"
 
 
 def is_offered(results: Results, method: str) -> np.ndarray:
@@ -42,7 +77,7 @@ def by_term(results: Results, by_aspect: pd.Series) -> np.ndarray:
 
 def sparse_probabilities(results: Results, method: str) -> sparse.csr_array:
     """Genes by the annotations' terms: what a method's sparse shard holds of those offered."""
-    scores = results.table(method).sparse_scores(results.annotations.ontology.ids)
+    scores = results.listed_table(method).sparse_scores(results.annotations.ontology.ids)
     return scores @ sparse.diags_array(is_offered(results, method), dtype="f4")
 
 
@@ -62,7 +97,7 @@ def probable_pairs(
     `least` may be given for each term. With `among`, only the genes at those positions are sure
     to be there.
     """
-    table, confidence = results.table(method), confidence_of(results, method)
+    table, confidence = results.listed_table(method), confidence_of(results, method)
     labels, ids = results.annotations, results.annotations.ontology.ids
     among = np.arange(len(labels.genes)) if among is None else among
     floors = np.broadcast_to(least, len(ids))

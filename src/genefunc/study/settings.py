@@ -89,6 +89,9 @@ class Settings(Section):
     """The methods to run. Those that they need are run too."""
     seed: int = Field(0, ge=0, lt=2**32)
     """The source of every random choice."""
+    horizon_years: float = Field(5, ge=0.1, le=20)
+    """The years for which `stacked` predicts: its probability is that the term is among a gene's
+    gains in that time, if the gene gains any annotation."""
     negatives: Literal["all", "annotated", "specific"] = "all"
     """The genes that SVMs and Bayes nets take to lack a term: `all` others, the `annotated` ones
     of its aspect, or the `specific` ones of those, whose annotation does not stop above it."""
