@@ -11,11 +11,11 @@ import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.model.inputs import Source
-from genefunc.model.labels import Labels, Negations
+from genefunc.model.labels import Labels
 from genefunc.model.traits import Traits
 from genefunc.progress import Step
 from genefunc.store.index import INDEX, Index
-from genefunc.store.migrations import FORMAT_1_TRAITS
+from genefunc.store.migrations import FORMAT_1_TRAITS, with_dropped_negations
 from genefunc.store.objects import Training, read_genes, read_labels
 from genefunc.store.scores import ScoreTable
 from genefunc.store.tables import read_table
@@ -149,15 +149,7 @@ class Results:
         labels = replace(labels, ontology=ontology)
         if len(labels.negations.rows) or "sources" not in self.parts:
             return labels
-        # Format 1 has negations only among the dropped rows, each as `GENE TERM`.
-        dropped = self.read("sources", "dropped")
-        is_negation = dropped["reason"] == "the annotation is negated by NOT"
-        items = dropped["item"][is_negation & (dropped["role"] == "annotations")]
-        if items.empty:
-            return labels
-        rows = items.str.extract(r"(?P<gene>.*) (?P<term>.*)").assign(evidence="")
-        rows = rows[rows["term"].isin(labels.ontology.ids)]
-        return replace(labels, negations=Negations.of(labels.ontology, rows))
+        return with_dropped_negations(labels, self.read("sources", "dropped"))
 
     @cached_property
     def later_annotations(self) -> Labels | None:

@@ -1,5 +1,7 @@
 import json
 import os
+import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,8 @@ from scipy import sparse
 from genefunc.errors import GenefuncError
 from genefunc.store import scores
 from genefunc.store.digests import digest
-from genefunc.store.folders import MANIFEST, is_whole, new_folder, read_manifest
+from genefunc.store.folders import MANIFEST, is_intact, is_whole, new_folder, read_manifest
+from genefunc.store.rounding import ON_GRID, rounded
 from genefunc.store.tables import read_matrix, write_matrix
 
 GENES = pd.Index([f"g{n}" for n in range(50)])
@@ -18,7 +21,7 @@ VALUES = np.random.default_rng(0).normal(size=(7, 50)).astype(np.float32)
 
 @pytest.fixture
 def shard(tmp_path, monkeypatch):
-    monkeypatch.setattr(scores, "COLUMNS_PER_FILE", 3)
+    monkeypatch.setattr(scores, "BYTES_PER_FILE", 700)
     keys = {f"T{n}": f"key{n}" for n in range(7)} | {"twin": "key2"}
     facts = {}
     with new_folder(tmp_path / "shard", facts) as folder:
@@ -29,6 +32,50 @@ def shard(tmp_path, monkeypatch):
 def test_scores_come_back_across_files(shard):
     found = scores.ScoreTable([shard]).read(["T6", "twin", "T0"])
     np.testing.assert_array_equal(found, VALUES[[6, 2, 0]])
+
+
+def taken_over(shard, folder, terms):
+    old, facts = scores.shard_columns(shard), {}
+    keys = {term: old[term].key for term in terms} | {"new": "key7"}
+    with new_folder(folder, facts) as scratch:
+        unchanged = [old[term] for term in terms]
+        facts |= scores.write_scores(
+            scratch, GENES, keys, [("key7", -VALUES[0])], unchanged=unchanged
+        )
+    return folder
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_unchanged_columns_outlive_their_first_folder(shard, tmp_path, monkeypatch, has_links):
+    if not has_links:
+        monkeypatch.setattr(os, "link", Mock(side_effect=PermissionError))
+    terms = ["T0", "T1", "T2", "T4"]
+    later = taken_over(shard, tmp_path / "later", terms)
+    # The second file is mostly of no use, so its one live column is copied.
+    links = [(shard / f"scores-{n}.bin").stat().st_nlink for n in range(3)]
+    assert links == [1 + has_links, 1, 1]
+    shutil.rmtree(shard)
+    assert is_intact(later)
+    found = scores.ScoreTable([later]).read([*terms, "new"])
+    np.testing.assert_array_equal(found, [*VALUES[[0, 1, 2, 4]], -VALUES[0]])
+
+
+def test_a_link_does_not_hide_damage(shard, tmp_path):
+    file = shard / "scores-0.bin"
+    file.write_bytes(file.read_bytes()[::-1])
+    assert not is_intact(taken_over(shard, tmp_path / "later", ["T0", "T1", "T2"]))
+
+
+def test_blocks_of_genes_read_as_one_table(tmp_path):
+    rng, genes = np.random.default_rng(0), pd.Index([f"g{n}" for n in range(3000)])
+    values, keys = rng.normal(-5, 3, (2, 3000)), {"T0": "a", "T1": "b"}
+    for number, rows in enumerate(np.array_split(rng.permutation(3000), 3)):
+        facts, columns = {}, zip("ab", values[:, rows], strict=True)
+        with new_folder(tmp_path / str(number), facts) as folder:
+            facts |= scores.write_scores(folder, genes, keys, columns, True, ON_GRID, rows)
+    found = scores.ScoreTable(sorted(tmp_path.iterdir())).ranking(["T0", "T1"])
+    np.testing.assert_array_equal(found, [rounded(row, ON_GRID) for row in values])
+    assert scores.ScoreTable([tmp_path / "2"]).genes.equals(genes[np.sort(rows)])
 
 
 def test_a_sparse_table_reads_as_a_dense_one(tmp_path):
@@ -43,7 +90,7 @@ def test_a_sparse_table_reads_as_a_dense_one(tmp_path):
     np.testing.assert_array_equal(table.matrix().toarray().T, table.read(table.terms))
 
 
-@pytest.mark.parametrize("name", [MANIFEST, "scores-0.parquet", "genes.parquet"])
+@pytest.mark.parametrize("name", [MANIFEST, "scores-0.bin", "genes.parquet"])
 def test_any_flipped_bit_is_noticed(shard, name):
     file, rng = shard / name, np.random.default_rng(0)
     content = file.read_bytes()
@@ -54,12 +101,12 @@ def test_any_flipped_bit_is_noticed(shard, name):
         file.write_bytes(flipped)
         os.utime(file, (number, number))
         with pytest.raises(GenefuncError, match=rf"{name} .* damaged"):
-            scores.ScoreTable([shard]).read(["T0"])
+            scores.ScoreTable([shard]).read(["T0", "T1", "T2"])
 
 
 def test_a_shortened_file_is_noticed(shard):
     assert is_whole(shard)
-    (shard / "scores-3.parquet").write_bytes(b"PAR1")
+    (shard / "scores-2.bin").write_bytes(b"short")
     assert not is_whole(shard)
 
 

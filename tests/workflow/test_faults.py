@@ -38,7 +38,7 @@ def test_a_killed_job_a_second_run_and_a_killed_controller(small, small_results,
 
 def test_only_what_was_truncated_is_made_again(small, small_results, tmp_path):
     out = shutil.copytree(small_results.folder, tmp_path / "out")
-    os.truncate(next(out.glob("store/svm/*/scores-0.parquet")), 100)
+    os.truncate(next(out.glob("store/svm/*/scores-0.bin")), 100)
     os.truncate(out / "predictions.tsv", 100)
     output = call(*GENEFUNC, "run", "--cores", 1, small, "--out", out)
     assert "was damaged" in output

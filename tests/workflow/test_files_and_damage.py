@@ -94,7 +94,7 @@ def test_an_interrupted_publication_does_not_stay(small, reseeded, tmp_path, mon
 def test_a_users_file_in_a_damaged_folder_is_kept(small, out):
     (shard,) = out.glob("store/svm/*")
     (shard / "notes.txt").write_text("mine")
-    (shard / "scores-0.parquet").unlink()
+    (shard / "scores-0.bin").unlink()
     with pytest.raises(GenefuncError, match=f"notes.txt {FOREIGN}"):
         run_jobs(small, out)
     (shard / "genefunc.json").unlink()
@@ -104,7 +104,7 @@ def test_a_users_file_in_a_damaged_folder_is_kept(small, out):
 
 @pytest.mark.parametrize(
     "pattern",
-    ["store/svm/*/scores-0.parquet", "store/svm/*/genefunc.json", "store/inputs/training*/edges*",
+    ["store/svm/*/scores-0.bin", "store/svm/*/genefunc.json", "store/inputs/training*/edges*",
      "store/plan.json", "results.json", LEDGER],
 )  # fmt: skip
 def test_a_flipped_bit_is_mended(small, small_results, out, pattern):
@@ -124,6 +124,6 @@ def test_a_linked_folder_is_used_and_never_deleted(small, small_results, out, tm
     shard.symlink_to(elsewhere := shard.rename(tmp_path / "elsewhere"))
     assert run_jobs(small, out) == []
     assert_same_scores(open_results(out), small_results)
-    (elsewhere / "scores-0.parquet").unlink()
+    (elsewhere / "scores-0.bin").unlink()
     assert_same_scores(run_study(small, out), small_results)
     assert (elsewhere / "genes.parquet").exists()

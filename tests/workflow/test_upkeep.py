@@ -80,7 +80,7 @@ def test_only_whole_published_results_of_the_same_study_are_finished(
 ):
     study = load_study(small)
     assert not is_finished(study, tmp_path / "none") and not (tmp_path / "none").exists()
-    for number, lost in enumerate(["predictions.tsv", "store/svm/*/scores-0.parquet"]):
+    for number, lost in enumerate(["predictions.tsv", "store/svm/*/scores-0.bin"]):
         out = shutil.copytree(small_results.folder, tmp_path / str(number))
         assert is_finished(study, out)
         assert not is_finished(study.model_copy(update={"seed": 99}), out)

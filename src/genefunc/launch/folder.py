@@ -8,6 +8,7 @@ from pathlib import Path
 from genefunc.launch.lock import Claim
 from genefunc.store.digests import DIGEST_LENGTH, digest
 from genefunc.store.folders import (
+    FORMAT,
     STORE,
     DamagedFileError,
     added_files,
@@ -34,7 +35,7 @@ def take(out: Path) -> Claim:
     for path in (out / INDEX, out / PLAN):
         # Even a damaged one of ours starts with its format, or names stored folders.
         content = path.read_bytes() if path.is_file() else b""
-        starts = (b'{"format": 1, "', b'{"format": 2, "')
+        starts = tuple(b'{"format": %d, "' % number for number in range(1, FORMAT + 1))
         if content and not content.startswith(starts) and b'"store/' not in content:
             raise ForeignFileError(path)
     return Claim(out)

@@ -10,6 +10,7 @@ from genefunc.jobs.builder import PlanBuilder
 from genefunc.methods import plan_method
 from genefunc.store.digests import digest
 from genefunc.store.objects import Training
+from genefunc.store.rounding import EXACT
 from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
 
@@ -56,4 +57,5 @@ def solve(task: Task, aspect: str, labelling: bool, outputs: str, condition_on: 
         return zip(missing, (values[row] for row in ontology.ids.get_indexer(missing)), strict=True)
 
     keys = {term: digest(shared, term) for term in terms}
-    task.write_scores(svm.genes, keys, columns, log_odds=not labelling)
+    # Rounding by rank could lift a term above its parent, and these are too extreme for a grid.
+    task.write_scores(svm.genes, keys, columns, log_odds=not labelling, rounding=EXACT)

@@ -20,6 +20,7 @@ from genefunc.progress import Step
 from genefunc.steps.views import plan_views, read_views
 from genefunc.store.folders import new_folder, remove
 from genefunc.store.objects import Training, write_parts
+from genefunc.store.rounding import COARSE_ON_GRID, ON_GRID
 from genefunc.store.scores import ScoreTable, write_scores
 from genefunc.store.task import Task
 from genefunc.store.transposer import Transposer
@@ -118,12 +119,12 @@ def stack(task: Task, seed: int) -> None:
 
     keys = {term: str(number) for number, term in enumerate(terms)}
     columns = zip(keys.values(), informed.rows(), strict=True)
-    task.facts.update(write_scores(task.folder, genes, keys, columns, log_odds=True))
+    task.facts.update(write_scores(task.folder, genes, keys, columns, True, ON_GRID))
     remove(informed.scratch)
     facts: dict[str, Any] = {}
     with new_folder(task.folder / AS_NEW, facts) as folder:
         columns = zip(keys.values(), model.cross_validated(as_new.rows()), strict=True)
-        facts.update(write_scores(folder, genes, keys, columns, log_odds=True))
+        facts.update(write_scores(folder, genes, keys, columns, True, COARSE_ON_GRID))
     remove(scratch)
 
 

@@ -21,6 +21,7 @@ from genefunc.steps.diffusion import DIFFUSED_VALUES_PER_GENE, plan_diffusion
 from genefunc.steps.preprocess import plan_datasets
 from genefunc.store.digests import digest
 from genefunc.store.objects import Training, read_dataset
+from genefunc.store.rounding import BY_RANK, COARSE_BY_RANK, EXACT
 from genefunc.store.scores import SCORES_PER_BLOCK, ScoreTable, write_scores
 from genefunc.store.task import Task
 
@@ -195,7 +196,10 @@ def bag(task: Task, terms: list[str], svm: dict[str, Any]) -> None:
             names = [f"{problems.keys[term]}-{number}" for number in range(svm["rounds"])]
             yield term, np.nan_to_num(median_of_rounds(outputs.ranking(names)[None])[0])
 
-    task.write_scores(problems.genes, problems.keys, join if task.paths("rounds") else fit)
+    # Naive Bayes cuts a dataset's own scores into a few bins anyway.
+    rounding = COARSE_BY_RANK if problems.alone else BY_RANK
+    compute = join if task.paths("rounds") else fit
+    task.write_scores(problems.genes, problems.keys, compute, rounding=rounding)
     failed = {*problems.unconverged, *task.listed("unconverged", task.paths("rounds"))}
     failed |= task.listed("unconverged", task.earlier_outputs())
     task.facts["unconverged"] = sorted(failed.intersection(problems.keys.values()))
@@ -218,7 +222,7 @@ def fit_rounds(task: Task, terms: list[str], svm: dict[str, Any], start: int, st
                 yield from zip((f"{problems.keys[term]}-{n}" for n in rounds), each, strict=True)
 
     names = {f"{key}-{n}": f"{key}-{n}" for key in missing for n in rounds}
-    task.facts.update(write_scores(task.folder, problems.genes, names, columns()))
+    task.facts.update(write_scores(task.folder, problems.genes, names, columns(), rounding=EXACT))
     task.facts["unconverged"] = problems.unconverged
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from genefunc.errors import GenefuncError
 
-FORMAT = 2
+FORMAT = 3
 STORE = "store"
 MANIFEST = "genefunc.json"
 UNFINISHED = ".genefunc-partial-"
@@ -47,13 +47,17 @@ def atomically(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def new_folder(path: Path, facts: dict[str, Any] | None = None) -> Iterator[Path]:
-    """A folder to fill. `facts` go into the manifest as they stand when the block ends."""
+    """A folder to fill. `facts` go into the manifest as they stand when the block ends.
+
+    Among them may be the `checksums` of some files, which are then not read.
+    """
     with atomically(path) as scratch:
         scratch.mkdir()
         yield scratch
         files = files_in(scratch)
         sizes = {name: file.stat().st_size for name, file in files.items()}
-        checksums = {name: crc32(file) for name, file in files.items()}
+        known = (facts or {}).get("checksums", {})
+        checksums = {name: known.get(name) or crc32(file) for name, file in files.items()}
         write_json(scratch / MANIFEST, {**(facts or {}), "files": sizes, "checksums": checksums})
 
 

@@ -1,5 +1,10 @@
 """What a results folder of format 1 does not store."""
 
+from dataclasses import replace
+
+import pandas as pd
+
+from genefunc.model.labels import Labels, Negations
 from genefunc.model.traits import Traits
 
 FORMAT_1_TRAITS = {
@@ -15,3 +20,14 @@ FORMAT_1_TRAITS = {
     ]
     for name in names.split()
 }
+
+
+def with_dropped_negations(labels: Labels, dropped: pd.DataFrame) -> Labels:
+    """Format 1 has negations only among the dropped rows, each as `GENE TERM`."""
+    is_negation = dropped["reason"] == "the annotation is negated by NOT"
+    items = dropped["item"][is_negation & (dropped["role"] == "annotations")]
+    if items.empty:
+        return labels
+    rows = items.str.extract(r"(?P<gene>.*) (?P<term>.*)").assign(evidence="")
+    rows = rows[rows["term"].isin(labels.ontology.ids)]
+    return replace(labels, negations=Negations.of(labels.ontology, rows))

@@ -1,78 +1,44 @@
-"""Genes-by-terms score tables, kept as shards of float32 columns.
+"""Genes-by-terms score tables, kept as shards of packed columns.
 
 A column is named by its key: a digest of all that its values depend on. Terms with one key share
-a column, and a later run finds the column again by that key. A table that is nearly all zeros, as
-those from homologs are, is one sparse shard instead.
+a column, and a later run finds the column again by that key. A shard holds some of the terms, or
+all terms for a block of genes. A table that is nearly all zeros, as those from homologs are, is one
+sparse shard instead.
 """
 
 import os
+import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow.parquet as pq
 from scipy import sparse
 
+from genefunc.store.columns import (
+    Column,
+    JoinedColumn,
+    PackedColumn,
+    ParquetColumn,
+    SparseColumn,
+    sparse_rows,
+)
 from genefunc.store.folders import MANIFEST, DamagedFileError, read_manifest
 from genefunc.store.objects import read_genes
-from genefunc.store.tables import (
-    open_parquet,
-    read_matrix,
-    reading,
-    write_matrix,
-    write_numbers,
-    write_table,
-)
+from genefunc.store.rounding import BY_RANK, Rounding, pack
+from genefunc.store.tables import read_matrix, write_matrix, write_table
 
-SCORES_PER_FILE = 2**23
 SCORES_PER_BLOCK = 2**22
-COLUMNS_PER_FILE = 512
+BYTES_PER_FILE = 2**24
+LEAST_LIVE_SHARE = 0.8
+"""An earlier file is linked, not copied from, if so much of it is still in use."""
 SPARSE = "sparse.parquet"
-
-
-@dataclass(frozen=True)
-class Column:
-    """Where one term's scores lie, and whether they are stored as log-odds."""
-
-    file: Path
-    key: str
-    log_odds: bool
-
-    def read(self) -> np.ndarray:
-        """The float32 values as stored."""
-        with reading(self.file):
-            file = _opened(self.file, self.file.stat().st_mtime_ns)
-            return file.read([self.key], use_threads=False).column(0).to_numpy().copy()
-
-
-@dataclass(frozen=True)
-class SparseColumn(Column):
-    """One term of a sparse shard. Its key is its row in the stored terms-by-genes matrix."""
-
-    def read(self) -> np.ndarray:
-        rows, row = _sparse_rows(self.file), int(self.key)
-        stored = slice(rows.indptr[row], rows.indptr[row + 1])
-        values = np.zeros(rows.shape[1], np.float32)
-        values[rows.indices[stored]] = rows.data[stored]
-        return values
-
-
-def _sparse_rows(path: Path) -> sparse.csr_array:
-    with reading(path):
-        return _loaded(path, path.stat().st_mtime_ns)
-
-
-@lru_cache(maxsize=4)
-def _loaded(path: Path, _modified: int) -> sparse.csr_array:
-    return read_matrix(path)
-
-
-@lru_cache(maxsize=128)
-def _opened(path: Path, _modified: int) -> pq.ParquetFile:
-    return open_parquet(path)
+ROWS = "rows.parquet"
 
 
 def write_scores(
@@ -81,20 +47,60 @@ def write_scores(
     keys: Mapping[str, str],
     columns: Iterable[tuple[str, np.ndarray]],
     log_odds: bool = False,
+    rounding: Rounding = BY_RANK,
+    rows: np.ndarray | None = None,
+    unchanged: Iterable[PackedColumn] = (),
 ) -> dict[str, object]:
-    """Write a shard, a few columns at a time, and return the facts for its manifest.
+    """Write a shard, a column at a time, and return the facts for its manifest.
 
-    `keys` maps each term to its key, and `columns` yields each key with its scores.
+    `keys` maps each term to its key, and `columns` yields each key with its scores, except for
+    those that are `unchanged` in an earlier shard. With `rows`, the scores are of those genes only.
     """
     write_table(folder / "genes.parquet", pd.DataFrame({"gene": genes}))
-    width = min(COLUMNS_PER_FILE, max(1, SCORES_PER_FILE // len(genes)))
-    files: dict[str, str] = {}
-    remaining = iter(columns)
-    while batch := dict(pair for _, pair in zip(range(width), remaining, strict=False)):
-        name = f"scores-{len(files)}.parquet"
-        write_numbers(folder / name, {key: np.asarray(batch[key], np.float32) for key in batch})
-        files.update(dict.fromkeys(batch, name))
-    return {"log_odds": log_odds, "terms": {term: [files[key], key] for term, key in keys.items()}}
+    if rows is not None:
+        write_matrix(folder / ROWS, rows)
+    places: dict[str, list[Any]] = {}
+    checksums: dict[str, int] = {}
+    copied = ((old.key, old.packed()) for old in _link(folder, unchanged, places, checksums))
+    packed = chain(copied, ((key, pack(one, rounding, len(genes))) for key, one in columns))
+    for first in packed:
+        name = f"scores-{len(checksums)}.bin"
+        with (folder / name).open("xb") as file:
+            checksums[name] = 0
+            for key, content in chain([first], packed):
+                places[key] = [name, key, file.tell(), len(content), zlib.crc32(content)]
+                checksums[name] = zlib.crc32(content, checksums[name])
+                file.write(content)
+                if file.tell() >= BYTES_PER_FILE:
+                    break
+    terms = {term: places[key] for term, key in keys.items()}
+    return {"log_odds": log_odds, "terms": terms, "checksums": checksums}
+
+
+def _link(
+    folder: Path,
+    columns: Iterable[PackedColumn],
+    places: dict[str, list[Any]],
+    checksums: dict[str, int],
+) -> list[PackedColumn]:
+    """Take in earlier files by hard links, and return the columns that have to be copied.
+
+    Either folder can then be deleted, moved or copied without regard to the other.
+    """
+    by_file, left = defaultdict(list), []
+    for column in columns:
+        by_file[column.file].append(column)
+    for file, live in by_file.items():
+        name, manifest = f"scores-{len(checksums)}.bin", read_manifest(file.parent)
+        # Not every file system has hard links.
+        with suppress(OSError):
+            if sum(one.size for one in live) >= LEAST_LIVE_SHARE * manifest["files"][file.name]:
+                os.link(file, folder / name)
+                checksums[name] = manifest["checksums"][file.name]
+                places |= {c.key: [name, c.key, c.start, c.size, c.checksum] for c in live}
+                continue
+        left += live
+    return left
 
 
 def write_sparse_scores(
@@ -119,12 +125,21 @@ def shard_columns(folder: Path) -> dict[str, Column]:
             lenders = {name: shard_columns(Path(os.path.normpath(folder / name))) for name in names}
             return {term: lenders[name][term] for term, name in manifest["borrowed"].items()}
         paths = {name: folder / name for name in manifest["files"]}
+        kind = {2: ParquetColumn, 5: PackedColumn}
         return {
-            term: Column(paths[name], key, manifest["log_odds"])
-            for term, (name, key) in manifest["terms"].items()
+            term: kind[len(place)](paths[place[0]], place[1], manifest["log_odds"], *place[2:])
+            for term, place in manifest["terms"].items()
         }
     except (KeyError, ValueError) as error:
         raise DamagedFileError(folder / MANIFEST, f"it lacks {error}") from error
+
+
+def _joined_columns(blocks: list[Path], order: np.ndarray) -> dict[str, Column]:
+    each = [shard_columns(block) for block in blocks]
+    return {
+        term: JoinedColumn(one.file, one.key, one.log_odds, [own[term] for own in each], order)
+        for term, one in each[0].items()
+    }
 
 
 class ScoreTable:
@@ -132,11 +147,18 @@ class ScoreTable:
 
     def __init__(self, shards: Sequence[Path]) -> None:
         self.shards = list(shards)
-        self.columns = {t: c for shard in self.shards for t, c in shard_columns(shard).items()}
+        blocks = [shard for shard in self.shards if (shard / ROWS).exists()]
+        self._rows = np.concatenate([read_matrix(b / ROWS) for b in blocks]) if blocks else None
+        self.columns = {} if self._rows is None else _joined_columns(blocks, self._rows.argsort())
+        for shard in self.shards:
+            if shard not in blocks:
+                self.columns |= shard_columns(shard)
 
     @cached_property
     def genes(self) -> pd.Index:
-        return read_genes(self.shards[0]).index
+        """Of blocks of genes, those that the given shards hold."""
+        genes = read_genes(self.shards[0]).index
+        return genes if self._rows is None else genes[np.sort(self._rows)]
 
     @cached_property
     def terms(self) -> pd.Index:
@@ -148,7 +170,7 @@ class ScoreTable:
 
     def matrix(self) -> sparse.csc_array:
         """Genes by terms, of a sparse table. It is shared, and must not be changed."""
-        return _sparse_rows(self.shards[0] / SPARSE).T
+        return sparse_rows(self.shards[0] / SPARSE).T
 
     @cached_property
     def sparse_terms(self) -> pd.Index:
@@ -165,7 +187,7 @@ class ScoreTable:
         found = np.flatnonzero(terms.isin(self.sparse_terms))
         if not len(found):
             return sparse.csr_array((len(self.genes), len(terms)), dtype=np.float32)
-        stored = _sparse_rows(self.shards[-1] / SPARSE)
+        stored = sparse_rows(self.shards[-1] / SPARSE)
         rows = [int(self.columns[term].key) for term in terms[found].tolist()]
         shape = len(terms), stored.shape[0]
         pick = sparse.csr_array((np.ones(len(found), np.float32), (found, rows)), shape)

@@ -40,19 +40,6 @@ def read_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
         return open_parquet(path).read(columns, use_threads=False).to_pandas(use_threads=False)
 
 
-def write_numbers(path: Path, columns: dict[str, np.ndarray]) -> None:
-    """Store columns of numbers as they are: packing them would cost more time than it saves."""
-    pq.write_table(
-        pa.table(columns),
-        path,
-        compression="none",
-        use_dictionary=False,
-        write_statistics=False,
-        store_schema=False,
-        write_page_checksum=True,
-    )
-
-
 def write_matrix(path: Path, matrix: np.ndarray | sparse.csr_array) -> None:
     """Store a dense or sparse matrix as one flat table, with its shape in the metadata."""
     if isinstance(matrix, np.ndarray):

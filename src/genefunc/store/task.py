@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from genefunc.progress import track
+from genefunc.store.columns import PackedColumn
 from genefunc.store.digests import DIGEST_LENGTH, digest
-from genefunc.store.folders import STORE, is_whole, read_manifest
+from genefunc.store.folders import MANIFEST, STORE, is_whole, read_manifest
 from genefunc.store.plan import Job
-from genefunc.store.scores import Column, shard_columns, write_scores
+from genefunc.store.rounding import BY_RANK, Rounding
+from genefunc.store.scores import shard_columns, write_scores
 
 Columns = Iterable[tuple[str, np.ndarray]]
 
@@ -59,9 +61,11 @@ class Task:
         found = (self.out / STORE / rule).glob(prefix + "?" * DIGEST_LENGTH)
         return [folder for folder in sorted(found) if self.reuse and is_whole(folder)]
 
-    def earlier_columns(self, rule: str | None = None) -> dict[str, Column]:
-        shards = self.earlier_outputs(rule)
-        return {column.key: column for shard in shards for column in shard_columns(shard).values()}
+    def earlier_columns(self, rule: str | None = None) -> dict[str, PackedColumn]:
+        """By key. Of several shards that have one, the newest counts."""
+        shards = sorted(self.earlier_outputs(rule), key=lambda f: (f / MANIFEST).stat().st_mtime)
+        columns = (column for shard in shards for column in shard_columns(shard).values())
+        return {column.key: column for column in columns if isinstance(column, PackedColumn)}
 
     @staticmethod
     def listed(fact: str, folders: Iterable[Path]) -> set[str]:
@@ -74,8 +78,9 @@ class Task:
         keys: Mapping[str, str],
         compute: Callable[[list[str]], Columns],
         log_odds: bool = False,
+        rounding: Rounding = BY_RANK,
     ) -> None:
-        """Write a shard of a score table, copying each key that an earlier shard holds.
+        """Write a shard of a score table, taking over each key that an earlier shard holds.
 
         `keys` maps terms to keys. `compute` gets one term for each key that is not stored yet, and
         yields those terms with their scores, in any order. It is not called if there are none.
@@ -85,12 +90,14 @@ class Task:
         missing = [term for key, term in one_term.items() if key not in earlier]
 
         def columns() -> Iterator[tuple[str, np.ndarray]]:
-            yield from ((key, earlier[key].read()) for key in one_term if key in earlier)
             if missing:
                 for term, scores in track(compute(missing), "Scoring", "terms", len(missing)):
                     yield keys[term], scores
 
-        self.facts.update(write_scores(self.folder, genes, keys, columns(), log_odds))
+        unchanged = [earlier[key] for key in one_term if key in earlier]
+        self.facts.update(
+            write_scores(self.folder, genes, keys, columns(), log_odds, rounding, None, unchanged)
+        )
         self.facts.update(computed=len(missing), reused=len(one_term) - len(missing))
 
     def _resolve(self, nested: Any) -> Any:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from genefunc.store.scores import SCORES_PER_FILE
+from genefunc.store.scores import SCORES_PER_BLOCK
 
 
 class Transposer:
@@ -23,7 +23,7 @@ class Transposer:
         self.blocks[path] = genes
 
     def rows(self) -> Iterator[np.ndarray]:
-        step = max(1, SCORES_PER_FILE // self.genes)
+        step = max(1, 2 * SCORES_PER_BLOCK // self.genes)
         for start in range(0, self.terms, step):
             rows = np.empty((min(step, self.terms - start), self.genes), np.float32)
             for path, genes in self.blocks.items():

@@ -105,7 +105,7 @@ def test_regions_are_small_and_keep_similar_genes_together(rng, monkeypatch):
 
 
 def test_transposer_returns_whole_rows(rng, tmp_path, monkeypatch):
-    monkeypatch.setattr(transposer, "SCORES_PER_FILE", 40)
+    monkeypatch.setattr(transposer, "SCORES_PER_BLOCK", 20)
     scores, store = rng.random((7, 13), "f4"), transposer.Transposer(tmp_path / "blocks", 7, 13)
     for genes in np.array_split(rng.permutation(13), 3):
         store.add(genes, scores[:, genes])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from genefunc.store.objects import read_genes
+from genefunc.store.rounding import EXACT
 from genefunc.store.scores import write_scores
 from genefunc.store.tables import read_matrix, read_table
 from genefunc.store.task import Task
@@ -21,4 +22,5 @@ def align(task: Task, remarks: str) -> None:
             column[rows] = scores
             yield key, column
 
-    task.facts.update(write_scores(task.folder, genes, keys, columns()), warning=remarks)
+    facts = write_scores(task.folder, genes, keys, columns(), rounding=EXACT)
+    task.facts.update(facts, warning=remarks)

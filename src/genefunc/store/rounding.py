@@ -1,0 +1,163 @@
+"""How finely a term's scores are stored, and the bytes that hold them.
+
+Rounding never reverses two scores, and never sees a label. The bytes are a kind, then blocks that
+are compressed apart, so that each has a Huffman code of its own.
+"""
+
+import struct
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+
+MOST_EXACT_GENES = 2048
+"""A table of so few genes is small anyway, and is not rounded."""
+KEPT = 255
+"""The code of a score that is stored as it is."""
+
+_FLOATS, _LEVELS, _STEPS = range(3)
+_SIZES = struct.Struct("<II")
+_ZSTD = pa.Codec("zstd", 1)
+
+# The grid's corners in log-odds, and its steps in each unit between two of them.
+_CORNERS = (-60, -8, -7, -5.5, -4, 8, 60)
+_STEPS_PER_UNIT = (8, 32, 128, 512, 2048, 128)
+
+
+@dataclass(frozen=True)
+class Exact:
+    """Keeps every float32."""
+
+    def pack(self, scores: np.ndarray) -> bytes:
+        return _joined(_FLOATS, *_planes(scores))
+
+
+@dataclass(frozen=True)
+class ByRank:
+    """Keeps the `best` scores. The others share levels, which hold more genes further down.
+
+    A level's value is the median of its genes' scores. Since only ranks count, any scale suits.
+
+    Attributes
+    ----------
+    narrowest
+        The genes in the first level. Widths grow with the square of the rank, as a tie's effect on
+        average precision shrinks.
+    widest
+        The largest share of all genes in one level, unless they were tied before.
+    """
+
+    best: int
+    narrowest: int
+    widest: float
+
+    def pack(self, scores: np.ndarray) -> bytes:
+        from genefunc.store.levels import to_levels  # Late, since readers have no need of numba.
+
+        codes, levels, kept = to_levels(scores, np.sort(scores), self._starts(len(scores)))
+        floats = np.concatenate(_planes(np.concatenate([kept, levels])))
+        return _joined(_LEVELS, codes, floats)
+
+    @cache  # noqa: B019 - There are two instances.
+    def _starts(self, genes: int) -> np.ndarray:
+        """The rank at which each level starts."""
+        starts, rank = [], self.best
+        while rank < genes:
+            starts.append(rank)
+            # The last levels narrow again, so that outliers do not pass for usual scores.
+            limits = self.narrowest * (rank / self.best) ** 2, self.widest * genes
+            rank += max(self.narrowest, int(min(*limits, 0.75 * (genes - rank))))
+        assert len(starts) < KEPT - 1
+        return np.array(starts, np.int64)
+
+
+@dataclass(frozen=True)
+class OnGrid:
+    """Rounds calibrated log-odds to one grid for all terms, so a parent stays above its child.
+
+    The grid has three significant digits from a probability of 0.001 up, and is finer still where
+    ties would cost average precision. Only every `stride`-th point of it is used.
+    """
+
+    stride: int
+
+    def pack(self, scores: np.ndarray) -> bytes:
+        places = np.zeros(len(scores), np.float32)
+        for low, high, steps in zip(_CORNERS, _CORNERS[1:], _STEPS_PER_UNIT, strict=False):
+            places += (scores.clip(low, high) - low) * (steps / self.stride)
+        # Code 0 is for NaN.
+        codes = np.fmax(np.rint(places) + 1, 0).astype("<u2")
+        return _joined(_STEPS, *_planes(codes), np.array([self.stride], np.uint8))
+
+
+Rounding = Exact | ByRank | OnGrid
+
+EXACT = Exact()
+BY_RANK = ByRank(best=512, narrowest=4, widest=1 / 20)
+COARSE_BY_RANK = ByRank(best=64, narrowest=2, widest=1 / 16)
+ON_GRID = OnGrid(stride=1)
+COARSE_ON_GRID = OnGrid(stride=4)
+
+
+def pack(scores: np.ndarray, rounding: Rounding, genes: int | None = None) -> bytes:
+    """`genes` counts those of the whole table, if the scores are for a block of them."""
+    is_small = (genes or len(scores)) <= MOST_EXACT_GENES
+    return (EXACT if is_small else rounding).pack(np.require(scores, np.float32, ["C", "W"]))
+
+
+def unpack(packed: bytes) -> np.ndarray:
+    """The float32 scores."""
+    blocks = _blocks(packed)
+    if packed[0] == _FLOATS:
+        return _from_planes(blocks, "<f4")
+    if packed[0] == _STEPS:
+        low, high, (stride,) = blocks
+        return _grid(int(stride)).take(high.astype(np.uint16) << 8 | low)
+    codes, floats = blocks[0], _from_planes(list(blocks[1].reshape(4, -1)), "<f4")
+    kept = np.flatnonzero(codes == KEPT)
+    scores = floats[len(kept) :].take(codes, mode="clip")
+    scores[kept] = floats[: len(kept)]
+    return scores
+
+
+def rounded(scores: np.ndarray, rounding: Rounding) -> np.ndarray:
+    """What a reader will find of one term's scores."""
+    return unpack(pack(scores, rounding))
+
+
+@cache
+def _grid(stride: int) -> np.ndarray:
+    places = np.cumsum([0, *np.diff(_CORNERS) * _STEPS_PER_UNIT])
+    points = np.interp(np.arange(0, places[-1] + 1, stride), places, _CORNERS)
+    return np.append(np.nan, points).astype(np.float32)
+
+
+def _planes(numbers: np.ndarray) -> np.ndarray:
+    """Each number's first byte, then each one's second, and so on. The high ones pack well."""
+    return numbers.view(np.uint8).reshape(-1, numbers.itemsize).T.copy()
+
+
+def _from_planes(planes: list[np.ndarray], dtype: str) -> np.ndarray:
+    numbers = np.empty((len(planes[0]), len(planes)), np.uint8)
+    for byte, plane in enumerate(planes):
+        numbers[:, byte] = plane
+    return numbers.view(dtype).ravel()
+
+
+def _joined(kind: int, *blocks: np.ndarray) -> bytes:
+    parts = [bytes([kind])]
+    for block in blocks:
+        compressed = _ZSTD.compress(block.data, asbytes=True)
+        parts += [_SIZES.pack(len(compressed), len(block)), compressed]
+    return b"".join(parts)
+
+
+def _blocks(packed: bytes) -> list[np.ndarray]:
+    blocks, at = [], 1
+    while at < len(packed):
+        stored, size = _SIZES.unpack_from(packed, at)
+        at += _SIZES.size + stored
+        plain = _ZSTD.decompress(packed[at - stored : at], size, asbytes=True)
+        blocks.append(np.frombuffer(plain, np.uint8))
+    return blocks
