@@ -71,7 +71,7 @@ def read_go(path: Path) -> tuple[Ontology, dict[str, list[str]]]:
             terms[tags["id"]] = tags["name"], tags["namespace"]
             parents = re.findall(r"^(?:is_a:|relationship: part_of) (GO:\d+)", stanza, re.M)
             edges += [(tags["id"], parent) for parent in parents]
-            kept = r"^(?:id:|name|subset: gocheck|is_a:|relationship: part_of).*"
+            kept = r"^(?:id:|name|subset: go(?:check|slim_generic)|is_a:|relationship: part_of).*"
             lines[tags["id"]] = re.findall(kept, stanza, re.M)
     within = [(child, parent) for child, parent in edges if terms[child][1] == terms[parent][1]]
     table = pd.DataFrame(terms.values(), list(terms), ["name", "aspect"])

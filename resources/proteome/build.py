@@ -72,7 +72,8 @@ def write_ontology(path: Path, terms: pd.Series) -> None:
     stanzas = ["format-version: 1.2\ndata-version: releases/2019-01-27"]
     for stanza in path.read_text().split("\n\n"):
         if stanza.startswith("[Term]") and stanza[11:21] in kept:
-            lines = re.findall(r"(?m)^(?:\[Term|id:|name:|namespace:|subset: gocheck_do).*", stanza)
+            tags = r"\[Term|id:|name:|namespace:|subset: go(?:check_do|slim_generic)"
+            lines = re.findall(f"(?m)^(?:{tags}).*", stanza)
             lines += [m[0] for m in re.finditer(f"(?m)^{edge}", stanza) if m[1] in kept]
             stanzas.append("\n".join(lines))
     write("go.obo.gz", "\n\n".join(stanzas) + "\n")

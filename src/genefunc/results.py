@@ -7,11 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.model.inputs import Source
 from genefunc.model.labels import Labels
+from genefunc.model.naming import ids_of
 from genefunc.model.traits import Traits
 from genefunc.progress import Step
 from genefunc.store.index import INDEX, Index
@@ -53,19 +55,32 @@ class Results:
         return self.methods[0]
 
     def scores(
-        self, method: str | None = None, terms: str | Iterable[str] | None = None
+        self,
+        method: str | None = None,
+        terms: str | Iterable[str] | None = None,
+        genes: str | Iterable[str] | None = None,
     ) -> pd.DataFrame:
-        """Genes by terms. By default, the default method's scores for all of its terms."""
+        """Genes by terms. By default, the default method's scores for all its genes and terms.
+
+        Give terms by ID or name, and genes by ID or symbol. The table has their IDs, in that order.
+        """
         table = self.table(method)
-        wanted = table.terms if terms is None else [terms] if isinstance(terms, str) else terms
-        columns = pd.Index(list(wanted), name="term")
+        columns, rows = table.terms, table.genes
+        if terms is not None:
+            columns = ids_of(terms, columns, lambda: self.annotations.ontology.terms["name"])
+        if genes is not None:
+            rows = ids_of(genes, rows, lambda: self.genes["symbol"])
         if unknown := columns.difference(table.terms).tolist():
             raise GenefuncError(
                 f"{method or self.default_method} has no scores for {len(unknown)} of these terms, "
                 f"such as {unknown[0]}. `results.table(method).terms` lists those that it has."
             )
         with Step("Reading the scores"):
-            return pd.DataFrame(table.read(columns).T, table.genes, columns, copy=False)
+            if genes is None:
+                return pd.DataFrame(table.read(columns).T, rows, columns, copy=False)
+            places = table.genes.get_indexer(rows)
+            blocks = [table.read(block)[:, places] for block in table.blocks(columns)]
+            return pd.DataFrame(np.vstack(blocks).T if blocks else None, rows, columns, copy=False)
 
     def labels(self) -> pd.DataFrame:
         """Booleans, genes by modelled terms: the propagated annotations, of test genes too."""

@@ -3,9 +3,9 @@ import pytest
 from studies import gene
 
 from genefunc.errors import GenefuncError
-from genefunc.gene_lists.matching import match_names
 from genefunc.readers import limits
 from genefunc.readers.genes.gene_list import read_gene_list
+from genefunc.report.matching import match_names
 
 FORMS = {
     "lines": "Sym11\nSym22\nSym33\nSym44\n",

@@ -43,6 +43,9 @@ def test_exports_take_the_forecasts_threshold_and_the_studys_taxon(new_genome, t
     assert {(g, t) for g, terms in genes for t in terms.split(", ")} == expected
     rows = [row for row in exported(answers, tmp_path / "a.gaf") if len(row) > 1]
     assert {(row[1], row[4]) for row in rows} < expected and rows[0][12] == "taxon:6130"
+    held = answers.results.reference.columns([rows[0][4]]).toarray().ravel()
+    homologs = {item.partition(":")[2] for item in rows[0][7].split("|")}
+    assert homologs <= set(answers.results.reference.genes[held])
 
 
 def test_each_gene_lists_its_most_specific_terms_and_each_term_its_genes(new_genome):

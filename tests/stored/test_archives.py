@@ -74,6 +74,8 @@ def test_export_writes_the_known_and_the_predicted(folder, expected, tmp_path, c
     sets = {term: set(genes) for term, _, *genes in read_rows(tmp_path / "sets.gmt")}
     predicted = {gene for gene, chance in expected["candidates"].items() if chance >= least}
     assert sets[TERM] == predicted | set(expected["labels"][TERM].split())
+    printed(capsys, "export", folder, tmp_path / "a.gaf", "--min-precision", least, "--taxon", 1)
+    assert predicted <= {row[1] for row in read_rows(tmp_path / "a.gaf") if len(row) == 17}
 
 
 def test_net_writes_the_terms_net(folder, tmp_path, capsys):

@@ -33,6 +33,18 @@ def word(text: str) -> str:
     return text
 
 
+def prefix(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", text):
+        raise argparse.ArgumentTypeError("should be one word, such as UniProtKB")
+    return text
+
+
+def prefixed_id(text: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]*:\S+", text) or "://" in text:
+        raise argparse.ArgumentTypeError("should be an ID with its prefix, such as PMID:123")
+    return text
+
+
 def day(text: str) -> date:
     return date.fromisoformat(text)
 

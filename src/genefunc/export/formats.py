@@ -1,7 +1,5 @@
-"""A writer for each format. Each returns the number of gene-term pairs that it wrote."""
+"""A writer for each plain table. Each returns the number of gene-term pairs that it wrote."""
 
-from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +8,6 @@ from scipy import sparse
 
 from genefunc.errors import GenefuncError
 from genefunc.export.selection import Selection
-from genefunc.model.go import ASPECTS, PLAIN_RELATIONS
 from genefunc.output.spreadsheet import (
     MAX_ROWS,
     as_text,
@@ -20,20 +17,10 @@ from genefunc.output.spreadsheet import (
     write_unquoted,
 )
 from genefunc.output.workbook import write_sheet
-from genefunc.report.pairs import most_specific, without
-from genefunc.report.standing import KNOWN, Standing, curated, direct_labels
-from genefunc.version import __version__
+from genefunc.report.pairs import without
+from genefunc.report.standing import KNOWN, curated, direct_labels
 
 CAFA_TERMS_PER_GENE = 1500
-
-
-@dataclass(frozen=True)
-class GafOrigin:
-    """What every row of a GAF must state, and results do not know."""
-
-    taxon: int
-    database: str
-    reference: str
 
 
 def _pairs(selection: Selection, matrix: sparse.csr_array) -> pd.DataFrame:
@@ -48,12 +35,6 @@ def _pairs(selection: Selection, matrix: sparse.csr_array) -> pd.DataFrame:
         "aspect": terms["aspect"].array[entries.col],
     }
     return pd.DataFrame(columns | {"precision": entries.data.astype(np.float32)})
-
-
-def _stated(selection: Selection) -> sparse.csr_array:
-    """Candidates, with the direct annotations if those are wanted."""
-    pairs = selection.candidates.astype(bool)
-    return pairs + selection.labels.direct if selection.with_known else pairs
 
 
 def _table(selection: Selection) -> pd.DataFrame:
@@ -85,7 +66,7 @@ def write_workbook(selection: Selection, path: Path) -> int:
 
 def _gene_sets(selection: Selection) -> pd.DataFrame:
     """Enrichment tools that know no ontology need each term to hold its descendants' genes."""
-    pairs = selection.closed(_stated(selection)) if selection.with_known else selection.candidates
+    pairs = selection.closed(selection.stated) if selection.with_known else selection.candidates
     return _pairs(selection, pairs).sort_values("term", kind="stable")
 
 
@@ -102,7 +83,7 @@ def write_clusterprofiler(selection: Selection, path: Path) -> int:
 
 
 def write_topgo(selection: Selection, path: Path) -> int:
-    genes = (pairs := _pairs(selection, _stated(selection))).groupby("gene")["term"]
+    genes = (pairs := _pairs(selection, selection.stated)).groupby("gene")["term"]
     write_unquoted(path, genes.agg(lambda terms: ", ".join(terms.tolist())).reset_index())
     return len(pairs)
 
@@ -122,34 +103,6 @@ def write_cafa(selection: Selection, path: Path) -> int:
     rows = zip(genes[entries.row[order]], terms[entries.col[order]], rounded, strict=True)
     write_cells(path, rows)
     return len(order)
-
-
-def write_gaf(selection: Selection, path: Path, origin: GafOrigin) -> int:
-    """The most specific candidates, as IEA. Known annotations stay in their own file."""
-    pairs = _pairs(selection, most_specific(selection.candidates, selection.ontology))
-    letters = pairs["aspect"].map({aspect: letter for letter, aspect in ASPECTS.items()})
-    if letters.isna().any():
-        raise GenefuncError("GAF holds terms of the Gene Ontology only; choose another --format.")
-    today, measure = date.today(), Standing.of(selection.labels).precision
-    header = [
-        "!gaf-version: 2.2",
-        f"!generated-by: genefunc {__version__}",
-        f"!date-generated: {today}",
-        f"!Predictions of {selection.method} whose {measure} is at least "
-        f"{selection.threshold_in_words}.",
-    ]
-    rows = []
-    for row, letter in zip(pairs.itertuples(), letters, strict=True):
-        database, _, local = (
-            row.gene.partition(":") if ":" in row.gene else (origin.database, "", row.gene)
-        )
-        # MGI's IDs keep their prefix in the second column.
-        cells = [database, row.gene if database == "MGI" else local, row.symbol or row.gene]
-        cells += [PLAIN_RELATIONS[letter], row.term, origin.reference, "IEA", "", letter, "", ""]
-        cells += ["gene_product", f"taxon:{origin.taxon}", f"{today:%Y%m%d}", "genefunc", "", ""]
-        rows.append(cells)
-    write_unquoted(path, pd.DataFrame(rows), header)
-    return len(pairs)
 
 
 WRITERS = {

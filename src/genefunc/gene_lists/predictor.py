@@ -13,7 +13,6 @@ from genefunc.errors import GenefuncError
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
 from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.explanation import cautions, explained
-from genefunc.gene_lists.matching import match_names
 from genefunc.gene_lists.ranker import FEWEST_GENES, Ranker
 from genefunc.gene_lists.scorers import (
     ANNOTATIONS,
@@ -29,6 +28,7 @@ from genefunc.progress import doing
 from genefunc.readers.genes.gene_list import read_gene_list
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import counted, examples
+from genefunc.report.matching import match_names, names_of
 from genefunc.report.negations import negation_remarks
 from genefunc.results import Results, open_results
 from genefunc.store.folders import read_manifest
@@ -114,9 +114,7 @@ class ListPredictor:
 
     @cached_property
     def names(self) -> Names:
-        if "names" not in self.results.parts:
-            return Names.of_ids(self.symbols.index)
-        return Names(self.symbols.index, self.results.read("names", "names"))
+        return names_of(self.results)
 
     @cached_property
     def _views(self) -> list[tuple[str, View]]:

@@ -166,6 +166,8 @@ class Inputs:
         unknown ID, with the columns `role`, `item`, `name`, `gene`, `how` and `rows`.
     names
         Every name of a gene, as the `entries` of `Names`. None stands for the IDs alone.
+    subsets
+        The ontology's slims and other named sets, with the columns `subset` and `term`.
     """
 
     genes: pd.DataFrame
@@ -180,6 +182,7 @@ class Inputs:
     rescued: pd.DataFrame = field(default_factory=pd.DataFrame)
     sequences: SequenceInputs | None = None
     taxon: TaxonInputs | None = None
+    subsets: pd.DataFrame | None = None
 
     @property
     def training_labels(self) -> Labels:

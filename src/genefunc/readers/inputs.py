@@ -108,6 +108,7 @@ def _read(study: Study, reading: Reading) -> Inputs:
         rescued,
         carried,
         taxon,
+        vocabulary.subsets,
     )
 
 

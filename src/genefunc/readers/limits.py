@@ -20,6 +20,8 @@ PROTEINS = 2_000_000
 PROTEIN_LENGTH = 100_000
 RESIDUES = 10**9
 GENE_LIST_BYTES = 20 * 10**6
+SLIM_TERMS = 5_000
+SLIM_LINES = 300_000
 DATABASE_BYTES = 10**9
 """An ontology or a database of enzymes as text, unpacked."""
 DATABASE_LINES = 30 * 10**6

@@ -30,6 +30,12 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
     parts["datasets"] = plan_datasets(builder)
     if inputs.names is not None:
         parts["names"] = builder.snapshot("names", {"names": inputs.names})
+    if inputs.subsets is not None:
+        parts["subsets"] = builder.snapshot("subsets", {"subsets": inputs.subsets})
+    if study.genes and ("genes", "GFF3") in {(one.role, one.format) for one in inputs.sources}:
+        # The file is copied as it is, so its name keeps the ending that says how it is packed.
+        path = Path(study.genes.path)
+        parts["gene_models"] = builder.snapshot("gene_models", {f"models{path.suffix}": path})
     if inputs.taxon:
         parts["taxon"] = builder.snapshot("taxon", _taxon_parts(inputs.taxon, inputs.sequences))
     builder.store_traits()

@@ -67,7 +67,7 @@ def _split(lines: list[str], names: Names) -> list[list[str]]:
     ]
 
 
-def _names_in(lines: list[str], names: Names) -> list[str]:
+def names_in(lines: list[str], names: Names) -> list[str]:
     """Spaces part names too, but the 6 of `interleukin 6` must not pass for an Entrez ID."""
     items = [item for row in _split(lines, names) for item in row]
     phrases = [item for item in items if " " in item]
@@ -118,7 +118,7 @@ def _pasted(lines: list[str], names: Names, log: FileLog) -> list[str] | None:
             return None
     if start:
         log.note(f"Took the top of the file for a heading: {examples(lines[:start])}.")
-    return _names_in(lines[start:], names)
+    return names_in(lines[start:], names)
 
 
 def _all_genes(rows: list[list[str]], names: Names, log: FileLog) -> bool:
@@ -141,7 +141,7 @@ def _column(file: TableFile, log: FileLog, names: Names, given: Column | None) -
     table = open_table(file, log, names)
     column = gene_column(table, names, given, *_mere_numbers(table, names))
     table.note_columns({"genes": column})
-    return _names_in(table.read({"gene": column})["gene"].tolist(), names)
+    return names_in(table.read({"gene": column})["gene"].tolist(), names)
 
 
 def _mere_numbers(table: Table, names: Names) -> list[int]:

@@ -35,7 +35,6 @@ def read_gene_models(table: Table) -> pd.DataFrame:
 
     The genes that code for a protein are chosen, unless `where` names other biotypes.
     """
-    table.name_columns(["seqid", "source", "type", "start", "end", "score", "strand", "phase", ""])
     features = _features(table)
     is_gtf = not features["ID"].any()
     table.log.source.format = "GTF" if is_gtf else "GFF3"
@@ -60,8 +59,19 @@ def read_gene_models(table: Table) -> pd.DataFrame:
     return decoded.astype("category").assign(chosen=_chosen(features, table))
 
 
-def _features(table: Table) -> pd.DataFrame:
+def read_gene_lines(table: Table) -> pd.Series:
+    """By line, the gene of each feature of a GFF3 file that has no parent there."""
+    features = _features(table, distinct=False)
+    if not features["ID"].any():
+        raise table.log.error("has no `ID` of GFF3; if it is GTF, convert it first")
+    is_top = ~_above(features).isin(features["ID"][features["ID"] != ""])
+    genes = _genes(features, table)[is_top | (_above(features) == features["ID"])]
+    return _decoded(genes[genes != ""])
+
+
+def _features(table: Table, distinct: bool = True) -> pd.DataFrame:
     """The type and attributes of genes, transcripts and their coding parts, indexed by line."""
+    table.name_columns(["seqid", "source", "type", "start", "end", "score", "strand", "phase", ""])
     parts = []
     for rows in table.blocks(filtered=False):
         kinds, texts = tidy(rows.grid([2])), rows.grid([8])
@@ -73,8 +83,8 @@ def _features(table: Table) -> pd.DataFrame:
         texts = texts.filter(kept)
         found = {key: _attribute(texts, key) for key in _KEYS} | {"type": kinds.filter(kept)}
         part = pa.table(found).to_pandas().set_axis(rows.lines[kept.to_numpy(zero_copy_only=False)])
-        parts.append(part.drop_duplicates())
-    return pd.concat(parts).drop_duplicates()
+        parts.append(part.drop_duplicates() if distinct else part)
+    return pd.concat(parts).drop_duplicates() if distinct else pd.concat(parts)
 
 
 def _attribute(texts: pa.Array, key: str) -> pa.Array:
@@ -84,9 +94,13 @@ def _attribute(texts: pa.Array, key: str) -> pa.Array:
     return pc.utf8_trim_whitespace(pc.struct_field(found, 0).fill_null(""))
 
 
+def _above(features: pd.DataFrame) -> pd.Series:
+    return _first(features["Parent"], features["Derives_from"]).str.replace(",.*", "", regex=True)
+
+
 def _genes(features: pd.DataFrame, table: Table) -> pd.Series:
     """The ID of the feature at the top of each one's parents."""
-    above = _first(features["Parent"], features["Derives_from"]).str.replace(",.*", "", regex=True)
+    above = _above(features)
     linked = (features["ID"] != "") & (above != "") & (features["ID"] != above)
     parents = dict(zip(features["ID"][linked].tolist(), above[linked].tolist(), strict=True))
     tops = _first(above, features["ID"])

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 PROTEIN = "UniProt accession"
-_UNIPROT = r"[OPQ]\d[A-Z0-9]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z0-9]{2}\d){1,2}"
+UNIPROT = r"[OPQ]\d[A-Z0-9]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z0-9]{2}\d){1,2}"
 _DATABASES = (
     "UniProtKB|UniProt|PR|SGD|NCBIGene|NCBI_Gene|GeneID|Entrez|Ensembl|RefSeq|FB|FlyBase|WB|"
     "WormBase|ZFIN|PomBase|TAIR|Araport|AGI_LocusCode|dictyBase|Xenbase"
@@ -21,7 +21,7 @@ _RULES = [
     (r"^STRG\d[0-9A-Z]{4,8}\.(.)", r"\1"),  # a proteome that was uploaded to STRING
     (r"(?i)^(ENS[A-Z]*[GTP]\d{11})(?:\.\d+)?(?:_PAR_Y)?$", r"\1"),
     (r"(?i)^([NX][MPR]_\d+)\.\d+$", r"\1"),
-    (rf"^({_UNIPROT})(?:-\d+|-PRO_\d+|:PRO_\d+)$", r"\1"),  # an isoform or a chain
+    (rf"^({UNIPROT})(?:-\d+|-PRO_\d+|:PRO_\d+)$", r"\1"),  # an isoform or a chain
     (r"^S(0\d{6})$", r"S00\1"),  # SGD's IDs had seven digits until 2004
     (r"^(\d+)\.0$", r"\1"),  # an Entrez ID that passed through a column of decimals
 ]
@@ -43,7 +43,7 @@ def canonical(names: Sequence[str] | pd.Index | pd.Series) -> pa.Array:
 
 def kinds_of(ids: pd.Index) -> pd.Index:
     """What the IDs of one database have in common: `FBgn0` for FlyBase's, PROTEIN for UniProt's."""
-    keys = pc.replace_substring_regex(canonical(ids), rf"^(?:{_UNIPROT})$", PROTEIN)
+    keys = pc.replace_substring_regex(canonical(ids), rf"^(?:{UNIPROT})$", PROTEIN)
     keys = pc.replace_substring_regex(keys, r"^Y[A-P][LR]\d{3}[WC](?:-[A-Z])?$", "yeast ORF")
     return pd.Index(pc.replace_substring_regex(keys, r"\d+", "0"), dtype=str)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
 
-from genefunc.model.go import PROTEIN_BINDING
+from genefunc.model.go import COMPLEX, COMPLEXES, PROTEIN_BINDING
 from genefunc.model.ontology import Ontology
 from genefunc.readers import limits
 from genefunc.readers.log import FileLog, counted, examples
@@ -20,7 +20,7 @@ from genefunc.study.sources import OntologyFile
 
 _USED_LINES = (
     r"(?i)^\s*(\[|(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|default-namespace|"
-    r"data-version|date|format-version)\s*:|subset\s*:\s*gocheck_do_not_|"
+    r"data-version|date|format-version)\s*:|subset\s*:\s*(gocheck_|\w*slim)|"
     r"relationship\s*:\s*(part_of|BFO:0000050|is_a)\s)"
 )
 _TRAILER = re.compile(r'\s(!.*|\{(?=[^{}]*=")[^{}]*+\}\s*(!.*)?)$')
@@ -35,7 +35,9 @@ class _Stanzas:
     merged: dict[str, set[str]] = field(default_factory=dict)
     replaced: dict[str, set[str]] = field(default_factory=dict)
     obsolete: set[str] = field(default_factory=set)
-    not_for_annotation: set[str] = field(default_factory=set)
+    subsets: set[tuple[str, str]] = field(default_factory=set)
+    kinds: dict[str, list[str]] = field(default_factory=dict)
+    """Each term's children by is_a alone."""
 
 
 def read_ontology(file: OntologyFile, log: FileLog) -> Vocabulary:
@@ -54,7 +56,9 @@ def read_ontology(file: OntologyFile, log: FileLog) -> Vocabulary:
     terms = pd.DataFrame(
         {"name": [stanzas.names[term] or term for term in live], "aspect": aspects.values()}, live
     )
-    terms["do_not_annotate"] = terms.index.isin({*stanzas.not_for_annotation, PROTEIN_BINDING})
+    subsets = _subsets(stanzas)
+    barred = subsets["term"][subsets["subset"].str.startswith("gocheck_do_not_")]
+    terms["do_not_annotate"] = terms.index.isin({*barred, PROTEIN_BINDING})
     current = _successors(stanzas, aspects, file.follow_replaced_by)
     former: dict[str, list[str]] = {}
     for old in sorted(current):
@@ -67,7 +71,18 @@ def read_ontology(file: OntologyFile, log: FileLog) -> Vocabulary:
     source.format = f"OBO {stanzas.header.get('format-version', '')}".strip()
     source.release = _release(stanzas.header)
     source.summary = f"{counted(len(live), 'term')} in {examples(sorted(set(aspects.values())))}"
-    return Vocabulary(ontology, current, frozenset(stanzas.obsolete), source.release)
+    return Vocabulary(ontology, current, frozenset(stanzas.obsolete), source.release, subsets)
+
+
+def _subsets(stanzas: _Stanzas) -> pd.DataFrame:
+    """A part of a complex need not be a complex, so the complexes are found by is_a alone."""
+    complexes, frontier = set[str](), {COMPLEX} & stanzas.names.keys()
+    while frontier:
+        complexes |= frontier
+        frontier = {kind for term in frontier for kind in stanzas.kinds.get(term, ())} - complexes
+    rows = stanzas.subsets | {(COMPLEXES, term) for term in complexes}
+    live = sorted(row for row in rows if row[1] not in stanzas.obsolete)
+    return pd.DataFrame(live, columns=["subset", "term"], dtype=str)
 
 
 def _terms(
@@ -117,6 +132,8 @@ def _add(stanzas: _Stanzas, term: str, tags: list[tuple[str, str, int]], log: Fi
             raise log.error(f"{tag} has no value", line)
         if tag in ("is_a", "relationship"):
             stanzas.edges.append((term, word, line))
+            if tag == "is_a" or value.startswith("is_a"):
+                stanzas.kinds.setdefault(word, []).append(term)
         elif tag == "namespace":
             stanzas.namespaces[term] = word
         elif tag == "alt_id":
@@ -126,7 +143,7 @@ def _add(stanzas: _Stanzas, term: str, tags: list[tuple[str, str, int]], log: Fi
         elif tag == "is_obsolete" and word.lower() == "true":
             stanzas.obsolete.add(term)
         elif tag == "subset":
-            stanzas.not_for_annotation.add(term)
+            stanzas.subsets.add((word.lower(), term))
 
 
 def _successors(stanzas: _Stanzas, live: dict[str, str], follow: bool) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Resolve any spelling of a term's ID to a live term."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,9 @@ class Vocabulary:
     current: dict[str, str]
     """The live term for each merged or replaced ID."""
     obsolete: frozenset[str]
-    release: str
+    release: str = ""
+    subsets: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Each `subset` with each `term`: the slims, GO's checks, and the complexes."""
 
     @cached_property
     def aspects(self) -> dict[str, str]:

@@ -7,9 +7,16 @@ import pandas as pd
 
 from genefunc.readers.genes.faults import AMBIGUOUS, BLANK, DATE, OUTSIDE
 from genefunc.readers.genes.names import Names, Rank
+from genefunc.results import Results
 
 _FAULTS = {AMBIGUOUS: "ambiguous", OUTSIDE: "not in the study", DATE: "turned into a date"}
 _MATCHES = {Rank.SYMBOL: "symbol", Rank.MAPPED: "mapping", Rank.SYNONYM: "synonym"}
+
+
+def names_of(results: Results) -> Names:
+    if "names" not in results.parts:
+        return Names.of_ids(results.genes.index)
+    return Names(results.genes.index, results.read("names", "names"))
 
 
 def match_names(listed: Sequence[str], names: Names, symbols: pd.Series) -> pd.DataFrame:
