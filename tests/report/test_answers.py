@@ -87,10 +87,14 @@ def test_changes(answers, withheld):
     confirmed = changes["confirmed"]
     assert set(confirmed.query(f"term == '{term(10)}'")["gene"]) == {name for name, _ in withheld}
     counts = changes["confirmation"].set_index("ranks")
-    assert counts["confirmed"].sum() == len(confirmed)
-    # Every gene is among the top 500 of so small a study, so chance finds them all too.
-    assert counts["by_chance"].sum() == pytest.approx(len(confirmed), rel=0.01)
-    assert counts.at["1-10", "confirmed"] > 3 * counts.at["1-10", "by_chance"]
+    # Each annotation counts once, however many of its ancestors were predicted too.
+    assert counts["confirmed"].sum() == confirmed["most_specific"].sum() == len(withheld)
+    assert len(confirmed) > len(withheld)
+    summary = changes["summary"].iloc[0]
+    lacking = (~answers.results.labels()[term(10)]).sum() + len(withheld)
+    assert summary["by_chance"] == pytest.approx(len(withheld) * 10 / lacking)
+    assert summary["confirmed"] == counts.at["1-10", "confirmed"] and summary["beats_chance"]
+    assert summary["before"] != summary["now"] and "annotations.tsv" in summary["before"]
     assert len(changes["risers"]) and not (changes["risers"]["earlier_rank"] <= 10).any()
 
 

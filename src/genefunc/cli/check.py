@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from genefunc.launch.folder import DOWNLOADS
     from genefunc.launch.forecast import describe_forecast
+    from genefunc.model.losses import Losses
     from genefunc.progress import Step
     from genefunc.readers.downloads import fetch_inputs
     from genefunc.readers.inputs import read_inputs
@@ -31,6 +32,9 @@ def run(args: argparse.Namespace) -> int:
     study = fetch_inputs(study, args.out / DOWNLOADS, pin=False)
     inputs = read_inputs(study)
     print(describe_sources(inputs.sources), describe_terms(inputs), sep="\n\n")
+    for name, dataset in inputs.datasets.items() if study.learns_from_data else ():
+        if losses := Losses(dataset, study.preprocessing.min_nonzeros):
+            print(f"datasets.{name}: {losses.in_words()}")
     try:
         _write_lists(inputs, args.out / "check")
     except (GenefuncError, OSError) as error:

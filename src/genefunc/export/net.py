@@ -9,7 +9,6 @@ from genefunc.bayes.export import to_pgmpy
 from genefunc.bayes.subgraphs import Subgraph, subgraphs_of
 from genefunc.errors import GenefuncError
 from genefunc.report.answers import Answers
-from genefunc.report.search import identify
 from genefunc.results import Results
 from genefunc.store.tables import read_table
 
@@ -23,7 +22,7 @@ def bayes_net(results: Results, term: str, method: str = "hier_mb") -> "Discrete
     The term may be given by its ID or its name.
     """
     subgraphs, corrector = chosen_subgraphs(results, method), corrector_of(results)
-    subgraph = subgraphs.get(identify(Answers(results).catalogue, term, "term")["id"])
+    subgraph = subgraphs.get(Answers(results).identify(term, "term")["id"])
     if subgraph is None:
         raise GenefuncError(f"{term} is not among the modelled terms.")
     outputs = [corrector.node(member).gaussians for member in subgraph.terms]

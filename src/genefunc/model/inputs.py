@@ -168,6 +168,8 @@ class Inputs:
         Every name of a gene, as the `entries` of `Names`. None stands for the IDs alone.
     subsets
         The ontology's slims and other named sets, with the columns `subset` and `term`.
+    vocabulary
+        Every term of the ontology with its names, for searching.
     """
 
     genes: pd.DataFrame
@@ -183,6 +185,7 @@ class Inputs:
     sequences: SequenceInputs | None = None
     taxon: TaxonInputs | None = None
     subsets: pd.DataFrame | None = None
+    vocabulary: pd.DataFrame | None = None
 
     @property
     def training_labels(self) -> Labels:

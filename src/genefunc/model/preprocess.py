@@ -22,24 +22,28 @@ def preprocess(
     A missing measurement becomes its column's mean, or that of `impute_neighbours` genes. A gene
     with no column left is not covered.
     """
+    rows, columns = usable(dataset, min_nonzeros)
     if isinstance(dataset.values, np.ndarray):
-        columns = np.nanmax(dataset.values, axis=0) > np.nanmin(dataset.values, axis=0)
-        measured = dataset.values[:, columns].astype(np.float64)
-        rows = ~np.isnan(measured).all(axis=1)
-        measured = measured[rows]
+        measured = dataset.values[:, columns].astype(np.float64)[rows]
         if impute_neighbours and np.isnan(measured).any():
             measured = _imputed(measured, impute_neighbours)
         values = np.nan_to_num((measured - np.nanmean(measured, 0)) / np.nanstd(measured, 0))
     else:
-        columns = (dataset.values != 0).sum(axis=0) >= min_nonzeros
-        values = dataset.values[:, columns].astype(np.float64)
-        rows = np.diff(values.indptr) > 0
-        values = values[rows]
+        values = dataset.values[:, columns].astype(np.float64)[rows]
     lengths = np.sqrt((values * values).sum(axis=1))
     scaled = sparse.diags_array(1 / np.where(unit_length & (lengths > 0), lengths, 1)) @ values
     return Dataset(
         dataset.kind, dataset.genes[rows], dataset.features[columns], scaled.astype(np.float32)
     )
+
+
+def usable(dataset: Dataset, min_nonzeros: int) -> tuple[np.ndarray, np.ndarray]:
+    """Marks the genes and the features that `preprocess` keeps."""
+    if isinstance(dataset.values, np.ndarray):
+        columns = np.nanmax(dataset.values, axis=0) > np.nanmin(dataset.values, axis=0)
+        return ~np.isnan(dataset.values)[:, columns].all(axis=1), columns
+    columns = (dataset.values != 0).sum(axis=0) >= min_nonzeros
+    return np.diff(dataset.values[:, columns].indptr) > 0, columns
 
 
 def _imputed(measured: np.ndarray, neighbours: int) -> np.ndarray:

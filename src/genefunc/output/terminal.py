@@ -13,12 +13,13 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
-def text_table(title: str, table: pd.DataFrame, rows: int) -> str:
+def text_table(title: str, table: pd.DataFrame, rows: int, total: int = 0) -> str:
+    """`total` counts the rows of a longer table, of which this is the head."""
     if table.empty:
         return f"{title}: none."
     columns = [_column(str(name), column) for name, column in table[:rows].items()]
     lines = ["  " + "  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-    more = [f"  and {len(table) - rows:,} more"] if len(table) > rows else []
+    more = [f"  and {rest:,} more"] if (rest := max(total, len(table)) - rows) > 0 else []
     return "\n".join([title, *lines, *more])
 
 

@@ -109,6 +109,7 @@ def _read(study: Study, reading: Reading) -> Inputs:
         carried,
         taxon,
         vocabulary.subsets,
+        vocabulary.table(),
     )
 
 

@@ -1,17 +1,19 @@
 """The report's answers, as DataFrames."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.report.candidates import TOPS
-from genefunc.report.listing import Listing
+from genefunc.report.claims import filtered, grouped, leading
+from genefunc.report.filters import Filters
+from genefunc.report.lookup import Lookup
+from genefunc.report.probabilities import event_in_words
 from genefunc.report.rules import named_rules
-from genefunc.report.search import catalogue, exact_matches, identify, search
 from genefunc.report.standing import direct_labels
 from genefunc.results import open_results
 from genefunc.store.tables import read_table
@@ -21,6 +23,8 @@ from genefunc.store.tables import read_table
 class GeneAnswer:
     """`predicted` and `known` have the most specific term first; `leads` are further top ranks.
 
+    A row with an empty `folded_into` is a claim, and the others are ancestors that add little to
+    the claim named there. `note` says so if the gene was found by a synonym.
     `negated` has the terms that its NOT annotations rule out, the stated ones first.
     `homologs` has its closest proteins among the references, and `description` is from the header
     of its own protein.
@@ -34,13 +38,15 @@ class GeneAnswer:
     negated: pd.DataFrame
     homologs: pd.DataFrame
     description: str
+    note: str
 
 
 @dataclass(frozen=True)
 class TermAnswer:
     """`expected_precision` is of the top 10 and 50 new genes; `curve` is precision by recall.
 
-    `negated` has the genes that a NOT annotation rules out.
+    `candidates` has the new genes first, then the known ones. `negated` has the genes that a NOT
+    annotation rules out. `note` says so if the term was found by a synonym.
     """
 
     id: str
@@ -51,6 +57,7 @@ class TermAnswer:
     curve: pd.DataFrame
     net: pd.DataFrame
     negated: pd.DataFrame
+    note: str
 
 
 @dataclass(frozen=True)
@@ -75,20 +82,34 @@ def open_answers(folder: str | PathLike[str]) -> "Answers":
     return Answers(open_results(folder))
 
 
-class Answers(Listing):
-    """Genes and terms may be given by ID, symbol, synonym or name, in any letter case."""
+class Answers(Lookup):
+    """Genes and terms may be given by ID, symbol, synonym or name, in any letter case.
 
-    def search(self, query: str) -> pd.DataFrame:
-        """Genes and terms whose names hold every word of the query, the closest first."""
-        return search(self.catalogue, query)
+    `filters` are `aspect`, `min_probability`, `min_genes` and `max_genes` (of a term),
+    `beyond_sequence`, `unannotated` and `outcome`, as in `genefunc show`.
+    """
 
-    def gene(self, query: str) -> GeneAnswer:
+    @property
+    def event(self) -> str:
+        """What every probability here is the probability of."""
+        return event_in_words(self.results)
+
+    def findings(self, **filters: Any) -> pd.DataFrame:
+        """The study's top list: a gene's best claim in each aspect, and a family's in one row."""
+        return grouped(self, self.leading(**filters))
+
+    def leading(self, **filters: Any) -> pd.DataFrame:
+        return leading(self, Filters(**filters))
+
+    def gene(self, query: str, **filters: Any) -> GeneAnswer:
         """What a gene is known and predicted to do."""
-        gene = identify(self.catalogue, query, "gene")
+        gene = self.identify(query, "gene")
         position = self.genes.index.get_loc(gene["id"])
         rows = self.listed[self.listed["gene"] == position]
-        rows = rows[self.is_in_gene_list(rows)]
+        rows = filtered(self, rows[self.is_in_gene_list(rows)], Filters(**filters))
         rows = rows.iloc[np.argsort(self.terms["specificity"].to_numpy()[rows["term"]])]
+        new = self.named(rows).assign(folded_into=self.named_folding(rows["folded_into"]))
+        is_best = rows["gain"].to_numpy() > 0
         annotations = self.results.annotations.annotations
         stated = direct_labels(annotations[annotations["gene"] == gene["id"]]).set_index("term")
         known = self.terms.loc[stated.index].join(stated)
@@ -100,33 +121,38 @@ class Answers(Listing):
         return GeneAnswer(
             gene["id"],
             gene["name"],
-            predicted=self.named(rows[rows["gain"] > 0]),
+            predicted=new[is_best].reset_index(drop=True),
             known=known[["term_name", "aspect", "term_genes", "evidence", "status"]].reset_index(),
-            leads=self.named(rows[rows["gain"] == 0].sort_values("rank", kind="stable")),
+            leads=new[~is_best].sort_values("rank", kind="stable", ignore_index=True),
             negated=self.named_negations(gene=position),
             homologs=homologs,
             description=self.genes.iloc[position].get("description", ""),
+            note=gene["note"],
         )
 
-    def term(self, query: str) -> TermAnswer:
+    def term(self, query: str, **filters: Any) -> TermAnswer:
         """Which genes to test for a term, and how far to trust the list."""
         term, position = self._answerable(query)
-        rows = self.listed[self.listed["term"] == position]
+        rows, chosen = self.listed[self.listed["term"] == position], Filters(**filters)
+        passes = chosen.before_folding(self, rows) & chosen.after_folding(self, rows)
+        rows = rows[self.is_in_term_list(rows) & (passes | rows["known"])]
+        rows = rows.sort_values("known", kind="stable")
         expected = self._of_term("predictions", "expected", term).reindex([0]).iloc[0]
         return TermAnswer(
             term,
             self.terms.at[term, "name"],
-            candidates=self.named(rows[self.is_in_term_list(rows)]),
+            candidates=self.named(rows).assign(family=self.families(rows).array),
             expected_precision={top: float(expected[f"top_{top}"]) for top in TOPS},
             accuracy=self._of_term("evaluation", "metrics", term).drop(columns=["aspect", "size"]),
             curve=self._of_term("evaluation", "curves", term),
             net=self._of_term("predictions", "nets", term),
             negated=self.named_negations(term=position),
+            note=self.identify(query, "term")["note"],
         )
 
     def evidence(self, gene: str, term: str) -> Evidence:
         """The homologs, datasets, neighbours and features behind any gene's score for a term."""
-        row = self.genes.index.get_loc(identify(self.catalogue, gene, "gene")["id"])
+        row = self.genes.index.get_loc(self.identify(gene, "gene")["id"])
         term, position = self._answerable(term, gene=row)
         negated = self.named_negations(gene=row, term=position)
         if not self.terms.at[term, "modelled"]:
@@ -144,6 +170,7 @@ class Answers(Listing):
             from genefunc.report.predictions import explain_pair
 
             pair, found = explain_pair(self.results, row, term, self.resting)
+            pair = self.with_outcomes(pair)
         datasets, neighbours, features = self._named_evidence(term, found)
         rules = named_rules(self.results, position, found)
         homologs = pd.DataFrame()
@@ -160,37 +187,28 @@ class Answers(Listing):
         new = self.listed[self.is_in_gene_list(self.listed)]
         new = new[(new["rank"] <= max(TOPS)) | (new["gain"] > 0)]
         ranked = new.sort_values(["probability", "rank"], ascending=[False, True], kind="stable")
-        return self.named(ranked).drop(columns=["known", "status"])
+        return (
+            self.named(ranked)
+            .drop(columns=["known", "status"])
+            .assign(
+                informativeness=ranked["gain"].to_numpy(),
+                folded_into=self.named_folding(ranked["folded_into"]),
+                family=self.families(ranked).array,
+                event=event_in_words(self.results, short=True),
+            )
+        )
 
     def unannotated(self) -> pd.DataFrame:
         """The most informative prediction for each gene with no annotation, the best first."""
         return self.named(self.best_for_unannotated()).drop(columns=["known", "status"])
 
     def changes(self) -> dict[str, pd.DataFrame]:
-        """Since the previous run: `annotations`, `confirmed`, `confirmation` and `risers`."""
-        from genefunc.report.changes import changes
-        from genefunc.store.objects import read_labels
+        """Since the last run: `summary`, `annotations`, `confirmed`, `confirmation`, `risers`."""
+        from genefunc.report.changes import changes_of
 
         if "previous" not in self.results.parts:
             raise GenefuncError("This results folder has had no earlier run with other results.")
-        before, top = (
-            read_labels(self.results.part("previous")),
-            self.results.read("previous", "top"),
-        )
-        return changes(before, self.results.annotations, top, self.predictions())
-
-    @cached_property
-    def catalogue(self) -> pd.DataFrame:
-        return catalogue(self.genes, self.terms)
-
-    def identify(self, query: str, kind: str | None = None) -> pd.Series:
-        """The one gene or term that the query names, with its `kind`, `id` and `name`."""
-        is_absent = "reference" in self.results.parts and kind != "gene"
-        if is_absent and exact_matches(self.catalogue, query, kind).empty:
-            carried = catalogue(self.genes[:0], self.results.reference.ontology.terms)
-            if len(found := exact_matches(carried, query)):
-                raise self._unpredicted(found.iloc[0])
-        return identify(self.catalogue, query, kind)
+        return changes_of(self.results, self.listed)
 
     def _answerable(self, query: str, **positions: int) -> tuple[str, int]:
         """A term that has predictions, or a NOT to show."""
@@ -198,22 +216,8 @@ class Answers(Listing):
         position = self.terms.index.get_loc(term["id"])
         is_modelled = self.terms.at[term["id"], "modelled"]
         if not is_modelled and self.named_negations(term=position, **positions).empty:
-            raise self._unpredicted(term)
+            raise self.unpredicted(term)
         return term["id"], position
-
-    def _unpredicted(self, term: pd.Series) -> GenefuncError:
-        results = self.results
-        if term["id"] in results.ruled_out_terms:
-            reason = f"it is ruled out for {results.read('taxon', 'taxon')['name'].item()}"
-        elif term["id"] not in self.terms.index or results.is_new_genome:
-            reason = "it is a root, or no gene is at all likely to have it"
-        else:
-            reason = (
-                f"with {self.terms.at[term['id'], 'term_genes']:,} {self.standing.labelled} genes, "
-                "it is a root or lies outside the limits of the study's `terms` or of "
-                + results.default_method
-            )
-        return GenefuncError(f"{term['id']} ({term['name']}) has no predictions: {reason}.")
 
     def _of_term(self, part: str, name: str, term: str) -> pd.DataFrame:
         table = self.results.read(part, name)

@@ -10,7 +10,9 @@ from genefunc.report.pairs import among, most_specific, without
 from genefunc.report.probabilities import LIKELY, reaching
 
 NEAR_CERTAIN = 0.9
-GUESSES_PER_ASPECT, LEAST_GUESS = 3, 0.1
+GUESSES_PER_ASPECT = 3
+LEAST_GUESS = 1 / 3
+"""As a share of the threshold."""
 LEAST_GAIN = 1e-6
 
 
@@ -57,7 +59,8 @@ def _gains(
 
     gain = chance * np.log2(chance / priors[terms])
     is_open = is_telling[terms] & ~pairs["known"].to_numpy()
-    is_guess = is_open & (chance >= LEAST_GUESS) & (chance < thresholds[terms]) & (gain > 0)
+    share = chance / thresholds[terms]
+    is_guess = is_open & (share >= LEAST_GUESS) & (share < 1) & (gain > 0)
     guesses = pairs.assign(gain=gain)[is_guess].sort_values("gain", ascending=False, kind="stable")
     aspects = pd.factorize(ontology.terms["aspect"])[0][guesses["term"]]
     shown[guesses.groupby(["gene", aspects]).head(GUESSES_PER_ASPECT).index] = True

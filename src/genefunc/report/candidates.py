@@ -1,10 +1,10 @@
-"""The gene-term pairs worth showing: each term's best genes, and each gene's best terms."""
+"""The gene-term pairs worth showing: each term's best genes, and each gene's best terms.
 
-from collections.abc import Iterator
+Every limit here is a ratio, so the same pairs are chosen however high the probabilities run.
+"""
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.special import expit
 
 from genefunc.evaluation.precision import Confidence
@@ -15,7 +15,7 @@ from genefunc.store.scores import ScoreTable
 PER_TERM = 100
 PER_GENE = 20
 TOPS = [10, 50]
-MIN_PROBABILITY = 0.01
+MIN_LIFT = 2
 MIN_SHARE_OF_BEST = 0.1
 
 COLUMNS = {
@@ -28,118 +28,118 @@ COLUMNS = {
     "gain": "float32",
 }
 """`term` and `gene` are positions in the labels. `rank` is among the genes that are not `known` to
-have the term, and tied genes share it; it is 0 with no score. `gain`, in bits, is how much
-a new prediction says beyond the term's frequency; it is zero for a pair that is not among the
+have the term, and tied genes share it; it is 0 with no score. `gain`, in bits, is how much a new
+prediction says beyond the term's mean probability; it is zero for a pair that is not among the
 gene's best."""
+
+_ROW = np.dtype(list(COLUMNS.items()))
 
 
 class Candidates:
-    """`priors` has the terms to list, with their frequency among the annotated training genes.
+    """Collects the pairs while the terms' scores go by. A gene with the score NaN takes no rank."""
 
-    A pair that is `ruled_out` counts as having no score, so it takes no rank from another.
-    """
-
-    def __init__(
-        self,
-        table: ScoreTable,
-        labels: Labels,
-        confidence: Confidence,
-        priors: pd.Series,
-        ruled_out: sparse.csr_array,
-    ) -> None:
-        self.table, self.labels, self.confidence = table, labels, confidence
-        self.terms, self.ruled_out = priors.index, ruled_out.tocsc()
+    def __init__(self, table: ScoreTable, labels: Labels, confidence: Confidence) -> None:
+        self.labels, self.confidence = labels, confidence
+        self.ids, self.sparse_terms = labels.ontology.ids.tolist(), set(table.sparse_terms)
+        self.is_log_odds = np.array(
+            [term in table.columns and table.columns[term].log_odds for term in self.ids], bool
+        )
         # GO forbids annotating to some terms, since they say too little.
-        forbidden = labels.ontology.terms["do_not_annotate"].loc[priors.index]
-        self.priors = priors.mask(forbidden, 1).to_dict()
+        self.is_telling = ~labels.ontology.terms["do_not_annotate"].to_numpy(bool)
+        self.of_terms: list[np.ndarray] = []
+        self.of_genes = _BestTerms(len(labels.genes))
+
+    def add(self, term: int, ranking: np.ndarray) -> None:
+        """Take the stored values of the term at that position."""
+        known = row_of(self.labels.matrix, term)
+        new = _without(ranking, known)
+        ascending = _ascending(new)
+        best = _best(new, ascending)
+        known = known[_best(ranking[known], _ascending(ranking[known]))]
+        self.of_terms.append(self._rows(term, np.r_[best, known], ranking, ascending))
+        self.of_terms[-1]["known"][len(best) :] = True
+        if self.is_telling[term] and len(best):
+            genes, gains = self._gains(term, new, best)
+            is_better = gains > self.of_genes.least[genes]
+            rows = self._rows(term, genes[is_better], ranking, ascending)
+            rows["gain"] = gains[is_better]
+            self.of_genes.offer(rows)
 
     def listed(self) -> pd.DataFrame:
-        """A row for each pair worth showing, by term and then by falling score."""
-        best = _BestTerms(len(self.labels.genes))
-        for term, position, ranking, is_known in self._read(self.terms):
-            best.offer(position, *self._gains(term, ranking, is_known))
-        gains, pieces = best.as_matrix(len(self.labels.ontology.ids)), []
-        for term, position, ranking, is_known in self._read(self.terms):
-            gain = np.zeros(len(ranking), np.float32)
-            stored = slice(*gains.indptr[position : position + 2])
-            gain[gains.indices[stored]] = gains.data[stored]
-            shown = gain > 0
-            shown[_best(ranking, is_known)] = shown[_best(ranking, ~is_known)] = True
-            genes = np.flatnonzero(shown)
-            genes = genes[np.argsort(-ranking[genes], kind="stable")]
-            pieces.append([*self._describe(term, position, ranking, is_known, genes), gain[genes]])
-        return _as_table(pieces)
+        """A row for each pair worth showing: by term, the new genes first, by falling score."""
+        rows = np.concatenate([self.of_genes.kept(), *self.of_terms])
+        keys = rows["term"].astype(np.int64) * len(self.labels.genes) + rows["gene"]
+        rows = rows[np.unique(keys, return_index=True)[1]]
+        return self._table(rows[np.lexsort((-rows["score"], 2 * rows["term"] + rows["known"]))])
 
-    def pair(self, gene: int, term: str) -> pd.DataFrame:
+    def pair(self, gene: int, term: int, ranking: np.ndarray) -> pd.DataFrame:
         """The row of any one pair."""
-        (scored,) = self._read(pd.Index([term]))
-        return _as_table([[*self._describe(*scored, np.array([gene])), np.zeros(1)]])
-
-    def _read(self, terms: pd.Index) -> Iterator[tuple[str, int, np.ndarray, np.ndarray]]:
-        for term, position in zip(terms, self.labels.ontology.ids.get_indexer(terms), strict=True):
-            is_known = np.zeros(len(self.labels.genes), bool)
-            is_known[row_of(self.labels.matrix, position)] = True
-            ranking = self.table.columns[term].read()
-            ranking[row_of(self.ruled_out, position)] = np.nan
-            yield term, position, ranking, is_known
-
-    def _gains(
-        self, term: str, ranking: np.ndarray, is_known: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        if not self.confidence.is_known:
-            genes = _best(ranking, ~is_known)
-            return genes, 1 / np.arange(1, len(genes) + 1)
-        least = max(MIN_PROBABILITY, 1.01 * self.priors[term])
-        genes = np.flatnonzero((ranking >= self.confidence.threshold(term, least)) & ~is_known)
-        chances = self.confidence(term, ranking[genes])
-        genes, chances = genes[chances >= least], chances[chances >= least]
-        return genes, chances * np.log2(chances / self.priors[term])
-
-    def _describe(
-        self, term: str, position: int, ranking: np.ndarray, is_known: np.ndarray, genes: np.ndarray
-    ) -> list[np.ndarray]:
-        values = ranking[genes]
-        lowest = values[~is_known[genes]].min(initial=np.inf)
-        ranks = 1 + np.searchsorted(np.sort(-ranking[(ranking > lowest) & ~is_known]), -values)
+        known = row_of(self.labels.matrix, term)
+        row = self._rows(term, np.array([gene]), ranking, _ascending(_without(ranking, known)))
+        row["known"] = gene in known
         # A sparse table does not tell apart the genes that it has no score for.
-        ranks[np.isnan(values) | ((values == 0) & (term in self.table.sparse_terms))] = 0
-        scores = expit(values) if self.table.columns[term].log_odds else values
-        chances = self.confidence(term, values)
-        return [np.full(len(genes), position), genes, ranks, is_known[genes], scores, chances]
+        if np.isnan(ranking[gene]) or (ranking[gene] == 0 and self.ids[term] in self.sparse_terms):
+            row["rank"] = 0
+        return self._table(row)
+
+    def _gains(self, term: int, new: np.ndarray, best: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not self.confidence.is_known:
+            return best, 1 / np.arange(1, len(best) + 1)
+        genes = np.flatnonzero(~np.isnan(new))
+        chances = self.confidence(self.ids[term], new[genes])
+        mean = chances.mean()
+        lifted = np.flatnonzero(chances > MIN_LIFT * mean)
+        return genes[lifted], chances[lifted] * np.log2(chances[lifted] / mean)
+
+    def _rows(
+        self, term: int, genes: np.ndarray, ranking: np.ndarray, ascending: np.ndarray
+    ) -> np.ndarray:
+        """With the stored value as the score, since a probability near 1 loses the order."""
+        rows, values = np.zeros(len(genes), _ROW), ranking[genes]
+        rows["term"], rows["gene"], rows["score"] = term, genes, values
+        rows["rank"] = 1 + len(ascending) - np.searchsorted(ascending, values, "right")
+        rows["probability"] = self.confidence(self.ids[term], values)
+        return rows
+
+    def _table(self, rows: np.ndarray) -> pd.DataFrame:
+        values = rows["score"]
+        scores = np.where(self.is_log_odds[rows["term"]], expit(values), values)
+        return pd.DataFrame(rows).assign(score=scores)
 
 
-def _best(ranking: np.ndarray, marked: np.ndarray) -> np.ndarray:
-    """The highest of the marked genes, in order."""
-    genes = np.flatnonzero(marked & ~np.isnan(ranking))
-    values = -ranking[genes]
-    if len(genes) > PER_TERM:
-        kept = values <= np.partition(values, PER_TERM - 1)[PER_TERM - 1]
-        genes, values = genes[kept], values[kept]
-    return genes[np.argsort(values, kind="stable")[:PER_TERM]]
+def _without(ranking: np.ndarray, genes: np.ndarray) -> np.ndarray:
+    rest = ranking.copy()
+    rest[genes] = np.nan
+    return rest
 
 
-def _as_table(pieces: list[list[np.ndarray]]) -> pd.DataFrame:
-    columns = map(np.concatenate, zip(*pieces, strict=True)) if pieces else [[]] * len(COLUMNS)
-    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True))).astype(COLUMNS)
+def _ascending(values: np.ndarray) -> np.ndarray:
+    return np.sort(values[~np.isnan(values)])
+
+
+def _best(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
+    """The places of the highest values, in order."""
+    places = np.flatnonzero(values >= ascending[-PER_TERM:].min(initial=np.inf))
+    return places[np.argsort(-values[places], kind="stable")[:PER_TERM]]
 
 
 class _BestTerms:
-    """Keeps each gene's highest gains while the terms go by."""
+    """Keeps the rows with each gene's highest gains."""
 
     def __init__(self, n_genes: int) -> None:
-        self.terms = np.zeros((n_genes, PER_GENE), np.int32)
+        self.rows = np.zeros((n_genes, PER_GENE), _ROW)
         self.gains = np.zeros((n_genes, PER_GENE), np.float32)
         self.least = np.zeros(n_genes, np.float32)
 
-    def offer(self, term: int, genes: np.ndarray, gains: np.ndarray) -> None:
-        better = gains > self.least[genes]
-        genes = genes[better]
+    def offer(self, rows: np.ndarray) -> None:
+        """Each row takes the place of its gene's least."""
+        genes = rows["gene"]
         slots = self.gains[genes].argmin(axis=1)
-        self.terms[genes, slots], self.gains[genes, slots] = term, gains[better]
+        self.rows[genes, slots], self.gains[genes, slots] = rows, rows["gain"]
         self.least[genes] = self.gains[genes].min(axis=1)
 
-    def as_matrix(self, n_terms: int) -> sparse.csr_array:
-        """Terms by genes, without what says little beside the gene's best."""
-        kept = self.gains > MIN_SHARE_OF_BEST * self.gains.max(axis=1, keepdims=True)
-        places = self.terms[kept], kept.nonzero()[0]
-        return sparse.csr_array((self.gains[kept], places), shape=(n_terms, len(self.gains)))
+    def kept(self) -> np.ndarray:
+        """Without what says little beside the gene's best, or beside a typical gene's."""
+        best = self.gains.max(axis=1)
+        least = MIN_SHARE_OF_BEST * np.maximum(best, np.median(best))
+        return self.rows[self.gains > least[:, None]]

@@ -8,8 +8,11 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.report.candidates import PER_TERM
+from genefunc.report.families import Features, families, family_features
+from genefunc.report.folding import in_gene_lists, with_folding
 from genefunc.report.models import learned_datasets
 from genefunc.report.negations import negation_remarks, negations_passed_down
+from genefunc.report.outcomes import CONFIRMED, outcomes
 from genefunc.report.pairs import among
 from genefunc.report.probabilities import by_term, default_thresholds, is_offered
 from genefunc.report.standing import KNOWN, Standing, curated
@@ -33,7 +36,32 @@ class Listing:
 
     @cached_property
     def listed(self) -> pd.DataFrame:
-        return self.results.read("predictions", "listed")
+        rows = self.results.read("predictions", "listed")
+        if "folded_into" not in rows:  # Formats 1 and 2 do not store it.
+            rows = with_folding(rows, self.results)
+        if "sequence_alone" in rows:
+            rows["beyond_sequence"] = ~(rows["sequence_alone"] | rows["known"])
+        return self.with_outcomes(rows)
+
+    @property
+    def has_beyond_sequence(self) -> bool:
+        return "beyond_sequence" in self.listed
+
+    def with_outcomes(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """With whether each new pair is among the `later` annotations, and its `outcome`."""
+        results = self.results
+        if results.later_annotations is None:
+            return rows.assign(later=False)
+        found = outcomes(
+            rows, results.annotations, results.later_annotations, results.is_new_genome
+        )
+        return rows.assign(later=found == CONFIRMED, outcome=found)
+
+    def families(self, rows: pd.DataFrame) -> pd.Series:
+        """For some of `listed`, what the gene shares with other new genes of the term, if any."""
+        new = self.listed.loc[~self.listed["known"], ["gene", "term"]]
+        found = families(rows[~rows["known"]], new, *self._family_features)
+        return found.reindex(rows.index, fill_value="")
 
     @cached_property
     def resting(self) -> pd.DataFrame:
@@ -93,10 +121,23 @@ class Listing:
         sizes = labels.sizes.reindex(ontology.ids, fill_value=0)
         order = np.lexsort((-np.diff(ontology.ancestors.indptr), sizes))
         return ontology.terms.assign(
+            synonyms=self.vocabulary["synonyms"].reindex(ontology.ids, fill_value=""),
             term_genes=sizes,
             specificity=np.argsort(order),
             modelled=is_offered(results, results.default_method),
         )
+
+    @cached_property
+    def vocabulary(self) -> pd.DataFrame:
+        """By ID, every term of the ontology: its `name`, `aspect`, `former_ids` and `synonyms`."""
+        results = self.results
+        if "vocabulary" in results.parts:
+            return results.read("vocabulary", "terms").set_index("term")
+        # Formats 1 and 2 have only the terms in use, and no synonyms.
+        ontology = results.annotations.ontology
+        if "reference" in results.parts:
+            ontology = ontology.joined(results.reference.ontology)
+        return ontology.terms[["name", "aspect", "former_ids"]].assign(synonyms="")
 
     def is_assigned(self, rows: pd.DataFrame) -> np.ndarray:
         """Marks those of `listed` that reach the export's default threshold."""
@@ -109,12 +150,10 @@ class Listing:
         return marked | self.is_assigned(rows) if self.results.is_new_genome else marked
 
     def is_in_gene_list(self, rows: pd.DataFrame) -> np.ndarray:
-        """A gene's own best terms, and its leads among those that the study's genes teach."""
-        is_learned = self.terms.index.isin(self.results.table().dense_terms)[rows["term"]]
-        return (~rows["known"] & (is_learned | (rows["gain"] > 0))).to_numpy()
+        return in_gene_lists(rows, self.results)
 
     def best_for_unannotated(self) -> pd.DataFrame:
-        rows = self.listed[self.listed["gain"] > 0]
+        rows = self.listed[(self.listed["gain"] > 0) & (self.listed["folded_into"] < 0)]
         rows = rows[self.genes["annotations"].to_numpy()[rows["gene"]] == 0]
         return rows.sort_values("gain", ascending=False, kind="stable").drop_duplicates("gene")
 
@@ -153,7 +192,15 @@ class Listing:
         if self.has_support:
             named["support"], most = (column for _, column in self.support.described(rows).items())
             named["main_dataset"] = named["main_dataset"].mask(most != "", most)
+        if "outcome" in rows:
+            named["outcome"] = rows["outcome"].astype(str)
+        if "beyond_sequence" in rows:
+            named["beyond_sequence"] = rows["beyond_sequence"]
         return pd.DataFrame(named)
+
+    def named_folding(self, into: np.ndarray | pd.Series) -> pd.Index:
+        """The IDs for a column `folded_into`, with nothing for a claim."""
+        return pd.Index([*self.terms.index, ""], dtype=str).take(into)
 
     def statuses(self, rows: pd.DataFrame) -> pd.Series:
         """For some of `listed`: new, known, from a tool, or what a NOT makes of the pair."""
@@ -184,3 +231,7 @@ class Listing:
     @cached_property
     def _curated(self) -> sparse.csr_array:
         return curated(self.results.annotations)
+
+    @cached_property
+    def _family_features(self) -> Features:
+        return family_features(self.results, self.homologs if self.has_homologs else None)

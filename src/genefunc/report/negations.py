@@ -14,7 +14,7 @@ from genefunc.report.probabilities import confidence_of, is_offered, probable_pa
 from genefunc.results import Results
 
 NOT, DISPUTED, RESTING = "NOT", "NOT, but also annotated", "rests on a NOT"
-LEAST_PROBABILITY = 1e-3
+LEAST_PROBABILITY = 1e-4
 EXPLAINED_SHARE, SUPPORTING_SHARE = 1 / 3, 1 / 2
 
 
@@ -36,12 +36,15 @@ def negations_passed_down(labels: Labels) -> pd.DataFrame:
     return rows.assign(status=np.where(among(labels.matrix, rows), DISPUTED, NOT))
 
 
-def resting_on_negations(results: Results, method: str) -> pd.DataFrame:
+def resting_on_negations(
+    results: Results, method: str, chances: sparse.csr_array | None = None
+) -> pd.DataFrame:
     """The new pairs above a negated one that nothing else supports.
 
     A pseudoenzyme scores high for the activity that it lacks, and so for every term above that.
     Such a term goes if the negated one has over a third of its probability, unless another
-    branch below it is at least half as probable as the negated term.
+    branch below it is at least half as probable as the negated term. `chances` has the negated
+    genes' probabilities, genes by the annotations' terms, if they have been read already.
     """
     labels, stated = results.annotations, stated_negations(results.annotations)
     found = [stated[:0].assign(term=0)]
@@ -51,8 +54,7 @@ def resting_on_negations(results: Results, method: str) -> pd.DataFrame:
             labels.matrix.tocsr(),
             is_offered(results, method),
         )
-        chances = None
-        if confidence_of(results, method).is_known:
+        if chances is None and confidence_of(results, method).is_known:
             genes = stated["gene"].unique()
             chances = probable_pairs(results, method, LEAST_PROBABILITY, genes)
         for gene, own in stated.groupby("gene"):

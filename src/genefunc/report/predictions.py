@@ -2,18 +2,26 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from genefunc.report import models
 from genefunc.report.assignments import listed_pairs
 from genefunc.report.candidates import TOPS, Candidates
 from genefunc.report.dataset_evidence import dataset_tables, pair_tables
-from genefunc.report.negations import resting_on_negations, ruled_out
-from genefunc.report.pairs import among, without
+from genefunc.report.folding import with_folding
+from genefunc.report.negations import (
+    LEAST_PROBABILITY,
+    resting_on_negations,
+    ruled_out,
+    stated_negations,
+)
+from genefunc.report.pairs import row_of, without
 from genefunc.report.probabilities import (
     by_term,
     confidence_of,
     default_thresholds,
     is_offered,
+    reaching,
     sparse_probabilities,
 )
 from genefunc.results import Results
@@ -21,8 +29,7 @@ from genefunc.results import Results
 
 def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
-    resting = resting_on_negations(results, results.default_method)
-    listed = _listed(results, resting)
+    listed, resting = _listed(results)
     new = listed[~listed["known"]]
     evidence = dataset_tables(results, new)
     return {
@@ -38,9 +45,17 @@ def explain_pair(
     results: Results, gene: int, term: str, resting: pd.DataFrame
 ) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
     """What `listed` and the tables of evidence would hold for a pair that is not listed."""
-    pair = _candidates(results, resting).pair(gene, term)
+    pair = any_pair(results, gene, term, resting)
     evidence = pair_tables(results, pair)
     return _completed(results, pair, evidence["drivers"]), evidence
+
+
+def any_pair(results: Results, gene: int, term: str, resting: pd.DataFrame) -> pd.DataFrame:
+    """The row that `listed` would hold for a pair."""
+    labels, confidence = results.annotations, confidence_of(results, results.default_method)
+    position = labels.ontology.ids.get_loc(term)
+    ranking = _offered(results, position, ruled_out(labels, resting).tocsc())
+    return Candidates(results.listed_table(), labels, confidence).pair(gene, position, ranking)
 
 
 def term_frequencies(results: Results) -> np.ndarray:
@@ -59,39 +74,61 @@ def term_frequencies(results: Results) -> np.ndarray:
     return shares.fillna(1).to_numpy()
 
 
-def _listed(results: Results, resting: pd.DataFrame) -> pd.DataFrame:
-    method, candidates = results.default_method, _candidates(results, resting)
-    pieces = [candidates.listed()]
-    if len(results.table().sparse_terms):
-        chances = without(sparse_probabilities(results, method), candidates.ruled_out)
+def _listed(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The listed pairs, and those that are left out because they rest on a NOT."""
+    method, labels, table = results.default_method, results.annotations, results.listed_table()
+    confidence, ids = confidence_of(results, method), labels.ontology.ids.tolist()
+    candidates, carried = (
+        Candidates(table, labels, confidence),
+        sparse_probabilities(results, method),
+    )
+    terms = np.flatnonzero(
+        is_offered(results, method) & labels.ontology.ids.isin(table.dense_terms)
+    )
+
+    # What rests on a NOT is known only once every term is read, so the terms above a NOT wait.
+    stated, negated = stated_negations(labels), (labels.negated > labels.matrix).tocsc()
+    waiting = {*labels.ontology.ancestors[stated["negated"].to_numpy()].indices.tolist()}
+    doubted = np.unique(stated["gene"])
+    chances = np.zeros((len(ids), len(doubted)), np.float32)
+    for term in terms.tolist():
+        ranking = table.columns[ids[term]].read()
+        chances[term] = confidence(ids[term], ranking[doubted])
+        if term not in waiting:
+            ranking[row_of(negated, term)] = np.nan
+            candidates.add(term, ranking)
+    spread = sparse.eye_array(len(labels.genes), dtype="f4", format="csc")[:, doubted]
+    known = reaching((spread @ sparse.csr_array(chances.T)).tocsr() + carried, LEAST_PROBABILITY)
+    resting = resting_on_negations(results, method, known if confidence.is_known else None)
+    never = ruled_out(labels, resting).tocsc()
+    for term in sorted(waiting.intersection(terms.tolist())):
+        candidates.add(term, _offered(results, term, never))
+
+    listed = candidates.listed()
+    if len(table.sparse_terms):
         thresholds = by_term(results, default_thresholds(results, method))
-        priors = term_frequencies(results)
-        pieces.append(listed_pairs(chances, results.annotations, priors, thresholds))
-    return pd.concat(pieces).sort_values("term", kind="stable", ignore_index=True)
+        more = listed_pairs(without(carried, never), labels, term_frequencies(results), thresholds)
+        listed = pd.concat([listed, more]).sort_values(["term", "known"], ignore_index=True)
+    return with_folding(listed, results), resting
 
 
-def _candidates(results: Results, resting: pd.DataFrame) -> Candidates:
-    method, labels, table = results.default_method, results.annotations, results.table()
-    priors = pd.Series(term_frequencies(results), labels.ontology.ids)
-    priors = priors[is_offered(results, method) & priors.index.isin(table.dense_terms)]
-    confidence = confidence_of(results, method)
-    return Candidates(table, labels, confidence, priors, ruled_out(labels, resting))
+def _offered(results: Results, term: int, never: sparse.csc_array) -> np.ndarray:
+    """The stored values of the term at that position, with NaN for the genes that are ruled out."""
+    ranking = results.listed_table().columns[results.annotations.ontology.ids[term]].read()
+    ranking[row_of(never, term)] = np.nan
+    return ranking
 
 
 def _completed(results: Results, listed: pd.DataFrame, drivers: pd.DataFrame) -> pd.DataFrame:
-    """With the `lead` dataset, or -1, and whether a new pair is among the `later` annotations."""
+    """With the `lead` dataset, or -1."""
     lead = drivers.drop_duplicates("pair").set_index("pair")["dataset"]
-    later = np.zeros(len(listed), bool)
-    if results.later_annotations is not None:
-        held = results.later_annotations.columns(results.annotations.ontology.ids)
-        later = among(held, listed) & ~listed["known"]
-    return listed.assign(lead=lead.reindex(listed.index, fill_value=-1), later=later)
+    return listed.assign(lead=lead.reindex(listed.index, fill_value=-1))
 
 
 def _expected_precision(results: Results, new: pd.DataFrame) -> pd.DataFrame:
     """The mean probability of each term's first new genes. One with no sparse score counts as 0."""
     ids, place = results.annotations.ontology.ids, new.groupby("term").cumcount()
-    is_sparse, table = ids.isin(results.table().sparse_terms), pd.DataFrame()
+    is_sparse, table = ids.isin(results.listed_table().sparse_terms), pd.DataFrame()
     for n in TOPS:
         top = new[place < n].groupby("term")["probability"]
         means, sizes = top.mean(), top.size()

@@ -5,7 +5,7 @@ import json
 import yaml
 
 from genefunc.jobs.listing import JobList
-from genefunc.report.changes import top_predictions
+from genefunc.report.top import top_predictions
 from genefunc.results import Results
 from genefunc.store.index import Index, read_index
 from genefunc.store.objects import label_parts, write_parts

@@ -36,6 +36,8 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
         # The file is copied as it is, so its name keeps the ending that says how it is packed.
         path = Path(study.genes.path)
         parts["gene_models"] = builder.snapshot("gene_models", {f"models{path.suffix}": path})
+    if inputs.vocabulary is not None:
+        parts["vocabulary"] = builder.snapshot("vocabulary", {"terms": inputs.vocabulary})
     if inputs.taxon:
         parts["taxon"] = builder.snapshot("taxon", _taxon_parts(inputs.taxon, inputs.sequences))
     builder.store_traits()

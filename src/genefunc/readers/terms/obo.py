@@ -21,8 +21,9 @@ from genefunc.study.sources import OntologyFile
 _USED_LINES = (
     r"(?i)^\s*(\[|(id|name|namespace|is_a|alt_id|is_obsolete|replaced_by|default-namespace|"
     r"data-version|date|format-version)\s*:|subset\s*:\s*(gocheck_|\w*slim)|"
-    r"relationship\s*:\s*(part_of|BFO:0000050|is_a)\s)"
+    r"relationship\s*:\s*(part_of|BFO:0000050|is_a)\s|(exact_|narrow_|broad_|related_)?synonym\s*:)"
 )
+_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"')
 _TRAILER = re.compile(r'\s(!.*|\{(?=[^{}]*=")[^{}]*+\}\s*(!.*)?)$')
 
 
@@ -31,6 +32,7 @@ class _Stanzas:
     header: dict[str, str] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     namespaces: dict[str, str] = field(default_factory=dict)
+    synonyms: dict[str, list[str]] = field(default_factory=dict)
     edges: list[tuple[str, str, int]] = field(default_factory=list)
     merged: dict[str, set[str]] = field(default_factory=dict)
     replaced: dict[str, set[str]] = field(default_factory=dict)
@@ -71,7 +73,9 @@ def read_ontology(file: OntologyFile, log: FileLog) -> Vocabulary:
     source.format = f"OBO {stanzas.header.get('format-version', '')}".strip()
     source.release = _release(stanzas.header)
     source.summary = f"{counted(len(live), 'term')} in {examples(sorted(set(aspects.values())))}"
-    return Vocabulary(ontology, current, frozenset(stanzas.obsolete), source.release, subsets)
+    synonyms = {term: "|".join(names) for term, names in stanzas.synonyms.items()}
+    obsolete = frozenset(stanzas.obsolete)
+    return Vocabulary(ontology, current, obsolete, source.release, subsets, synonyms)
 
 
 def _subsets(stanzas: _Stanzas) -> pd.DataFrame:
@@ -120,12 +124,21 @@ def _first_word(value: str) -> str:
     return word if word[-7:].isdigit() else re.split(r"[\s!{]", word)[0]
 
 
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text) if "\\" in text else text
+
+
 def _add(stanzas: _Stanzas, term: str, tags: list[tuple[str, str, int]], log: FileLog) -> None:
     stanzas.names.setdefault(term, "")
     for tag, value, line in tags:
         if tag == "name":
             plain = value if not ("!" in value or "{" in value) else _TRAILER.sub("", value)
-            stanzas.names[term] = re.sub(r"\\(.)", r"\1", plain) if "\\" in plain else plain
+            stanzas.names[term] = _unescaped(plain)
+            continue
+        if tag.endswith("synonym"):
+            # It serves only to search by, so a malformed one is no fault.
+            if quoted := _QUOTED.match(value):
+                stanzas.synonyms.setdefault(term, []).append(_unescaped(quoted[1]))
             continue
         word = _first_word(value.split(None, 1)[-1] if tag == "relationship" else value)
         if not word:

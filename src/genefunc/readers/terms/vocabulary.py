@@ -25,6 +25,13 @@ class Vocabulary:
     release: str = ""
     subsets: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Each `subset` with each `term`: the slims, GO's checks, and the complexes."""
+    synonyms: dict[str, str] = field(default_factory=dict)
+    """A term's other names, joined by `|`. They stay out of the ontology, which names jobs."""
+
+    def table(self) -> pd.DataFrame:
+        """Every live `term`, with its `name`, `aspect`, `former_ids` and `synonyms`."""
+        terms = self.ontology.terms[["name", "aspect", "former_ids"]].reset_index()
+        return terms.assign(synonyms=[self.synonyms.get(term, "") for term in self.aspects])
 
     @cached_property
     def aspects(self) -> dict[str, str]:

@@ -1,0 +1,61 @@
+"""The evidence for a pair as plain text, for a terminal."""
+
+import pandas as pd
+
+from genefunc.output.terminal import text_table
+from genefunc.report.answers import Evidence
+from genefunc.report.negations import DISPUTED, RESTING
+from genefunc.report.standing import Standing
+
+
+def homologs_table(title: str, table: pd.DataFrame, rows: int) -> str:
+    """Without the columns that the reference's headers leave blank."""
+    return text_table(title, table.loc[:, (table != "").any()], rows)
+
+
+def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[str]:
+    pair = evidence.prediction
+    verdict = ["not predicted" if pair["status"] == "new" else pair["status"]]
+    if pd.notna(pair.get("rank")):
+        verdict = [f"rank {pair['rank']:,} among the new genes"]
+    if pd.notna(pair.get("probability")):
+        verdict.append(f"probability {pair['probability']:.3f}")
+    if pair.get("outcome"):
+        verdict.append(f"by the later annotations, {pair['outcome']}")
+    heading = [f"{pair['symbol']} for {pair['term_name']} ({pair['term']}): {', '.join(verdict)}"]
+    heading += [_reason(negation) for _, negation in evidence.negated.iterrows()]
+    if evidence.negated.empty and pair.get("gene_negations"):
+        heading.append(f"The gene is annotated as {pair['gene_negations']}.")
+    if pair.get("support"):
+        heading.append(f"Added to what its homologs suggest: {pair['support']}.")
+    blocks, homologs = ["\n".join(heading)], evidence.homologs
+    if "holders" in homologs:
+        title = "Homologs that have the term"
+        title += f", the closest of {homologs['holders'].max():,}" * (len(homologs) > 0)
+        blocks.append(homologs_table(title, homologs.drop(columns="holders"), rows))
+    if evidence.datasets.empty:
+        return blocks
+    features = evidence.features.rename(columns=lambda c: c.replace("known", standing.labelled))
+    return [
+        *blocks,
+        text_table("Datasets, by their share of the gene's support", evidence.datasets, rows),
+        text_table("Annotated neighbours", evidence.neighbours, rows),
+        text_table("What it shares with the term's genes", features, rows),
+        *(
+            f"Rule: {rule}\n  matches {known:,} {standing.labelled} genes and {others:,} others"
+            for rule, known, others in evidence.rules.itertuples(index=False)
+        ),
+    ]
+
+
+def _reason(negation: pd.Series) -> str:
+    codes = negation["evidence"] and f", on evidence {negation['evidence']}"
+    stated = (
+        f"It is annotated as NOT {negation['negated_name']} ({negation['negated_term']}){codes}"
+    )
+    if negation["status"] == RESTING:
+        return f"{stated}, and nothing else supports this broader term."
+    below = (
+        "" if negation["term"] == negation["negated_term"] else ", which holds for narrower terms"
+    )
+    return f"{stated}{below}." + " Other annotations disagree." * (negation["status"] == DISPUTED)

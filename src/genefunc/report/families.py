@@ -1,0 +1,88 @@
+"""Families: genes that are listed for one term, and share a domain or a close homolog."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genefunc.evaluation.paralogs import describes_domains
+from genefunc.results import Results
+from genefunc.store.objects import read_dataset
+from genefunc.store.tables import read_table
+
+if TYPE_CHECKING:
+    from genefunc.report.homologs import Homologs
+
+MIN_MEMBERS = 2
+MIN_ENRICHMENT = 3
+"""Over all genes, so that a common domain makes no family by chance."""
+WORDS_BONUS = 1.25
+"""Of two features that fit about as well, the one that is named in words is taken."""
+_PAIRS_PER_BLOCK = 200_000
+
+Features = tuple[sparse.csr_array, pd.Index]
+"""Boolean, genes by features, and the features' names."""
+
+
+def families(
+    pairs: pd.DataFrame, listed: pd.DataFrame, members: sparse.csr_array, names: pd.Index
+) -> pd.Series:
+    """For each pair, the name of its gene's feature that best fits the term's `listed` genes.
+
+    The fit is the product of two shares: of the listed genes that have the feature, and of the
+    feature's genes that are listed. A pair has no name if no feature of its gene is shared.
+    """
+    if pairs.empty or not members.nnz:
+        return pd.Series("", pairs.index, str)
+    shape = pairs["term"].max() + 1, members.shape[0]
+    listed = listed[listed["term"].isin(pairs["term"].unique())]
+    places = listed["term"].to_numpy(), listed["gene"].to_numpy()
+    by_term = sparse.csr_array((np.ones(len(listed), "f4"), places), shape)
+    shared = (by_term @ members).sorted_indices()
+
+    sizes = members.sum(axis=0)[shared.indices]
+    expected = sizes * np.repeat(np.diff(by_term.indptr), np.diff(shared.indptr)) / shape[1]
+    is_family = shared.data >= np.maximum(MIN_MEMBERS, MIN_ENRICHMENT * expected)
+    bonus = np.where(names.str.contains(r"[a-z]{3}.* [A-Za-z]"), WORDS_BONUS, 1)
+    shared.data = is_family * shared.data**2 / sizes * bonus[shared.indices]
+    shared.eliminate_zeros()
+
+    chosen = np.full(len(pairs), -1)
+    for start in range(0, len(pairs), _PAIRS_PER_BLOCK):
+        block = pairs[start : start + _PAIRS_PER_BLOCK]
+        pair, feature = members[block["gene"].to_numpy()].nonzero()
+        if len(pair):
+            fit, best = shared[block["term"].to_numpy()[pair], feature], np.zeros(len(block))
+            np.maximum.at(best, pair, fit)
+            is_best = (fit > 0) & (fit == best[pair])
+            np.maximum.at(chosen, start + pair[is_best], feature[is_best])
+    return pd.Series(pd.Index([*names, ""], dtype=str).take(chosen), pairs.index)
+
+
+def family_features(results: Results, homologs: "Homologs | None") -> Features:
+    """The study's domains, and each gene's closest homologs."""
+    found = [(sparse.csr_array((len(results.genes), 0), dtype=bool), pd.Index([], dtype=str))]
+    found += _domains(results)
+    if homologs:
+        hits, proteins = homologs.closest(), homologs.proteins
+        # Orthologs of several species go by one name, and are one family's mark.
+        names = proteins["homolog_name"].mask(proteins["homolog_name"] == "", proteins["homolog"])
+        numbers, distinct = pd.factorize(names.take(hits["protein"]))
+        places, shape = (hits["gene"].to_numpy(), numbers), (len(results.genes), len(distinct))
+        found.append(
+            (sparse.csr_array((np.ones(len(hits), bool), places), shape), "like " + distinct)
+        )
+    blocks, titles = zip(*found, strict=True)
+    return sparse.hstack(blocks, format="csr"), titles[0].append(titles[1:])
+
+
+def _domains(results: Results) -> Iterator[Features]:
+    for name, folder in sorted(results.parts.get("raw_datasets", {}).items()):
+        path = results.folder / folder
+        is_sets = read_table(path / "features.parquet", ["kind"])["kind"].iloc[0] == "sets"
+        if is_sets and describes_domains(name, dataset := read_dataset(path)):
+            names = dataset.features.astype(str)
+            names = names.where(names.str.contains("[A-Za-z]"), f"{name} " + names)
+            yield sparse.csr_array(dataset.aligned(results.genes.index) != 0), names

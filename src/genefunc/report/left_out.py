@@ -1,0 +1,36 @@
+"""All that a run left out of its inputs: in reading them, and in preprocessing."""
+
+import json
+from collections.abc import Iterator
+
+import pandas as pd
+
+from genefunc.model.losses import Losses
+from genefunc.model.preprocess import MIN_NONZEROS
+from genefunc.results import Results
+from genefunc.store.objects import read_dataset
+
+
+def left_out(results: Results) -> pd.DataFrame:
+    """A row for each `item` of an input's `role`, with the `reason` and its number of `rows`."""
+    lost = [losses.items().assign(role=role) for role, losses in _losses(results)]
+    dropped = results.read("sources", "dropped")
+    return pd.concat([dropped, *lost], ignore_index=True)[dropped.columns]
+
+
+def kept(results: Results) -> dict[str, str]:
+    """By an input's role, what was read from it, and what of that preprocessing left."""
+    texts = {source.role: source.summary for source in results.sources}
+    for role, losses in _losses(results):
+        texts[role] += f". {losses.in_words()}"
+    return texts
+
+
+def _losses(results: Results) -> Iterator[tuple[str, Losses]]:
+    if results.is_new_genome:
+        return
+    study = json.loads(results.read("study", "study")["json"].item())
+    least = study.get("preprocessing", {}).get("min_nonzeros", MIN_NONZEROS)
+    for name, folder in results.parts["raw_datasets"].items():
+        if losses := Losses(read_dataset(results.folder / folder), least):
+            yield f"datasets.{name}", losses
