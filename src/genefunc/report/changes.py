@@ -18,7 +18,7 @@ from genefunc.store.publication import RECORD
 TOP = 10
 RANK_BOUNDS = [0, 10, 50, 100]
 RANK_CLASSES = ["1-10", "11-50", "51-100"]
-SIGNIFICANCE = 0.01
+SIGNIFICANCE = 0.05
 _PAIR = ["gene", "term"]
 
 

@@ -5,7 +5,8 @@ import pandas as pd
 from genefunc.output.terminal import text_table
 from genefunc.report.answers import Evidence
 from genefunc.report.negations import DISPUTED, RESTING
-from genefunc.report.standing import Standing
+from genefunc.report.outcomes import OUTCOME_HELP
+from genefunc.report.standing import Standing, capital
 
 
 def homologs_table(title: str, table: pd.DataFrame, rows: int) -> str:
@@ -20,12 +21,12 @@ def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[s
         verdict = [f"rank {pair['rank']:,} among the new genes"]
     if pd.notna(pair.get("probability")):
         verdict.append(f"probability {pair['probability']:.3f}")
-    if pair.get("outcome"):
-        verdict.append(f"by the later annotations, {pair['outcome']}")
     heading = [f"{pair['symbol']} for {pair['term_name']} ({pair['term']}): {', '.join(verdict)}"]
     heading += [_reason(negation) for _, negation in evidence.negated.iterrows()]
     if evidence.negated.empty and pair.get("gene_negations"):
         heading.append(f"The gene is annotated as {pair['gene_negations']}.")
+    if evidence.negated.empty and (outcome := pair.get("outcome")):
+        heading.append(f"{capital(outcome)}. {OUTCOME_HELP[outcome]}")
     if pair.get("support"):
         heading.append(f"Added to what its homologs suggest: {pair['support']}.")
     blocks, homologs = ["\n".join(heading)], evidence.homologs
