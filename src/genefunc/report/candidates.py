@@ -69,8 +69,10 @@ class Candidates:
         """A row for each pair worth showing: by term, the new genes first, by falling score."""
         rows = np.concatenate([self.of_genes.kept(), *self.of_terms])
         keys = rows["term"].astype(np.int64) * len(self.labels.genes) + rows["gene"]
-        rows = rows[np.unique(keys, return_index=True)[1]]
-        return self._table(rows[np.lexsort((-rows["score"], 2 * rows["term"] + rows["known"]))])
+        rows = rows.take(np.unique(keys, return_index=True)[1])
+        return self._table(
+            rows.take(np.lexsort((-rows["score"], 2 * rows["term"] + rows["known"])))
+        )
 
     def pair(self, gene: int, term: int, ranking: np.ndarray) -> pd.DataFrame:
         """The row of any one pair."""
@@ -124,22 +126,24 @@ def _best(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
 
 
 class _BestTerms:
-    """Keeps the rows with each gene's highest gains."""
+    """Keeps the rows with each gene's highest gains. A row must exceed its gene's `least`."""
 
     def __init__(self, n_genes: int) -> None:
-        self.rows = np.zeros((n_genes, PER_GENE), _ROW)
+        self.rows = np.zeros(n_genes * PER_GENE, _ROW)
         self.gains = np.zeros((n_genes, PER_GENE), np.float32)
+        self.weakest = np.arange(n_genes) * PER_GENE
         self.least = np.zeros(n_genes, np.float32)
 
     def offer(self, rows: np.ndarray) -> None:
-        """Each row takes the place of its gene's least."""
-        genes = rows["gene"]
-        slots = self.gains[genes].argmin(axis=1)
-        self.rows[genes, slots], self.gains[genes, slots] = rows, rows["gain"]
-        self.least[genes] = self.gains[genes].min(axis=1)
+        genes, gains = rows["gene"].astype(np.intp), rows["gain"]
+        self.rows.put(self.weakest[genes], rows)
+        self.gains.put(self.weakest[genes], gains)
+        self.weakest[genes] = genes * PER_GENE + self.gains.take(genes, axis=0).argmin(axis=1)
+        floors = np.maximum(self.least[genes], MIN_SHARE_OF_BEST * gains)
+        self.least[genes] = np.maximum(floors, self.gains.take(self.weakest[genes]))
 
     def kept(self) -> np.ndarray:
         """Without what says little beside the gene's best, or beside a typical gene's."""
         best = self.gains.max(axis=1)
         least = MIN_SHARE_OF_BEST * np.maximum(best, np.median(best))
-        return self.rows[self.gains > least[:, None]]
+        return self.rows.compress((self.gains > least[:, None]).ravel())

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.report.filters import Filters
-from genefunc.report.folding import folded_into
+from genefunc.report.folding import MIN_SHARE, folded_into
 from genefunc.report.listing import Listing
 
 
@@ -20,7 +20,8 @@ def filtered(listing: Listing, rows: pd.DataFrame, filters: Filters) -> pd.DataF
 def leading(listing: Listing, filters: Filters) -> pd.DataFrame:
     """Each gene's most informative claim in each aspect, the best first.
 
-    The rows of a `family` that share a term have one `group`, and follow the best of them.
+    The rows of a `family` that share a term have one `group`, and follow the best of them. So do
+    a term's genes of no family. Those far less probable than the best form a group of their own.
     `folded` counts the ancestors in a claim.
     """
     rows = filtered(listing, listing.listed[listing.listed["gain"] > 0], filters)
@@ -30,8 +31,12 @@ def leading(listing: Listing, filters: Filters) -> pd.DataFrame:
     aspects = pd.factorize(listing.terms["aspect"])[0][claims["term"]]
     claims = claims[~claims.assign(aspect=aspects).duplicated(["gene", "aspect"])]
     family = listing.families(claims)
-    loner = claims["gene"].where(family == "", -1)
-    group = claims.groupby([claims["term"], family, loner], sort=False).ngroup()
+    family = family.where(
+        claims.assign(family=family).duplicated(["term", "family"], keep=False), ""
+    )
+    best = claims.groupby([claims["term"], family])["probability"].transform("max")
+    is_weak = claims["probability"] < MIN_SHARE * best
+    group = claims.groupby([claims["term"], family, is_weak], sort=False).ngroup()
     return claims.assign(family=family, group=group).sort_values("group", kind="stable")
 
 
@@ -53,6 +58,8 @@ def grouped(listing: Listing, rows: pd.DataFrame) -> pd.DataFrame:
         informativeness=first["gain"].to_numpy(),
         folded=first["folded"].to_numpy(),
     )
+    if "description" in listing.genes:
+        table["description"] = listing.genes["description"].array.take(first["gene"])
     if "outcome" in rows:
         table["confirmed"] = groups["later"].sum().to_numpy()
     return table

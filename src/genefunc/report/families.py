@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 MIN_MEMBERS = 2
 MIN_ENRICHMENT = 3
 """Over all genes, so that a common domain makes no family by chance."""
-WORDS_BONUS = 1.25
-"""Of two features that fit about as well, the one that is named in words is taken."""
+MIN_SHARE_OF_FIT = 1 / 3
+WORDS_BONUS = 1.5
+"""Of two features that are about as widely shared, the one that is named in words is taken."""
 _PAIRS_PER_BLOCK = 200_000
 
 Features = tuple[sparse.csr_array, pd.Index]
@@ -29,10 +30,11 @@ Features = tuple[sparse.csr_array, pd.Index]
 def families(
     pairs: pd.DataFrame, listed: pd.DataFrame, members: sparse.csr_array, names: pd.Index
 ) -> pd.Series:
-    """For each pair, the name of its gene's feature that best fits the term's `listed` genes.
+    """For each pair, the name of a feature that its gene shares with the term's `listed` genes.
 
-    The fit is the product of two shares: of the listed genes that have the feature, and of the
-    feature's genes that are listed. A pair has no name if no feature of its gene is shared.
+    A feature's fit is the product of two shares: of the listed genes that have it, and of its
+    genes that are listed. Of those near the gene's best fit, the most widely shared is taken, so
+    that a family is neither split nor named for a domain that half the genome has.
     """
     if pairs.empty or not members.nnz:
         return pd.Series("", pairs.index, str)
@@ -45,18 +47,19 @@ def families(
     sizes = members.sum(axis=0)[shared.indices]
     expected = sizes * np.repeat(np.diff(by_term.indptr), np.diff(shared.indptr)) / shape[1]
     is_family = shared.data >= np.maximum(MIN_MEMBERS, MIN_ENRICHMENT * expected)
-    bonus = np.where(names.str.contains(r"[a-z]{3}.* [A-Za-z]"), WORDS_BONUS, 1)
-    shared.data = is_family * shared.data**2 / sizes * bonus[shared.indices]
+    shared.data *= is_family
     shared.eliminate_zeros()
 
-    chosen = np.full(len(pairs), -1)
+    chosen, genes = np.full(len(pairs), -1), members.sum(axis=0)
+    bonus = np.where(names.str.contains(r"[a-z]{3}.* [A-Za-z]"), WORDS_BONUS, 1)
     for start in range(0, len(pairs), _PAIRS_PER_BLOCK):
         block = pairs[start : start + _PAIRS_PER_BLOCK]
         pair, feature = members[block["gene"].to_numpy()].nonzero()
         if len(pair):
-            fit, best = shared[block["term"].to_numpy()[pair], feature], np.zeros(len(block))
-            np.maximum.at(best, pair, fit)
-            is_best = (fit > 0) & (fit == best[pair])
+            count = shared[block["term"].to_numpy()[pair], feature].astype(float)
+            fit = count**2 / genes[feature]
+            merit = count * bonus[feature] * (fit >= MIN_SHARE_OF_FIT * _highest(fit, pair))
+            is_best = (merit > 0) & (merit == _highest(merit, pair))
             np.maximum.at(chosen, start + pair[is_best], feature[is_best])
     return pd.Series(pd.Index([*names, ""], dtype=str).take(chosen), pairs.index)
 
@@ -86,3 +89,10 @@ def _domains(results: Results) -> Iterator[Features]:
             names = dataset.features.astype(str)
             names = names.where(names.str.contains("[A-Za-z]"), f"{name} " + names)
             yield sparse.csr_array(dataset.aligned(results.genes.index) != 0), names
+
+
+def _highest(values: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """For each value, the highest that its owner has."""
+    best = np.zeros(owners.max() + 1)
+    np.maximum.at(best, owners, values)
+    return best[owners]

@@ -45,7 +45,7 @@ def search(items: pd.DataFrame, query: str, kind: str | None = None) -> pd.DataF
     """The items that the query may mean, the best first, each with its kind of `match`.
 
     That is `name`, `synonym`, `beginning` or `words`; `similar` if a word has another ending or
-    is misspelt; and `some words` if no item has them all.
+    is misspelt; and `some words`, if no item has them all as typed.
     """
     items, whole = _of_kind(items, kind), " ".join(query.lower().split())
     ids, names = items["id"].str.lower(), items["name"].str.lower()
@@ -65,7 +65,7 @@ def search(items: pd.DataFrame, query: str, kind: str | None = None) -> pd.DataF
         ("similar", in_name.all(axis=0)),
         ("similar", anywhere.all(axis=0)),
     ]
-    if not any(test.any() for _, test in tests):
+    if not (is_named | is_synonym | is_plain).any():
         tests.append(("some words", share >= MIN_SHARE_OF_WORDS))
     closeness = np.select([np.asarray(test, bool) for _, test in tests], range(len(tests)), -1)
     order = np.lexsort((names.str.len(), -share, closeness))
@@ -106,7 +106,9 @@ def _holders(word: str, own: pd.Series, others: pd.Series) -> np.ndarray:
     """Marks the items with the word in their own names, with one like it there, and anywhere."""
     as_typed = own.str.contains(word, regex=False)
     likes = {word, _stem(word)}
-    if not (as_typed | _has_any(own, likes)).any() and len(word) >= 4:
+    # A symbol that only begins others, as CDK1 does CDK14, has nearer neighbours such as CDK2.
+    is_known = _has_any(own, likes) if word.isalpha() else _has_any(own, {word}, r"(?:\W|$)")
+    if len(word) >= 4 and re.fullmatch(_WORD, word) and not is_known.any():
         known = own.str.findall(_WORD).explode().dropna().unique().tolist()
         likes |= {*get_close_matches(word, known, _LISTED, MIN_LIKENESS)}
     in_name = as_typed | _has_any(own, likes)
@@ -120,8 +122,8 @@ def _stem(word: str) -> str:
     return word.removesuffix("s") if len(word) < 6 else word[: max(5, len(word) - 3)]
 
 
-def _has_any(texts: pd.Series, beginnings: set[str]) -> pd.Series:
-    return texts.str.contains(rf"(?:^|\W)(?:{'|'.join(map(re.escape, beginnings))})")
+def _has_any(texts: pd.Series, beginnings: set[str], ending: str = "") -> pd.Series:
+    return texts.str.contains(rf"(?:^|\W)(?:{'|'.join(map(re.escape, beginnings))}){ending}")
 
 
 def _list(items: pd.DataFrame) -> str:

@@ -71,11 +71,12 @@ def _findings(answers: Answers, leading: pd.DataFrame, rows: int, unfolded: bool
     is_family = table["genes"] > 1
     others = table["symbol"] + " and " + (table["genes"] - 1).astype(str) + " more"
     if "outcome" in table:
-        counts = table["confirmed"].astype(str) + " confirmed"
+        counts = table["confirmed"].astype(str) + " of " + table["genes"].astype(str) + " confirmed"
         table["outcome"] = table["outcome"].mask(is_family, counts)
     table["genes"] = table["symbol"].mask(is_family, others)
-    table["down_to"] = table["least_probability"].where(is_family)
-    shown = _filled(table, ["genes", *columns, "outcome"])
+    if is_family.any():
+        table["down_to"] = table["least_probability"].where(is_family)
+    shown = _filled(table, ["genes", *columns, "outcome", "description"])
     return text_table(title, shown, rows, leading["group"].nunique())
 
 
@@ -116,7 +117,8 @@ def _claims(table: pd.DataFrame, unfolded: bool) -> pd.DataFrame:
     if unfolded:
         return table
     includes = {
-        term: f"{rows['term_name'].iloc[0]:.40}" + f" and {len(rows) - 1} more" * (len(rows) > 1)
+        term: textwrap.shorten(rows["term_name"].iloc[0], 44, placeholder="...")
+        + f" and {len(rows) - 1} more" * (len(rows) > 1)
         for term, rows in table.groupby("folded_into")
     }
     claims = table[table["folded_into"] == ""]
@@ -131,10 +133,12 @@ def _term(term: TermAnswer, answers: Answers, rows: int) -> list[str]:
     judged = f"{capital(standing.accuracy)}{', for' if standing.tools else ' of'} {method}"
     expected = [
         f"\n{capital(standing.precision)} to expect in the top {top} new genes: {precision:.0%}"
-        f" (their mean {event_in_words(answers.results, short=True)})"
         for top, precision in term.expected_precision.items()
         if pd.notna(precision)
     ]
+    if expected:
+        meaning = event_in_words(answers.results, short=True)
+        expected.append(f"\nThat is their mean probability: the {meaning}.")
     columns = [*_OF_GENES, "family", "outcome", "gene_negations"]
     return [
         f"{term.name} ({term.id})" + "".join(expected) + _families(new),
@@ -172,7 +176,7 @@ def _families(new: pd.DataFrame) -> str:
 
 def _filled(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
     """Those of the columns that the table has, less the remarks that no row makes."""
-    remarks = {"family", "outcome", "includes", "gene_negations"}
+    remarks = {"family", "outcome", "includes", "gene_negations", "description"}
     present = [name for name in columns if name in table]
     return table[[name for name in present if name not in remarks or (table[name] != "").any()]]
 
