@@ -22,6 +22,20 @@ def test_a_reader_that_takes_off_quotes_finds_each_name_as_text(tmp_path, write)
     assert rows == [[name, "cell"] for name in [*AWKWARD_NAMES.values(), *PLAIN, ""]]
 
 
+def test_a_table_is_written_as_pandas_writes_it(tmp_path):
+    table = pd.DataFrame(
+        {
+            "text": ['a "b"', None, "é"],
+            "number": [1 / 3, None, 1e-9],
+            "count": pd.array([1, None, 12345678], "Int32"),
+            "mark": [True, False, True],
+        }
+    )
+    for rows in (table, table[:0]):
+        write_tsv(path := tmp_path / "table.tsv", rows)
+        assert path.read_text("utf-8") == rows.to_csv(sep="\t", index=False, float_format="%.4g")
+
+
 def test_a_workbook_has_no_formula_and_no_error_cell(tmp_path):
     table = pd.DataFrame({"name": [*AWKWARD_NAMES, *PLAIN], "number": -1.5})
     write_sheet(tmp_path / "book.xlsx", table, "names")

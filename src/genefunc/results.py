@@ -161,14 +161,19 @@ class Results:
             carried = set().union(*(self.table(method).sparse_terms for method in self.methods))
             possible = carried.difference(self.ruled_out_terms)
             ontology = ontology.joined(self.reference.ontology.with_ancestors(possible))
-        labels = replace(labels, ontology=ontology)
-        if len(labels.negations.rows) or "sources" not in self.parts:
-            return labels
-        return with_dropped_negations(labels, self.read("sources", "dropped"))
+        return self._with_negations(replace(labels, ontology=ontology), "annotations")
 
     @cached_property
     def later_annotations(self) -> Labels | None:
-        return read_labels(self.part("later_labels")) if "later_labels" in self.parts else None
+        if "later_labels" not in self.parts:
+            return None
+        later = read_labels(self.part("later_labels"))
+        return self._with_negations(later, "evaluation.later_annotations")
+
+    def _with_negations(self, labels: Labels, role: str) -> Labels:
+        if len(labels.negations.rows) or "sources" not in self.parts:
+            return labels
+        return with_dropped_negations(labels, self.read("sources", "dropped"), role)
 
     @cached_property
     def sources(self) -> list[Source]:

@@ -35,6 +35,7 @@ def answers(tmp_path_factory, withheld):
     write_rows(folder / "genes.tsv", [genes.columns, *genes.to_numpy()])
     for name, old, new in [
         ("go.obo", "process 9\n", f"{HOSTILE['term']}\n"),
+        ("go.obo", "process 10\n", 'process 10\nsynonym: "tenth \\"step\\"" EXACT []\n'),
         ("domains.tsv", "D10\n", f"{HOSTILE['domain']}\n"),
     ]:
         (folder / name).write_text((folder / name).read_text().replace(old, new))

@@ -73,6 +73,8 @@ def test_predictions_are_ranked_new_and_safe_in_a_spreadsheet(answers, hostile):
     with (answers.results.folder / "predictions.tsv").open(newline="") as file:
         table = pd.DataFrame(csv.DictReader(file, delimiter="\t"))
     known = answers.results.labels()
+    about = (answers.results.folder / "predictions.README.txt").read_text()
+    assert answers.event in " ".join(about.split())
     assert table["probability"].astype(float).is_monotonic_decreasing
     assert not any(known.at[pair] for pair in zip(table["gene"], table["term"], strict=True))
     assert set(table.loc[table["term"] == term(9), "term_name"]) == {"'" + hostile["term"]}
@@ -98,6 +100,44 @@ def test_changes(answers, withheld):
     assert len(changes["risers"]) and not (changes["risers"]["earlier_rank"] <= 10).any()
 
 
+def test_the_top_list_has_a_gene_once_in_an_aspect_and_a_family_once_for_a_term(answers):
+    findings, ontology = answers.findings(), answers.results.annotations.ontology
+    pairs = findings.assign(symbol=findings["members"].str.split(", ")).explode("symbol")
+    assert len(pairs) == findings["genes"].sum() > len(findings)
+    assert not pairs.duplicated(["symbol", "aspect"]).any()
+    assert findings["informativeness"].is_monotonic_decreasing
+
+    # The table's own columns lead to the same pairs.
+    table = answers.predictions().query("folded_into == '' and informativeness > 0")
+    best = table.sort_values("informativeness").drop_duplicates(["gene", "aspect"], keep="last")
+    assert {*zip(best["symbol"], best["term"], strict=True)} == {
+        *zip(pairs["symbol"], pairs["term"], strict=True)
+    }
+    folded = answers.predictions().query("folded_into != ''")
+    below, above = (ontology.ids.get_indexer(folded[name]) for name in ("folded_into", "term"))
+    assert ontology.ancestors[below, above].all()
+
+    family = findings.query("family != ''").iloc[0]
+    domains = pd.read_table(answers.results.folder.with_name("domains.tsv")).to_numpy()
+    holders = answers.genes["symbol"][domains[domains[:, 1] == family["family"], 0]]
+    assert {*family["members"].split(", ")} <= {*holders}
+
+
+def test_filters(answers):
+    whole = answers.findings()
+    least, most = whole["probability"].median(), int(whole["term_genes"].median())
+    kept = answers.findings(min_probability=least, max_genes=most, aspect="BP")
+    assert (kept["least_probability"] >= least).all() and 0 < kept["term_genes"].max() <= most
+    candidates = answers.term(term(10), unannotated=True).candidates.query("not known")
+    assert set(candidates["gene_annotations"]) == {0}
+
+
+def test_a_synonym_is_said_to_be_one(answers):
+    assert answers.gene("alpha").note.endswith("It is a synonym of Sym1.")
+    assert answers.term('tenth "step"').note.endswith("It is a synonym of process 10.")
+    assert answers.gene("sym1").note == answers.term("GO_0000010").note == ""
+
+
 @pytest.mark.parametrize("query", ["G0001", "g0001", "Sym1", " SYM1 ", "Alpha"])
 def test_a_gene_is_found_by_id_symbol_or_synonym(answers, query):
     assert answers.gene(query).id == gene(1)
@@ -111,6 +151,9 @@ def test_a_gene_is_found_by_id_symbol_or_synonym(answers, query):
         (["nothing", "here"], "no gene or term called 'nothing here'"),
         ([""], "no gene or term"),
         ([term(1)], "has no predictions"),
+        (["Sym1000", term(10)], "no gene called 'Sym1000'. Did you mean"),
+        (["--aspect", "colour"], "no aspect of this study"),
+        (["--outcome", "confirmed"], "need `later_annotations`"),
     ],
 )
 def test_show_says_why_it_cannot_answer(answers, capsys, words, message):
@@ -122,11 +165,15 @@ def test_show_prints_genes_terms_and_evidence(answers, capsys):
     best = answers.unannotated().iloc[0]
     for words, expected in [
         ([best["symbol"]], best["term"]),
+        (["-n", "50", best["symbol"]], "includes"),
+        ([], answers.findings()["term"][0]),
+        (["--unannotated", "--unfolded"], best["gene"]),
         (["process", "10"], "Precision to expect in the top 50"),
         ([best["gene"], best["term"]], f"rank {best['rank']} among the new genes"),
     ]:
         assert main(["show", str(answers.results.folder), *words]) == 0
-        assert expected in capsys.readouterr().out
+        printed = capsys.readouterr().out
+        assert expected in printed and answers.event in " ".join(printed.split())
 
 
 @pytest.mark.parametrize("method", ["svm", "naive_bayes", "propagation", "prior"])

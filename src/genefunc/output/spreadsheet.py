@@ -6,6 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 MAX_ROWS = 1_000_000
 """Excel shows 1,048,576 rows and drops the rest."""
@@ -19,6 +21,7 @@ NOT_TEXT = r'^\s*(?:[=+\-@"\uff1d\uff0b\uff0d\uff20]|#(?:N/A|GETTING_DATA|[A-Z0/
 The report's downloads use both patterns too, so they must mean the same in JavaScript.
 """
 
+_ROWS_PER_BLOCK = 250_000
 _BREAKS, _NOT_TEXT = re.compile(BREAKS), re.compile(NOT_TEXT, re.IGNORECASE)
 
 
@@ -38,7 +41,32 @@ def with_safe_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def write_tsv(path: Path, table: pd.DataFrame, digits: int = 4) -> None:
-    with_safe_text(table).to_csv(path, sep="\t", index=False, float_format=f"%.{digits}g")
+    """What `to_csv` would write, but faster, since each distinct value is formatted once."""
+    header = "\t".join(map(_quoted, as_text(table.columns)))
+    with path.open("wb") as file:
+        file.write(f"{header}\n".encode())
+        for start in range(0, len(table), _ROWS_PER_BLOCK):
+            block = table.iloc[start : start + _ROWS_PER_BLOCK]
+            lines = pc.binary_join_element_wise(
+                *(_cells(c, digits) for _, c in block.items()), "\t"
+            )
+            text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")
+            file.writelines([text[0].as_buffer(), b"\n"])
+
+
+def _cells(column: pd.Series, digits: int) -> pa.Array:
+    places, distinct = pd.factorize(column)
+    if column.dtype.kind == "f":
+        cells = [f"{value:.{digits}g}" for value in distinct.tolist()]
+    elif column.dtype.kind in "iub":
+        cells = list(map(str, distinct.tolist()))
+    else:
+        cells = list(map(_quoted, as_text(distinct)))
+    return pa.array([*cells, ""], pa.string()).take(np.where(places < 0, len(cells), places))
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if '"' in text else text
 
 
 def write_unquoted(path: Path, table: pd.DataFrame, preamble: Iterable[str] = ()) -> None:

@@ -194,7 +194,6 @@ class Answers(Lookup):
                 informativeness=ranked["gain"].to_numpy(),
                 folded_into=self.named_folding(ranked["folded_into"]),
                 family=self.families(ranked).array,
-                event=event_in_words(self.results, short=True),
             )
         )
 

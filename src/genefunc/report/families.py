@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import bdtrc
 
 from genefunc.evaluation.paralogs import describes_domains
 from genefunc.results import Results
@@ -16,8 +17,8 @@ if TYPE_CHECKING:
     from genefunc.report.homologs import Homologs
 
 MIN_MEMBERS = 2
-MIN_ENRICHMENT = 3
-"""Over all genes, so that a common domain makes no family by chance."""
+MIN_ENRICHMENT, MAX_CHANCE = 2, 0.01
+"""Against genes drawn at random, so that a common domain makes no family by chance."""
 MIN_SHARE_OF_FIT = 1 / 3
 WORDS_BONUS = 1.5
 """Of two features that are about as widely shared, the one that is named in words is taken."""
@@ -44,13 +45,16 @@ def families(
     by_term = sparse.csr_array((np.ones(len(listed), "f4"), places), shape)
     shared = (by_term @ members).sorted_indices()
 
-    sizes = members.sum(axis=0)[shared.indices]
-    expected = sizes * np.repeat(np.diff(by_term.indptr), np.diff(shared.indptr)) / shape[1]
-    is_family = shared.data >= np.maximum(MIN_MEMBERS, MIN_ENRICHMENT * expected)
+    genes = members.sum(axis=0)
+    counts, sizes = shared.data.astype(int), genes[shared.indices]
+    share = np.repeat(np.diff(by_term.indptr), np.diff(shared.indptr)) / shape[1]
+    is_family = counts >= np.maximum(MIN_MEMBERS, MIN_ENRICHMENT * sizes * share)
+    by_chance = bdtrc(counts[is_family] - 1, sizes[is_family], share[is_family])
+    is_family[is_family] = by_chance < MAX_CHANCE
     shared.data *= is_family
     shared.eliminate_zeros()
 
-    chosen, genes = np.full(len(pairs), -1), members.sum(axis=0)
+    chosen = np.full(len(pairs), -1)
     bonus = np.where(names.str.contains(r"[a-z]{3}.* [A-Za-z]"), WORDS_BONUS, 1)
     for start in range(0, len(pairs), _PAIRS_PER_BLOCK):
         block = pairs[start : start + _PAIRS_PER_BLOCK]

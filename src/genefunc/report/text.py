@@ -47,9 +47,22 @@ def describe(
     else:
         term, notes = answers.term(item["id"], **filters), [item["note"]]
         blocks = (_new_term if is_new else _term)(term, answers, rows)
+    return printable("\n\n".join(filter(None, [*notes, *blocks, _meaning(answers)])))
+
+
+def about_table(answers: Answers) -> str:
+    """What the reader of predictions.tsv needs to know, and a column's name cannot say."""
+    recipe = (
+        "For a list without repeats, keep the rows with an empty folded_into and sort them by "
+        "informativeness. Rows with one term and one family are relatives."
+    )
+    blocks = ["About predictions.tsv", _meaning(answers), textwrap.fill(recipe, _WIDTH)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _meaning(answers: Answers) -> str:
     event = answers.event if answers.listed["probability"].notna().any() else ""
-    meaning = textwrap.fill(f"{event} {standing.caution}".strip(), _WIDTH)
-    return printable("\n\n".join(filter(None, [*notes, *blocks, meaning])))
+    return textwrap.fill(f"{event} {answers.standing.caution}".strip(), _WIDTH)
 
 
 def _is_gene_and_term(answers: Answers, gene: str, term: str) -> bool:

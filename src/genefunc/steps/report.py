@@ -3,6 +3,7 @@
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.output.spreadsheet import MAX_ROWS, write_tsv
 from genefunc.report.answers import Answers
+from genefunc.report.text import about_table
 from genefunc.results import Results
 from genefunc.steps.predictions import SHOWN_PARTS, carried_pairs
 from genefunc.store.task import Task
@@ -33,6 +34,7 @@ def write_report(task: Task) -> None:
     answers = Answers(Results(task.out, **task.job.inputs))
     predictions = answers.predictions()
     write_tsv(task.folder / "predictions.tsv", predictions[:MAX_ROWS])
+    (task.folder / "predictions.README.txt").write_text(about_table(answers), encoding="utf-8")
     if (left_out := len(predictions) - MAX_ROWS) > 0:
         task.facts["warning"] = (
             f"predictions.tsv lacks the {left_out:,} least probable rows, so that a spreadsheet "

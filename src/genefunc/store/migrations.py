@@ -22,10 +22,10 @@ FORMAT_1_TRAITS = {
 }
 
 
-def with_dropped_negations(labels: Labels, dropped: pd.DataFrame) -> Labels:
+def with_dropped_negations(labels: Labels, dropped: pd.DataFrame, role: str) -> Labels:
     """Format 1 has negations only among the dropped rows, each as `GENE TERM`."""
     is_negation = dropped["reason"] == "the annotation is negated by NOT"
-    items = dropped["item"][is_negation & (dropped["role"] == "annotations")]
+    items = dropped["item"][is_negation & (dropped["role"] == role)]
     if items.empty:
         return labels
     rows = items.str.extract(r"(?P<gene>.*) (?P<term>.*)").assign(evidence="")
