@@ -63,6 +63,7 @@ LEARNERS = [
     "learners.rvm.boosting:BoostedRVM",
 ]
 FIRST = ["open_results", "open_answers", "predict", "ListPredictor", "bayes_net"]
+INHERITED = {"Answers": ["search", "identify"]}
 INTERNAL = {
     "Answers": {"listed", "terms", "named"},
     "Belief": {"reports", "complete", "outside", "draws"},
@@ -214,7 +215,8 @@ def described(heading: str, thing: Any, callable_by_users: bool = True) -> Itera
 
 def member_rows(owner: type) -> Iterator[tuple[str, str]]:
     """The documented methods and properties that the class itself defines."""
-    for name, member in vars(owner).items():
+    inherited = {name: getattr(owner, name) for name in INHERITED.get(owner.__name__, ())}
+    for name, member in (vars(owner) | inherited).items():
         is_ours = inspect.isfunction(member) or isinstance(member, property | cached_property)
         hidden = name.startswith("_") or name in INTERNAL.get(owner.__name__, ())
         if is_ours and member.__doc__ and not hidden:

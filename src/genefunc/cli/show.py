@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--unfolded", action="store_true", help="give ancestors and a family's genes their own rows"
     )
     add = parser.add_argument_group("filters of new predictions").add_argument
-    add("--aspect", help="process, function or component")
+    add("--aspect", help="only this aspect: process, function or component")
     add("--min-probability", type=share, metavar="P", help="the least probability")
     add("--min-genes", type=count, metavar="N", help="the fewest genes that a term may have")
     add("--max-genes", type=count, metavar="N", help="the most genes that a term may have")
