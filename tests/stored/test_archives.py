@@ -53,6 +53,9 @@ def test_show_prints_a_term_a_gene_and_a_pair(folder, expected, capsys):
     best = next(iter(expected["candidates"]))
     assert best in printed(capsys, "show", folder, TERM)
     assert next(iter(expected["predicted"])) in printed(capsys, "show", folder, best)
+    findings = genefunc.open_answers(folder).findings(outcome="confirmed")
+    assert findings["term"][0] in printed(capsys, "show", folder, "--outcome", "confirmed")
+    assert findings["confirmed_later"].all()
     # The last gene is explained from the stored datasets, since the report does not list it.
     last = genefunc.open_results(folder).scores()[TERM].idxmin()
     for gene in (best, last):

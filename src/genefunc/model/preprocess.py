@@ -41,7 +41,7 @@ def usable(dataset: Dataset, min_nonzeros: int) -> tuple[np.ndarray, np.ndarray]
     """Marks the genes and the features that `preprocess` keeps."""
     if isinstance(dataset.values, np.ndarray):
         columns = np.nanmax(dataset.values, axis=0) > np.nanmin(dataset.values, axis=0)
-        return ~np.isnan(dataset.values)[:, columns].all(axis=1), columns
+        return np.any(~np.isnan(dataset.values)[:, columns], axis=1), columns
     columns = (dataset.values != 0).sum(axis=0) >= min_nonzeros
     return np.diff(dataset.values[:, columns].indptr) > 0, columns
 

@@ -29,12 +29,12 @@ def outcomes(pairs: pd.DataFrame, now: Labels, later: Labels, by_aspect: bool) -
     # The last column is for the aspects that only the later annotations have.
     studied = np.zeros((len(now.genes), len(names) + 1), bool)
     studied[genes[is_telling], names.get_indexer(ontology.terms["aspect"])[terms[is_telling]]] = 1
+    if not by_aspect:
+        studied[:] = studied.any(axis=1, keepdims=True)
     tests = [
         pairs["known"].to_numpy(),
         among(later.columns(now.ontology.ids), pairs),
         among(replace(now, negations=later.negations).negated, pairs),
-        studied[pairs["gene"], aspects[pairs["term"]]]
-        if by_aspect
-        else studied.any(axis=1)[pairs["gene"]],
+        studied[pairs["gene"], aspects[pairs["term"]]],
     ]
     return pd.Categorical.from_codes(np.select(tests, range(4), 4), pd.Index(["", *OUTCOME_HELP]))

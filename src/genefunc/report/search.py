@@ -9,7 +9,6 @@ import pandas as pd
 from genefunc.errors import GenefuncError
 from genefunc.readers.genes.identifiers import canonical
 
-EXACT = ["name", "synonym"]
 MIN_SHARE_OF_WORDS = 1 / 3
 MIN_LIKENESS = 0.75
 _LISTED = 8
@@ -33,12 +32,14 @@ def exact_matches(items: pd.DataFrame, query: str, kind: str | None = None) -> p
     An ID may be spelt another way, as in `GO_0016301`, or with another version or none.
     """
     items, spelt = _of_kind(items, kind), " ".join(query.split())
+    for column in ("id", "name"):
+        if len(found := items[items[column] == spelt]) and spelt:
+            return found.assign(match="name")
     is_named, is_synonym = _exact(items, spelt)
-    tests = [items["id"] == spelt, items["name"] == spelt, is_named]
     # GO's synonyms include the names of proteins, and must not hide a gene.
-    tests += [is_synonym & (items["kind"] == "gene"), is_synonym]
+    tests = [is_named, is_synonym & (items["kind"] == "gene"), is_synonym]
     found = next((items[test] for test in tests if test.any()), items[:0])
-    return found.assign(match=np.where(is_named[found.index], *EXACT))
+    return found.assign(match="name" if is_named.any() else "synonym")
 
 
 def search(items: pd.DataFrame, query: str, kind: str | None = None) -> pd.DataFrame:

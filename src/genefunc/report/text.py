@@ -68,9 +68,10 @@ def _meaning(answers: Answers) -> str:
 def _is_gene_and_term(answers: Answers, gene: str, term: str) -> bool:
     """Either may be wrong, and is then to be named as such, if the other is right."""
     found = exact_matches(answers.catalogue, gene, "gene")
-    if len(exact_matches(answers.catalogue, term, "term")):
-        return len(found) > 0 or answers.search(gene).head(1)["kind"].tolist() != ["term"]
-    return len(found) > 0
+    if len(found) or exact_matches(answers.catalogue, term, "term").empty:
+        return len(found) > 0
+    # The first word may as well be that of a longer term.
+    return not answers.vocabulary["name"].str.lower().str.startswith(f"{gene.lower()} ").any()
 
 
 def _findings(answers: Answers, leading: pd.DataFrame, rows: int, unfolded: bool) -> str:
