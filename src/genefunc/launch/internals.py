@@ -61,6 +61,11 @@ class Internals:
         return any(m.name == "CONDA" for m in self.workflow.deployment_settings.deployment_method)
 
     @property
+    def runs_jobs_here(self) -> bool:
+        """On this machine and with this Python: not in conda, a container or a module."""
+        return not (self.is_cluster or self.workflow.deployment_settings.deployment_method)
+
+    @property
     def is_forcing(self) -> bool:
         settings = self.workflow.dag_settings
         return bool(settings.forceall or settings.forcerun or settings.forcetargets)

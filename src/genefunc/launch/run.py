@@ -6,7 +6,8 @@ import shlex
 import shutil
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from logging import Logger
@@ -16,12 +17,13 @@ from typing import Any
 from snakemake.io import ancient
 
 from genefunc.errors import GenefuncError
-from genefunc.launch import lock, machine
+from genefunc.launch import lock, machine, starter
 from genefunc.launch.demands import Demands
 from genefunc.launch.dependencies import Dependencies
 from genefunc.launch.folder import LOGS, protect_added_files, take
 from genefunc.launch.internals import Internals
 from genefunc.launch.options import only_looks
+from genefunc.launch.process import STARTER_VARIABLE
 from genefunc.launch.progress import duration
 from genefunc.paths import JOB_SCRIPT, PACKAGE
 from genefunc.progress import Step, aside
@@ -124,9 +126,19 @@ class Run:
         if not self.snakemake.is_cluster:
             # Every job would take the first GPU.
             self.snakemake.limit("gpu", 1)
+        if len(jobs) > 1 and self.snakemake.runs_jobs_here:
+            self._use_starter(jobs.values())
         self.snakemake.drop_idle_rate_limit()
         # Snakemake skips `onerror` if it cannot write its own files.
         atexit.register(_advise, self.out.absolute())
+
+    def _use_starter(self, jobs: Collection[Job]) -> None:
+        modules = Counter(job.stage.partition(":")[0] for job in jobs)
+        shared = [module for module, count in modules.items() if count > 1]
+        if address := starter.start(shared, machine.cache_variables(self.out)):
+            os.environ[STARTER_VARIABLE] = address
+            for log in (self.out.absolute() / LOGS / f"{job.name}.log" for job in jobs):
+                atexit.register(starter.mend_benchmark, log, log.with_suffix(".tsv"))
 
     def conclude(self) -> None:
         atexit.unregister(_advise)
