@@ -128,7 +128,7 @@ class PlanBuilder(JobList):
                 {"terms": hand, **settings},
                 seconds=seconds[hand].sum(),
                 memory_mb=memory_mb,
-                disk_mb=self.table_mb(len(hand)),
+                disk_mb=self.stored_mb(len(hand)),
             )
             for number, hand in enumerate(hands, 1)
         ]
@@ -145,8 +145,12 @@ class PlanBuilder(JobList):
         return {name: self.parts[name] for name in ("methods", *names) if name in self.parts}
 
     def table_mb(self, terms: int) -> float:
-        """The size of that many terms' scores."""
+        """The size of that many terms' scores in memory."""
         return 4e-6 * terms * len(self.inputs.genes)
+
+    def stored_mb(self, terms: int) -> float:
+        """Their size on disk, where a score takes about seven bits."""
+        return self.table_mb(terms) * 7 / 32
 
 
 def shard_count(seconds: float, most: int) -> int:

@@ -69,7 +69,7 @@ def plan_correction(builder: PlanBuilder, method: str) -> list[str]:
             label=method,
             seconds=SOLVING_SECONDS_PER_SCORE * scores / shards,
             memory_mb=memory_mb,
-            disk_mb=table_mb / shards,
+            disk_mb=builder.stored_mb(terms) / shards,
         )
         for shard in range(shards)
     ]

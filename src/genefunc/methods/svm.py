@@ -89,7 +89,7 @@ def _plan_shards(
     for number, hand in enumerate(deal(groups, count), 1):
         given = {"terms": [term for group in hand for term in group], "svm": svm}
         description = f"SVMs on {dataset or 'all data'}, part {number} of {count}"
-        seconds, disk_mb = seconds_per_term * len(hand), 4e-6 * genes * len(hand)
+        seconds, disk_mb = seconds_per_term * len(hand), 8e-7 * genes * len(hand)
         pieces = [
             builder.add(
                 "svm_rounds",
@@ -100,7 +100,7 @@ def _plan_shards(
                 label=dataset,
                 seconds=seconds,
                 memory_mb=memory_mb,
-                disk_mb=disk_mb * step,
+                disk_mb=4 * disk_mb * step,
             )
             for start in (range(0, rounds, step) if step < rounds else [])
         ]

@@ -48,7 +48,16 @@ def write_matrix(path: Path, matrix: np.ndarray | sparse.csr_array) -> None:
         entries = matrix.tocoo()
         cells = {"row": entries.row, "column": entries.col, "value": entries.data}
     table = pa.table(cells, metadata={"shape": " ".join(map(str, matrix.shape))})
-    pq.write_table(table, path, use_dictionary=False, write_page_checksum=True)
+    # The high bytes of numbers pack well once they stand together.
+    encodings = {name: "BYTE_STREAM_SPLIT" for name in cells if cells[name].dtype.kind in "fiu"}
+    pq.write_table(
+        table,
+        path,
+        compression="zstd",
+        use_dictionary=False,
+        column_encoding=encodings,
+        write_page_checksum=True,
+    )
 
 
 def read_matrix(path: Path) -> Any:
