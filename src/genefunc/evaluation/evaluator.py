@@ -21,7 +21,7 @@ from genefunc.evaluation.precision import (
     is_log_odds,
     scales,
 )
-from genefunc.evaluation.ranking import MEASURES, jackknifed_measures
+from genefunc.evaluation.ranking import MEASURES, gathered, jackknifed_measures
 from genefunc.evaluation.sets import EvaluationSet
 from genefunc.evaluation.summary import compare, group_bounds, improvements, summarise
 from genefunc.model.labels import Labels
@@ -71,7 +71,7 @@ class Evaluator:
     ) -> None:
         self.terms, self.sets, self.main = terms, sets, sets[0]
         self.possible = sparse.diags_array(~labels.ontology.ids.isin(ruled_out), dtype="f4")
-        self.categories = categories(terms)
+        self.categories, self.aspects = categories(terms), terms["aspect"].to_numpy()
         self.pooled = np.flatnonzero(labels.annotated[self.main.genes])[:most_pooled]
         weights = information_accretion(training, labels.ontology)
         self.cafa = Cafa(labels, self.main.genes[self.pooled], weights)
@@ -103,16 +103,21 @@ class Evaluator:
             rows, ranking = self.terms.index.get_indexer(block), _ranking(table, block)
             validated = ranking if as_new is None else _ranking(as_new, block)
             for chosen in self.sets:
-                scores = (validated if chosen.cross_validated else ranking).take(chosen.genes, 1)
-                states = chosen.block(rows, self.terms["aspect"].iloc[rows])
+                scores = validated if chosen.cross_validated else ranking
+                # The smaller sets have no positive for most terms.
+                judged = np.flatnonzero(chosen.positives[rows])
+                terms, places = block[judged], rows[judged]
+                taken = gathered(scores, judged, chosen.genes)
+                states = chosen.block(places, self.aspects[places])
                 bounds = group_bounds(len(chosen.genes))
-                found.replicates[chosen.name][rows] = jackknifed_measures(scores, states, bounds)
+                found.replicates[chosen.name][places] = jackknifed_measures(taken, states, bounds)
                 if is_default and chosen.name in SETS_WITH_CURVES:
-                    found.pieces["curves"].append(curves(block, scores, states, chosen.name))
+                    found.pieces["curves"].append(curves(terms, taken, states, chosen.name))
                 if tallied and chosen.name == CROSS_VALIDATION:
-                    tally.add(scale.loc[block].to_numpy(), scores, states)
+                    tally.add(scale.loc[terms].to_numpy(), taken, states)
                 if chosen is self.main and not table.is_sparse:
-                    pooled[table.dense_terms.get_indexer(block)] = scores[:, self.pooled]
+                    taken = gathered(scores, np.arange(len(block)), chosen.genes[self.pooled])
+                    pooled[table.dense_terms.get_indexer(block)] = taken
 
         precision = tally.curves()
         found.pieces["precision"].append(precision.assign(method=method))
@@ -124,7 +129,7 @@ class Evaluator:
 
     def tables(self, evaluations: Sequence[Evaluation]) -> dict[str, pd.DataFrame]:
         """`evaluations` start with the default method's."""
-        no_curves = curves(self.terms.index[:0], np.zeros(0), np.zeros(0), "")
+        no_curves = curves(self.terms.index[:0], np.zeros((0, 0), "f4"), np.zeros((0, 0)), "")
         pieces = defaultdict(list, curves=[no_curves])
         for found in evaluations:
             for name, parts in found.pieces.items():

@@ -19,7 +19,7 @@ _CELLS = 2**16
 
 def is_log_odds(table: ScoreTable, terms: pd.Index) -> np.ndarray:
     """Marks the terms whose stored values are the log-odds of their scores."""
-    return np.array([table.columns[term].log_odds for term in terms], bool)
+    return np.array([table.columns[term].log_odds for term in terms.tolist()], bool)
 
 
 def scales(table: ScoreTable, sizes: pd.Series) -> pd.Series:

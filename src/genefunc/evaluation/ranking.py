@@ -38,6 +38,27 @@ def jackknifed_measures(scores: np.ndarray, labels: np.ndarray, bounds: np.ndarr
     return result
 
 
+def ranked_positives(scores: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
+    """For each term, the positives and the negatives at or above each distinct score of a positive.
+
+    The two are the columns, and the highest score comes first.
+    """
+    found = np.empty((np.count_nonzero(labels == 1), 2), np.int64)
+    ends = _tally(_plain(scores, scores.dtype), _plain(labels, np.int8), found)
+    return np.split(found, ends)[:-1]
+
+
+@njit(cache=True, nogil=True)
+def gathered(scores: np.ndarray, terms: np.ndarray, genes: np.ndarray) -> np.ndarray:
+    """Some rows and columns, five times as fast as numpy takes them."""
+    taken, places = np.empty((len(terms), len(genes)), scores.dtype), genes.astype(np.uint32)
+    for row in range(len(terms)):
+        source, target = scores[terms[row]], taken[row]
+        for gene in range(len(places)):
+            target[gene] = source[places[gene]]
+    return taken
+
+
 def _plain(array: np.ndarray, dtype: DTypeLike) -> np.ndarray:
     """numba compiles anew for each layout, and for arrays that are read-only."""
     view = np.ascontiguousarray(array, dtype).view()
@@ -62,15 +83,42 @@ def _measure(
         counts = np.zeros((n_groups + 2, 2 * n + 1), np.int64)
         for k in range(n_groups):
             group, own = negatives[bounds[k] : bounds[k + 1]], counts[k + 1]
-            if n <= _FEW_POSITIVES:
-                _count_by_passes(thresholds, n, group, own)
-            else:
-                _count_by_search(thresholds, n, group, own, beaten)
+            _count(thresholds, n, group, own, beaten)
             for i in range(2 * n + 1):
                 counts[-1, i] += own[i]
         for k in range(n_groups + 1):
             first, last = bounds[max(k - 1, 0)], bounds[k]
             _from_counts(thresholds, genes, first, last, counts[-1], counts[k], result[term, k])
+
+
+@njit(cache=True, nogil=True)
+def _tally(scores: np.ndarray, labels: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Fill `found` term by term, and return where each term's rows end."""
+    n_genes, ends, end = scores.shape[1], np.empty(len(scores), np.int64), 0
+    negatives, thresholds = np.empty(n_genes, scores.dtype), np.empty(2 * n_genes, scores.dtype)
+    genes, beaten = np.empty(n_genes, np.int64), np.empty(n_genes, np.uint32)
+    for term in range(len(scores)):
+        n = _split(scores[term], labels[term], negatives, thresholds, genes)
+        if n > 0:
+            _sort(thresholds, genes, n)
+            counts = np.zeros(2 * n + 1, np.int64)
+            _count(thresholds, n, negatives, counts, beaten)
+            for rank in range(n - 1, -1, -1):
+                if rank == 0 or thresholds[rank] > thresholds[rank - 1]:
+                    found[end, 0], found[end, 1] = n - rank, counts[2 * rank + 1]
+                    end += 1
+        ends[term] = end
+    return ends
+
+
+@njit(nogil=True)
+def _count(
+    thresholds: np.ndarray, n: int, negatives: np.ndarray, counts: np.ndarray, beaten: np.ndarray
+) -> None:
+    if n <= _FEW_POSITIVES:
+        _count_by_passes(thresholds, n, negatives, counts)
+    else:
+        _count_by_search(thresholds, n, negatives, counts, beaten)
 
 
 @njit(nogil=True)

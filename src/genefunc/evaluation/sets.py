@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -38,14 +39,14 @@ class EvaluationSet:
     cross_validated: bool = False
     unstudied: pd.DataFrame | None = None
 
-    def block(self, rows: np.ndarray, aspects: pd.Series) -> np.ndarray:
+    def block(self, rows: np.ndarray, aspects: np.ndarray) -> np.ndarray:
         """The states of the terms at some rows, which have these aspects, as a dense array."""
         states = self.states[rows].toarray()
         if self.unstudied is not None:
             states[self.unstudied.loc[aspects].to_numpy()] = -1
         return states
 
-    @property
+    @cached_property
     def positives(self) -> np.ndarray:
         return (self.states > 0).sum(axis=1)
 

@@ -99,6 +99,7 @@ def _load(modules: list[str], scratch: Path) -> None:
     from genefunc.store.rounding import BY_RANK
     from genefunc.store.tables import read_table, write_table
 
+    import_module("scipy.optimize")
     for module in ["jobs.runner", "jobs.builder", "results", *modules]:
         import_module(f"genefunc.{module}")
     write_table(scratch / "table", pd.DataFrame({"gene": ["a"]}))

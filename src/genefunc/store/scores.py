@@ -196,13 +196,13 @@ class ScoreTable:
     def ranking(self, terms: Sequence[str] | pd.Index, dtype: type = np.float32) -> np.ndarray:
         """Terms by genes: the stored values, which order genes as the scores do."""
         block: np.ndarray = np.empty((len(terms), len(self.genes)), dtype)
-        for row, term in zip(block, terms, strict=True):
+        for row, term in zip(block, np.asarray(terms), strict=True):
             row[:] = self.columns[term].read()
         return block
 
     def read(self, terms: Sequence[str] | pd.Index) -> np.ndarray:
         """Terms by genes. Probabilities stored as log-odds come as float64, to keep their order."""
-        log_odds = np.array([self.columns[term].log_odds for term in terms], bool)
+        log_odds = np.array([self.columns[term].log_odds for term in np.asarray(terms)], bool)
         block = self.ranking(terms, np.float64 if log_odds.any() else np.float32)
         for row in np.flatnonzero(log_odds):
             block[row] = 1 / (1 + np.exp(-block[row]))
