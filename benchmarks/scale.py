@@ -1,18 +1,14 @@
 """Grow one axis of a generated study tenfold, and compare the whole runs with default methods."""
 
 import argparse
-import itertools
-import subprocess
-import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import astuple, replace
 from pathlib import Path
 
 import pandas as pd
-import psutil
 from generated import Shape, write_study
 from scale_jobs import by_rule, measured_jobs
+from timing import GENEFUNC, cost_of, disk_mb
 
 # The usual size, and what grows. More genes bring their own edges and annotations.
 AXES = {
@@ -26,32 +22,14 @@ GROWTH = 10
 NOTABLE_SHARE = 0.05
 
 
-def disk_mb(folder):
-    return (
-        int(subprocess.run(["du", "-sk", folder], capture_output=True).stdout.split()[0]) * 1024e-6
-    )
-
-
 def run(study, folder, cores):
-    """The costs by rule. The row `controller` is for reading, planning and scheduling."""
+    """The costs by rule. The row `controller` has the rest of the CPU time, and the whole run's."""
     out, costs = folder / "results", folder / "costs.csv"
     if costs.exists():
         return pd.read_csv(costs, index_col=0)
-    out.mkdir(parents=True, exist_ok=True)
-    command = [sys.executable, "-m", "genefunc.cli.main", "run", study, "--out", out, "-c", cores]
-    started, own, most_disk = time.monotonic(), (0, 0), 0
-    with (folder / "run.log").open("w") as log:
-        process = psutil.Popen(command, stdout=log, stderr=log)
-        for tick in itertools.count():
-            if process.poll() is not None:
-                break
-            own = sum(process.cpu_times()[:2]), max(own[1], process.memory_info().rss / 1e6)
-            most_disk = max(most_disk, disk_mb(out) if tick % 20 == 0 else 0)
-            time.sleep(0.25)
-    if process.returncode:
-        sys.exit(f"The run failed: see {log.name}")
+    ran = cost_of([*GENEFUNC, "run", study, "--out", out, "--cores", cores])
     table = by_rule(measured_jobs(out))
-    whole = [*own, time.monotonic() - started, max(most_disk, disk_mb(out))]
+    whole = [ran.cpu - table["cpu_s"].sum(), ran.peak_mb, ran.wall, disk_mb(out)]
     table.loc["controller", ["cpu_s", "peak_mb", "wall_s", "disk_mb"]] = whole
     table.to_csv(costs)
     return table
@@ -79,7 +57,7 @@ def compare(usual, large):
         "CPU s": change("cpu_s", "sum", ",.0f"),
         "wall s": change("wall_s", "sum", ",.0f"),
         "largest process, MB": change("peak_mb", "max", ",.0f"),
-        "most disk, MB": change("disk_mb", "sum", ",.0f"),
+        "disk, MB": change("disk_mb", "sum", ",.0f"),
         "steepest rule": f"{steepest} ({growth[steepest]:.0f})",
         "most of declared memory": f"{pd.concat([usual, large])['memory_used'].max():.0%}",
         "most of declared time": f"{pd.concat([usual, large])['time_used'].max():.0%}",

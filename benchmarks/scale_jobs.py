@@ -14,11 +14,12 @@ from genefunc.store.plan import Plan
 
 # Two threads in one job gave about 1.7 times the speed of one.
 SERIAL_SHARE = 0.18
-_USED = re.compile(r"Threads: (\d+)\. CPU time: ([\d.]+) s\. Peak memory: (\d+) MB")
+LATENCY_SECONDS = 30
+_USED = re.compile(r"(?:Threads: (\d+)\. )?CPU time: ([\d.]+) s\. Peak memory: (\d+) MB")
 
 
 def demands_of(plan, is_cluster):
-    return Demands(plan, SimpleNamespace(remote_exec=False, non_local_exec=is_cluster))
+    return Demands(plan, SimpleNamespace(is_cluster=is_cluster))
 
 
 def measured_jobs(out):
@@ -26,9 +27,10 @@ def measured_jobs(out):
     plan, rows = Plan.load(out), {}
     demands = demands_of(plan, is_cluster=False)
     for name, job in plan.jobs.items():
-        threads, seconds, peak = map(
-            float, _USED.findall((out / LOGS / f"{name}.log").read_text())[-1]
-        )
+        if not (log := out / LOGS / f"{name}.log").exists():
+            continue  # The shared cache had its folder.
+        # The logs of 0.1.0 do not give the threads.
+        threads, seconds, peak = (float(x or 1) for x in _USED.findall(log.read_text())[-1])
         wildcards = SimpleNamespace(job=name)
         rows[name] = {
             "rule": job.rule,
@@ -47,14 +49,14 @@ def by_rule(jobs):
     return table.sort_values("cpu_s", ascending=False)
 
 
-def cluster_seconds(plan, cpu_seconds, cores, latency):
+def cluster_seconds(plan, cpu_seconds, cores, latency=LATENCY_SECONDS):
     """Start each job when its inputs and enough cores are there, the longest chain first."""
     demands, ends, free = demands_of(plan, is_cluster=True), {}, [0.0] * cores
     for name in sorted(plan.jobs, key=lambda name: -demands.priority(SimpleNamespace(job=name))):
         job, threads = plan.jobs[name], demands.threads(SimpleNamespace(job=name))
         taken = [heapq.heappop(free) for _ in range(threads)]
         start = max(*taken, *(ends.get(folder, 0) for folder in job.input_folders), 0)
-        work = cpu_seconds[name] * (SERIAL_SHARE + (1 - SERIAL_SHARE) / threads)
+        work = cpu_seconds.get(name, 0) * (SERIAL_SHARE + (1 - SERIAL_SHARE) / threads)
         ends[job.output] = start + latency + work
         for _ in taken:
             heapq.heappush(free, ends[job.output])
@@ -66,7 +68,7 @@ def main():
     parser.add_argument("results", type=Path)
     parser.add_argument("--cores", type=int, nargs="+", default=[100, 1000])
     parser.add_argument(
-        "--latency", type=float, default=30, help="seconds to queue and start a job"
+        "--latency", type=float, default=LATENCY_SECONDS, help="seconds to queue and start a job"
     )
     args = parser.parse_args()
     jobs, plan = measured_jobs(args.results), Plan.load(args.results)

@@ -32,6 +32,11 @@ def peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
+def disk_mb(folder: object) -> float:
+    """A file with several hard links counts once."""
+    return int(subprocess.check_output(["du", "-sk", str(folder)]).split()[0]) * 1024e-6
+
+
 def cost_of(command: Iterable[object], cwd: object = None, **variables: object) -> Cost:
     """Run a command on a terminal of its own. Its memory counts as no less than the caller's."""
     words, (screen, terminal) = list(map(str, command)), os.openpty()
