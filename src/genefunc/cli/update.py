@@ -1,6 +1,7 @@
 """genefunc update"""
 
 import argparse
+import sys
 
 from genefunc.cli import run as run_command
 
@@ -17,12 +18,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from genefunc.launch.folder import DOWNLOADS, take
+    from genefunc.launch.folder import take
     from genefunc.launch.options import only_looks
-    from genefunc.readers.downloads import fetch_inputs
+    from genefunc.launch.prepare import refresh
 
     study = run_command.load(args)
     if not only_looks(args.snakemake_options):
         with take(args.out):
-            fetch_inputs(study, args.out / DOWNLOADS, refresh=True, accept_loss=args.accept_loss)
+            for note in refresh(study, args.out, args.accept_loss):
+                print(note, file=sys.stderr)
     return run_command.run(args)

@@ -30,20 +30,32 @@ from genefunc.study.schema import Study
 
 if TYPE_CHECKING:
     from genefunc.jobs.listing import JobList
+    from genefunc.model.inputs import Inputs
 
 Prepared = tuple[Plan, list[str]]
 """A plan, and what to tell the user about it."""
 
 
 def prepare(study: Study, out: Path, write: bool = True) -> Prepared:
-    study = fetch_inputs(study, out / DOWNLOADS, pin=write)
+    read: list[Inputs] = []
+    study = fetch_inputs(study, out / DOWNLOADS, pin=write, keep=read.append)
+    return _prepare_fetched(study, read, out, write)
 
+
+def refresh(study: Study, out: Path, accept_loss: bool) -> list[str]:
+    """Move the pins to the newest releases. What is read for that is planned at once."""
+    read: list[Inputs] = []
+    study = fetch_inputs(study, out / DOWNLOADS, True, accept_loss=accept_loss, keep=read.append)
+    return _prepare_fetched(study, read, out, True)[1] if read else []
+
+
+def _prepare_fetched(study: Study, read: list["Inputs"], out: Path, write: bool) -> Prepared:
     def plan(notes: list[str]) -> "JobList":
         from genefunc.pipeline import make_plan
         from genefunc.readers.inputs import read_inputs
         from genefunc.readers.summary import describe_sources
 
-        inputs = read_inputs(study)
+        inputs = read.pop() if read else read_inputs(study)
         notes.append(describe_sources(inputs.sources, brief=True))
         return make_plan(inputs, study, out)
 

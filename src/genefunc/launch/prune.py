@@ -1,5 +1,6 @@
 """Delete what the workflow wrote and no longer needs, and nothing else."""
 
+from collections import Counter
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -16,7 +17,7 @@ def prune(out: Path, dry_run: bool = False) -> dict[Path, int]:
     if not (out / PLAN).exists():
         raise GenefuncError(f"{out} is not a results folder: it has no {PLAN}.")
     with nullcontext() if dry_run else Claim(out):
-        sizes = {path: sum(f.stat().st_size for f in _files(path)) for path in _stale(out)}
+        sizes = _freed(_stale(out))
         if not dry_run:
             for path in sizes:
                 remove(path)
@@ -36,6 +37,16 @@ def _stale(out: Path) -> list[Path]:
         *(log for log in sorted(logs) if log.stem not in names),
         *(path for place in places for path in out.glob(f"{place}{UNFINISHED}*")),
     ]
+
+
+def _freed(paths: list[Path]) -> dict[Path, int]:
+    """A file with hard links frees its space with the last of them."""
+    sizes, links = dict.fromkeys(paths, 0), Counter[int]()
+    for path in paths:
+        for at in map(Path.stat, _files(path)):
+            links[at.st_ino] += 1
+            sizes[path] += at.st_size * (links[at.st_ino] == at.st_nlink)
+    return sizes
 
 
 def _is_all_ours(folder: Path) -> bool:

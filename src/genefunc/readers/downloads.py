@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genefunc.errors import GenefuncError, InputError, InputErrors
 from genefunc.readers.proteins.hub import fetch_model
@@ -16,6 +17,9 @@ from genefunc.store.folders import atomically, read_json, read_manifest, write_j
 from genefunc.study.embedding import MODEL_ROLE
 from genefunc.study.files import File
 from genefunc.study.schema import Study
+
+if TYPE_CHECKING:
+    from genefunc.model.inputs import Inputs
 
 RECORD = "downloads.json"
 
@@ -40,10 +44,17 @@ class Download:
 
 
 def fetch_inputs(
-    study: Study, folder: Path, refresh: bool = False, pin: bool = True, accept_loss: bool = False
+    study: Study,
+    folder: Path,
+    refresh: bool = False,
+    pin: bool = True,
+    accept_loss: bool = False,
+    keep: Callable[["Inputs"], object] = id,
 ) -> Study:
-    """The study with each URL replaced by a file in `folder`. The options are `fetch_files`'s."""
+    """The study with each URL replaced by a file in `folder`. The options are `fetch_files`'s.
 
+    `keep` gets the inputs, if they had to be read before a pin could move.
+    """
     if (keys := study.embedding) and keys.model and isinstance(name := keys.model.path, str):
         model = fetch_model(name, keys.revision, Path(folder), refresh, pin)
         study = study.with_paths({MODEL_ROLE: model})
@@ -51,7 +62,7 @@ def fetch_inputs(
     def read(paths: dict[str, Path]) -> None:
         from genefunc.readers.inputs import read_inputs
 
-        read_inputs(study.with_paths(paths))
+        keep(read_inputs(study.with_paths(paths)))
 
     of_reference = ("references.", "ontology", "taxon_constraints.") if study.references else ()
     shared = [role for role in study.files() if role.startswith(of_reference)]

@@ -17,7 +17,8 @@ from genefunc.store.versions import versions
 def plan_publication(jobs: JobList) -> None:
     """Add the last job."""
     sizes = {job.output: job.disk_mb for job in jobs.jobs.values()}
-    table_mb = max(
+    # Of the largest table, unpacked.
+    table_mb = 4 * max(
         (sum(map(sizes.__getitem__, shards)) for shards in jobs.tables.values()), default=0
     )
     jobs.add(

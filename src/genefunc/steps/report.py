@@ -6,6 +6,7 @@ from genefunc.report.answers import Answers
 from genefunc.report.text import about_table
 from genefunc.results import Results
 from genefunc.steps.predictions import SHOWN_PARTS, carried_pairs
+from genefunc.store.originals import compress
 from genefunc.store.task import Task
 
 SECONDS_PER_TERM = 2e-3
@@ -35,6 +36,7 @@ def write_report(task: Task) -> None:
     predictions = answers.predictions()
     write_tsv(task.folder / "predictions.tsv", predictions[:MAX_ROWS])
     (task.folder / "predictions.README.txt").write_text(about_table(answers), encoding="utf-8")
+    compress(task.folder / "predictions.tsv")
     if (left_out := len(predictions) - MAX_ROWS) > 0:
         task.facts["warning"] = (
             f"predictions.tsv lacks the {left_out:,} least probable rows, so that a spreadsheet "

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -19,6 +18,7 @@ from genefunc.store.folders import (
     write_json,
 )
 from genefunc.store.index import read_index
+from genefunc.store.originals import COMPRESSED, checksum_of, content_of, put
 
 LEDGER = ".genefunc-written.json"
 RECORD = "provenance.yaml"
@@ -42,7 +42,7 @@ def files_to_publish(out: Path, parts: Mapping[str, Any]) -> dict[str, Path]:
     """Each stored file that is meant for people, by its name in the results folder."""
     folders = (out / parts[part] for part in MAIN_FILES if part in parts)
     return {
-        name: folder / name
+        name.removesuffix(COMPRESSED): folder / name
         for folder in folders
         for name in read_manifest(folder)["files"]
         if not name.endswith(".parquet")
@@ -89,7 +89,9 @@ class Ledger:
             return False
         # Format 1 has no ledger, but it has the originals. A copy that ends mid-line was cut short.
         content = path.read_bytes()
-        originals = map(Path.read_bytes, self.folder.glob(f"{STORE}/*/*/{glob.escape(name)}"))
+        pattern = f"{STORE}/*/*/{glob.escape(name)}"
+        stored = [*self.folder.glob(pattern), *self.folder.glob(pattern + COMPRESSED)]
+        originals = (content_of(original) for original in stored if not original.samefile(path))
         is_cut = not content.endswith(b"\n")
         return any(one.startswith(content) if is_cut else one == content for one in originals)
 
@@ -104,7 +106,7 @@ class Ledger:
 
         An edited file stays if its original is the same as before. Otherwise nothing is touched.
         """
-        new = {name: [file_checksum(source)] for name, source in files.items()}
+        new = {name: [checksum_of(source)] for name, source in files.items()}
         changed = [
             name
             for name in files
@@ -116,7 +118,7 @@ class Ledger:
         with ExitStack() as renamed_at_the_end:
             for name in changed:
                 scratch = renamed_at_the_end.enter_context(atomically(self.folder / name))
-                shutil.copyfile(files[name], scratch)
+                put(files[name], name, scratch)
             either = {name: [*self.checksums.get(name, ()), *new[name]] for name in changed}
             self._save(self.checksums | either, is_settled=False)
         yield
