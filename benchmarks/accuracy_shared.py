@@ -15,7 +15,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.evaluation.ranking import measures
-from genefunc.learners.stacked.model import Stacked
+from genefunc.learners.stacked.model import fit_stacked
 from genefunc.learners.stacked.views import View, views_of
 from genefunc.model.datasets import Dataset
 from genefunc.readers.inputs import read_inputs
@@ -25,11 +25,9 @@ DRAWS = 3
 
 
 def cross_validated(views, labels, terms):
-    model = Stacked().fit(views, labels, terms)
-    scores, rows = np.zeros((len(terms), len(labels.genes)), np.float32), labels.annotated
-    for block in model.predict(np.flatnonzero(rows)):
-        scores[:, block.genes] = block.as_new
-    scores = np.array([row[rows] for row in model.cross_validated(scores)])
+    model, rows = fit_stacked(views, labels, terms), labels.annotated
+    table = enumerate(model.table(np.arange(len(rows))))
+    scores = np.array([model.roles.cross_validated(own, number)[rows] for number, own in table])
     truth = labels.columns(terms).tocsr()[rows].T.toarray("C").astype(np.int8)
     return np.nanmean(measures(scores, truth), axis=0)[:2].round(3)
 

@@ -5,6 +5,9 @@ python benchmarks/accuracy_splits.py STUDY [--annotated 0.05] [--terms 600] [--a
 
 import argparse
 import time
+from dataclasses import replace
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -14,7 +17,18 @@ from genefunc.evaluation.ranking import measures
 from genefunc.learners import propagation
 from genefunc.learners.logistic import Logistic
 from genefunc.learners.neighbours import gene_graph
-from genefunc.learners.stacked.model import Stacked
+from genefunc.learners.stacked.components import (
+    CENTROIDS,
+    CHILD,
+    PARENT,
+    PARENT_SIZES,
+    PROFILE,
+    ROOT,
+    TOTAL,
+)
+from genefunc.learners.stacked.meta_learner import fit_meta_learner
+from genefunc.learners.stacked.model import Stacked, fit_stacked
+from genefunc.learners.stacked.sampling import draw_examples
 from genefunc.learners.stacked.views import views_of
 from genefunc.model.preprocess import concatenate, preprocess
 from genefunc.readers.inputs import read_inputs
@@ -22,7 +36,11 @@ from genefunc.study.load import load_study
 
 TEST_SHARE = 0.2
 BASELINES = ["even_propagation", "propagation", "logistic"]
-ABLATIONS = ["smooth", "profile", "nearest", "centroids", "hierarchy", "gene"]
+ABLATIONS = {
+    "profile": [PROFILE],
+    "hierarchy": [PARENT_SIZES, PARENT, CHILD],
+    "gene": [TOTAL, ROOT],
+}
 
 
 class Split:
@@ -56,23 +74,18 @@ class Split:
         return np.vstack([score(some)[self.test].T for some in positives])
 
     def of_model(self, model):
-        scores = np.empty((len(self.judged), len(self.test)), np.float32)
-        for block in model.predict(self.test):
-            scores[:, np.searchsorted(self.test, block.genes)] = block.informed[self.judged]
-        return scores
+        return model.table(self.test)[self.judged]
 
 
-class Ablated(Stacked):
-    """Can be fitted again without a component, on the same kernels."""
-
-    def _fit_meta_learners(self, *examples):
-        self.examples = examples
-        super()._fit_meta_learners(*examples)
-
-    def dropping(self, *components):
-        self.without = components
-        self._fit_meta_learners(*self.examples)
-        return self
+def judge_ablations(split, learners):
+    """An input that never varies in training has no say."""
+    examples = draw_examples(learners)
+    inputs = {**ABLATIONS, "centroids": range(CENTROIDS, CENTROIDS + len(learners.views))}
+    trials = {f"without {name}": list(columns) for name, columns in inputs.items()}
+    for name, columns in {**trials, "ridge alone": [*chain(*inputs.values())]}.items():
+        kept = ~np.isin(np.arange(examples.inputs.shape[1]), columns)
+        meta = fit_meta_learner(replace(examples, inputs=examples.inputs * kept), seed=0)
+        split.judge(name, lambda meta=meta: split.of_model(Stacked(learners, meta)))
 
 
 def judge_baselines(split, names):
@@ -103,14 +116,12 @@ def main():
     split = Split(study, read_inputs(study), args.seed, args.annotated, args.terms)
     datasets = sorted(split.inputs.datasets.items())
     views = [view for _, dataset in datasets for view in views_of(dataset, split.genes)]
-    model = Ablated()
-    split.judge("stacked", lambda: split.of_model(model.fit(views, split.labels, split.terms)))
+    fitted = cache(lambda: fit_stacked(views, split.labels, split.terms))
+    split.judge("stacked", lambda: split.of_model(fitted()))
     if args.baselines:
         judge_baselines(split, args.baselines)
     if args.ablation:
-        for name in ABLATIONS:
-            split.judge(f"without {name}", lambda name=name: split.of_model(model.dropping(name)))
-        split.judge("ridge alone", lambda: split.of_model(model.dropping(*ABLATIONS)))
+        judge_ablations(split, fitted().learners)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from proteins import measure, pairs_of
 from scipy import sparse
 
 import genefunc
+from genefunc.fitted import read_views
 from genefunc.model.labels import Labels
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import FileLog
@@ -22,7 +23,6 @@ from genefunc.readers.terms.obo import read_ontology
 from genefunc.sequences.own_data.blend import Genome, blend
 from genefunc.sequences.own_data.datasets import DatasetVotes
 from genefunc.sequences.stored import read_hits
-from genefunc.steps.views import read_views
 from genefunc.store.plan import Plan
 from genefunc.store.scores import ScoreTable
 from genefunc.study.sources import OntologyFile

@@ -12,7 +12,7 @@ from genefunc.evaluation.ranking import measures
 from genefunc.learners import cells
 from genefunc.learners.neighbours import NEIGHBOURS, nearest
 from genefunc.learners.stacked import sizes
-from genefunc.learners.stacked.model import Stacked
+from genefunc.learners.stacked.model import fit_stacked
 from genefunc.learners.stacked.views import views_of
 from genefunc.learners.svm import diffusion
 from genefunc.learners.svm.bagging import Bagger
@@ -52,7 +52,7 @@ def judge_regions(study, inputs):
     views = [v for _, data in sorted(inputs.datasets.items()) for v in views_of(data, split.genes)]
     for count in (1, 2):
         with patch.object(sizes, "MOST_REFERENCE_GENES", split.labels.annotated.sum() // count + 1):
-            model = Stacked().fit(views, split.labels, split.terms)
+            model = fit_stacked(views, split.labels, split.terms)
         split.judge(f"regions: {count}", lambda model=model: split.of_model(model))
 
 

@@ -68,7 +68,7 @@ def test_only_changed_terms_are_learned_again(tmp_path):
 def test_stacked_takes_the_rules_as_a_component(tmp_path):
     plan, _ = prepare(load_study(course_study(tmp_path, methods=["stacked"])), tmp_path / "out")
     (stacked,) = (job for job in plan.jobs.values() if job.rule == "stacked")
-    assert stacked.inputs["tables"] == {"rules": plan.target.inputs["tables"]["rules"]}
+    assert stacked.inputs["model"]["tables"] == {"rules": plan.target.inputs["tables"]["rules"]}
     assert list(plan.tables) == ["stacked", "rules"]
 
 

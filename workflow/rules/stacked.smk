@@ -2,11 +2,9 @@
 
 
 rule stacked:
-    """Fit one model for all terms, and score every gene."""
+    """Fit one model for all terms, and score every gene. A large study takes the next four rules."""
     input:
-        views=study.input("views"),
-        tables=study.input("tables"),
-        training=study.input("training"),
+        model=study.input("model"),
     output:
         directory(study.folder("stacked")),
     log:
@@ -23,6 +21,94 @@ rule stacked:
         run=study.launcher,
     shell:
         "{params.run} methods.stacked:stack {output:q} &> {log:q}"
+
+
+rule stacked_weights:
+    """Give the genes their folds, and weigh the kernels on each half of them."""
+    input:
+        model=study.input("model"),
+    output:
+        directory(study.folder("stacked_weights")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods.stacked:weigh {output:q} &> {log:q}"
+
+
+rule stacked_ridge:
+    """Invert the kernel of the annotated genes, under one half's weights."""
+    input:
+        model=study.input("model"),
+    output:
+        directory(study.folder("stacked_ridge")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods.stacked:invert {output:q} &> {log:q}"
+
+
+rule stacked_combiners:
+    """Train and calibrate the neural nets."""
+    input:
+        model=study.input("model"),
+    output:
+        directory(study.folder("stacked_combiners")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods.stacked:combine {output:q} &> {log:q}"
+
+
+rule stacked_genes:
+    """Score a slice of the genes as if they had no annotation."""
+    input:
+        model=study.input("model"),
+    output:
+        directory(study.folder("stacked_genes")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    threads: study.threads
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} methods.stacked:score {output:q} &> {log:q}"
 
 
 rule vote:

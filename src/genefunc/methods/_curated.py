@@ -39,8 +39,10 @@ def compare_proteins(task: Task) -> None:
     task.facts.update(write_sparse_scores(task.folder, genes, table.terms, scores))
 
 
-def plan_small_terms(builder: PlanBuilder, carried: str, stacked: str, as_new: str) -> str:
-    """The sparse shard that follows the dense one."""
+def plan_small_terms(
+    builder: PlanBuilder, carried: str, stacked: list[str], as_new: list[str]
+) -> str:
+    """The sparse shard that follows the dense ones, `stacked`."""
     count = len(sequences_of(builder).proteins)
     return builder.add(
         "small_terms",
@@ -49,24 +51,21 @@ def plan_small_terms(builder: PlanBuilder, carried: str, stacked: str, as_new: s
         {
             "carried": carried,
             "stacked": stacked,
+            "as_new": as_new,
             "reference": plan_homologs(builder)["reference"],
             "training": builder.training_folder,
         },
-        {
-            "as_new": as_new,
-            "fewest": builder.settings.terms.min_genes,
-            "seed": builder.settings.seed,
-        },
+        {"fewest": builder.settings.terms.min_genes, "seed": builder.settings.seed},
         seconds=3 + 5e-4 * count + 1e-3 * len(builder.inputs.terms),
         memory_mb=200 + 0.05 * count,
         disk_mb=1e-3 * count,
     )
 
 
-def score_small_terms(task: Task, as_new: str, fewest: int, seed: int) -> None:
-    training, stacked = Training.read(task.path("training")), task.path("stacked")
+def score_small_terms(task: Task, fewest: int, seed: int) -> None:
+    training = Training.read(task.path("training"))
     ontology = read_labels(task.path("reference")).ontology
-    new, informed = (ScoreTable([folder]).columns for folder in (stacked / as_new, stacked))
+    new, informed = (ScoreTable(task.paths(name)).columns for name in ("as_new", "stacked"))
     scores: sparse.csr_array = small_term_scores(
         ScoreTable([task.path("carried")]).sparse_scores(ontology.ids),
         ontology,

@@ -4,6 +4,7 @@ import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from genefunc.fitted import read_views
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.sequences.exclusions import Exclusions
 from genefunc.sequences.own_data.blend import Genome, Source, blend
@@ -12,7 +13,7 @@ from genefunc.sequences.own_data.suggestions import Suggestions
 from genefunc.sequences.own_data.voters import MOST_VOTERS
 from genefunc.sequences.stored import as_constraints, read_hits, read_lineages, read_reference
 from genefunc.steps.homologs import plan_homologs, sequences_of
-from genefunc.steps.views import plan_views, read_views
+from genefunc.steps.views import plan_views
 from genefunc.store.objects import write_parts
 from genefunc.store.scores import ScoreTable, write_sparse_scores
 from genefunc.store.tables import read_table

@@ -35,7 +35,9 @@ def kernel_shares(results: Results) -> pd.Series:
     names = sorted(results.parts["datasets"])
     if "stacked" not in results.tables:
         return pd.Series(float("nan"), names)
-    weights = read_table(results.folder / results.tables["stacked"][0] / "kernel_weights.parquet")
+    # Before format 3, the model lay in the folder of its scores.
+    folder = results.parts.get("stacked_weights", results.tables["stacked"][0])
+    weights = read_table(results.folder / folder / "kernel_weights.parquet")
     totals = weights.groupby("dataset")["weight"].sum().reindex(names, fill_value=0)
     return totals / totals.sum()
 

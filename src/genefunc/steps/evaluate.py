@@ -2,12 +2,14 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from genefunc.evaluation.evaluator import MAX_POOLED_GENES, Evaluation, Evaluator, empty_tables
 from genefunc.evaluation.paralogs import describes_domains, has_close_paralog
 from genefunc.evaluation.sets import evaluation_sets, new_genome_sets
+from genefunc.fitted import CrossValidated, read_roles
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.stacked.copies import find_originals
 from genefunc.model.inputs import study_origins
@@ -32,7 +34,7 @@ def plan_evaluation(builder: PlanBuilder) -> None:
     origins = study_origins(builder.inputs.sources).union(*(d.origins for d in datasets.values()))
     as_new = [f"{method}_as_new" for method in builder.tables]
     parts = builder.chosen_parts(
-        "training", "labels", "later_labels", "reference", "taxon", *as_new
+        "training", "labels", "later_labels", "reference", "taxon", "stacked_weights", *as_new
     )
     is_bagged = any(traits.on_training_genes == "out_of_bag" for traits in builder.traits.values())
     views = plan_views(builder) if is_bagged else {}
@@ -69,7 +71,6 @@ def evaluate(task: Task, origins: list[str]) -> None:
     has_copies = _share_of_copies(task, results.training.labels) > NEGLIGIBLE_COPIES
 
     def measure(method: str) -> Evaluation:
-        as_new = task.paths("parts").get(f"{method}_as_new")
         is_default = method == results.default_method
         traits = results.traits[method]
         if has_copies and traits.on_training_genes == "out_of_bag":
@@ -78,13 +79,21 @@ def evaluate(task: Task, origins: list[str]) -> None:
             method,
             traits,
             results.table(method),
-            as_new and ScoreTable(as_new),
+            _as_new(task.paths("parts"), method),
             is_default,
         )
 
     with ThreadPoolExecutor(task.threads) as pool:
         evaluations = list(track(pool.map(measure, methods), "Evaluating", "methods", len(methods)))
     write_parts(task.folder, evaluator.tables(evaluations))
+
+
+def _as_new(parts: dict[str, Any], method: str) -> ScoreTable | None:
+    if not (shards := parts.get(f"{method}_as_new")):
+        return None
+    if method == "stacked":
+        return CrossValidated(shards, read_roles(parts["stacked_weights"]))
+    return ScoreTable(shards)
 
 
 def _share_of_copies(task: Task, labels: Labels) -> float:

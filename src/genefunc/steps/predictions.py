@@ -21,7 +21,7 @@ def plan_predictions(builder: PlanBuilder, edges: int) -> None:
     """`edges` counts those of all the datasets' graphs."""
     terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
     carried = carried_pairs(builder)
-    models = ["graphs", "dataset_svms", "time_courses", "rule_settings"]
+    models = ["stacked_weights", "graphs", "dataset_svms", "time_courses", "rule_settings"]
     builder.parts["predictions"] = builder.add(
         "predictions",
         list_predictions,

@@ -1,14 +1,11 @@
 """A dataset as `stacked` and `predict` compare genes in it. New annotations leave this alone."""
 
-from pathlib import Path
-
 from threadpoolctl import threadpool_limits
 
+from genefunc.fitted import read_all_views
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.stacked.views import View, views_of
-from genefunc.store.folders import read_manifest
 from genefunc.store.objects import read_dataset, read_genes, write_parts
-from genefunc.store.tables import read_matrix
 from genefunc.store.task import Task
 
 
@@ -41,13 +38,6 @@ def write_views(task: Task, views: list[View]) -> None:
     task.facts["views"] = [view.kind for view in views]
 
 
-def read_views(folder: Path) -> list[View]:
-    kinds = read_manifest(folder)["views"]
-    return [View(kind, read_matrix(folder / f"{kind}.parquet")) for kind in kinds]
-
-
 def all_views(task: Task) -> list[View]:
     """Those of the job's input `views`."""
-    return [
-        view for _, folder in sorted(task.paths("views").items()) for view in read_views(folder)
-    ]
+    return read_all_views(task.paths("views"))

@@ -8,6 +8,9 @@ from genefunc.learners.calibration import Calibration
 from genefunc.learners.products import unit_rows
 from genefunc.learners.stacked import kernels, regions, sizes
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
+from genefunc.learners.stacked.components import CENTROIDS, Components
+from genefunc.learners.stacked.cosines import Cosines
+from genefunc.learners.stacked.ridge import Ridge, Triangle, inverse_kernel
 from genefunc.learners.stacked.terms import highest
 from genefunc.learners.stacked.views import View
 from genefunc.store import transposer
@@ -35,16 +38,55 @@ def test_kernel_equals_its_formula(rng):
 
 def test_leaving_out_equals_refitting_with_scikit_learn(rng):
     genes, weights = np.arange(300), rng.random((2, 4), "f4") / 4 + 0.1
-    cosines = kernels.Cosines([View("levels", unit_rows(rng.normal(size=(300, 6))))], genes)(genes)
-    gram, labels = kernels.kernel(cosines, weights), rng.random(300) < 0.3
-    members = sparse.csr_array(labels[None])
-    (scores,), _ = kernels.Ridge(np.tril(gram), weights, members, True).leaving_out(genes, genes)
+    views, labels = [View("levels", unit_rows(rng.normal(size=(300, 6))))], rng.random(300) < 0.3
+    gram = kernels.kernel(Cosines(views, genes)(genes), weights)
+    inverse = Triangle.of(inverse_kernel(views, genes, weights)).whole()
+    scores = labels @ Ridge(views, genes, weights, inverse).votes(genes)
     for gene in 0, 150, 299:
         rest = genes != gene
         oracle = KernelRidge(weights[-1, -1], kernel="precomputed")
         oracle.fit(gram[rest][:, rest].astype(float), labels[rest])
         expected = oracle.predict(gram[[gene]][:, rest])[0]
         assert scores[gene] == pytest.approx(expected, abs=2e-3)
+
+
+def test_cosines_equal_the_products_of_the_rows(rng):
+    rows = unit_rows(rng.random((70, 9)) * (rng.random((70, 9)) < 0.3))
+    fixed, genes = rng.permutation(70)[:23], rng.integers(70, size=45)
+    found = Cosines([View("levels", rows), View("sets", sparse.csr_array(rows))], fixed)(genes)
+    np.testing.assert_allclose(found, [rows[fixed] @ rows[genes].T] * 2, atol=1e-6)
+
+
+def test_sixteen_bits_keep_the_votes_of_genes_that_are_all_alike(rng):
+    views, genes = [View("levels", unit_rows(3 + rng.normal(size=(600, 8))))], np.arange(600)
+    weights = np.full((2, 4), 0.2, np.float32)
+    exact = inverse_kernel(views, genes[:500], weights)
+    votes, kept, plainly_rounded = (
+        Ridge(views, genes[:500], weights, inverse).votes(genes[500:])
+        for inverse in (exact, Triangle.of(exact).whole(), exact.astype("f2").astype("f4"))
+    )
+    assert (kept - votes).std() < 0.2 * (plainly_rounded - votes).std()
+
+
+def test_the_fused_net_equals_its_formula(rng):
+    def squashed(values):
+        return np.sign(values) * np.log1p(np.abs(values))
+
+    found = Components(rng.normal(0, 0.3, (CENTROIDS + 4, 50)).astype("f4"), views=2)
+    found.sizes[:], found.parent_sizes[:], found.profile[:] = rng.integers(50, size=(3, 50))
+    found.prior[:] = prior = 10 ** rng.uniform(-5, -0.1, 50)
+    enrichment = squashed(found.ridge / prior)
+    inputs = [
+        *(enrichment, np.log(prior), np.log1p(found.parent_sizes), squashed(300 * found.ridge)),
+        *(squashed(100 * found.parent), squashed(100 * found.child)),
+        *(np.log(found.profile / prior + 0.03), found.total, found.root, *found.aspects),
+        *(*squashed(found.centroids / np.sqrt(found.sizes.clip(1))), *found.tables, found.ridge),
+    ]
+    np.testing.assert_allclose(found.inputs()[0].T, inputs, atol=1e-5)
+    shapes = (7, len(inputs) + 1), (5, 8), (1, 6)
+    combiner = Combiner([rng.normal(0, 0.3, shape).astype("f4") for shape in shapes])
+    expected = np.log(prior / (1 - prior) / 2) + enrichment + combiner(np.array(inputs))
+    np.testing.assert_allclose(found.log_odds(combiner), expected, atol=1e-4)
 
 
 def test_an_informative_view_outweighs_noise(rng):

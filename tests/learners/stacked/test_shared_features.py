@@ -12,7 +12,7 @@ from genefunc.learners.folds import gene_folds
 from genefunc.learners.neighbours import gene_graph
 from genefunc.learners.propagation import Propagation
 from genefunc.learners.stacked.copies import find_originals
-from genefunc.learners.stacked.model import Stacked
+from genefunc.learners.stacked.model import fit_stacked
 from genefunc.learners.stacked.ties import break_ties
 from genefunc.learners.stacked.views import views_of
 from genefunc.model.datasets import Dataset
@@ -65,11 +65,9 @@ def cross_validated(values, truth, seed=0):
     """The mean AUC and average precision."""
     labels = labels_of(truth)
     views = views_of(dataset(values), labels.genes)
-    model = Stacked(seed).fit(views, labels, labels.ontology.ids[1:])
-    scores = np.empty(truth.T.shape, np.float32)
-    for block in model.predict(np.arange(len(truth))):
-        scores[:, block.genes] = block.as_new
-    scores, rows = np.array(list(model.cross_validated(scores))), labels.annotated
+    model, rows = fit_stacked(views, labels, labels.ontology.ids[1:], seed=seed), labels.annotated
+    table = enumerate(model.table(np.arange(len(truth))))
+    scores = np.array([model.roles.cross_validated(own, number) for number, own in table])
     return measures(scores[:, rows].copy(), truth[rows].T.astype(np.int8, "C")).mean(axis=0)[:2]
 
 

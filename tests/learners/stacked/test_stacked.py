@@ -1,19 +1,18 @@
 """Above all, that no score has seen the label that it predicts."""
 
-import gc
-from itertools import chain
-
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
-from genefunc.learners.stacked import coannotation, sizes
-from genefunc.learners.stacked.components import BaseLearners, Components
-from genefunc.learners.stacked.model import Stacked
+from genefunc.fitted import read_stacked, resolved
+from genefunc.learners.stacked import sizes, voters
+from genefunc.learners.stacked.model import fit_stacked
+from genefunc.learners.stacked.ridge import Ridge, inverse_kernel
 from genefunc.learners.stacked.terms import Terms
 from genefunc.learners.stacked.views import views_of
+from genefunc.methods import _stacked_costs
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
@@ -39,11 +38,27 @@ def problem(study):
     return views, inputs.training_labels, inputs.terms
 
 
-def scores_of(model, genes):
-    as_new, informed = np.full((2, len(model.modelled_), genes), np.nan)
-    for block in model.predict(np.arange(genes)):
-        as_new[:, block.genes], informed[:, block.genes] = block.as_new, block.informed
-    return as_new, informed
+@pytest.fixture(scope="module")
+def model(problem):
+    return fit_stacked(*problem)
+
+
+def scores_of(model):
+    return model.table(np.arange(len(model.roles.folds)))
+
+
+def as_new(results):
+    table = ScoreTable([results.folder / shard for shard in results.parts["stacked_as_new"]])
+    return table.ranking(results.training.terms)
+
+
+def inputs_of(views, labels, terms, weights, genes, stand_ins=None):
+    """The net's inputs for the modelled terms, from a ridge that is fitted to these labels."""
+    reference = np.flatnonzero(labels.annotated)
+    ridge = Ridge(views, reference, weights, inverse_kernel(views, reference, weights))
+    found = voters.Voters(ridge, Terms(labels), labels.ontology.ids.get_indexer(terms))
+    ((_, _, components),) = found.components(np.array(genes), stand_ins, lambda _: found.modelled)
+    return np.column_stack(components.at(slice(None), slice(len(genes))).inputs())
 
 
 def without(labels, kept):
@@ -51,14 +66,14 @@ def without(labels, kept):
     return Labels(labels.genes, labels.ontology, labels.annotations[kept])
 
 
-def flat_problem(pairs, values, dates=pd.NaT):
+def flat_problem(pairs, values):
     """Gene-term pairs as numbers, under one root, and one matrix of measurements."""
     genes = pd.Index([gene(number) for number in range(len(values))])
     leaves = sorted({term(t + 1) for _, t in pairs})
     table = pd.DataFrame({"aspect": "BP"}, [term(0), *leaves])
     ontology = Ontology.from_edges(table, pd.DataFrame({"child": leaves, "parent": term(0)}))
     rows = pd.DataFrame([(gene(g), term(t + 1)) for g, t in pairs], columns=["gene", "term"])
-    labels = Labels.of(genes, ontology, rows.assign(evidence="", date=dates))
+    labels = Labels.of(genes, ontology, rows.assign(evidence="", date=pd.NaT))
     data = Dataset("matrix", genes, pd.RangeIndex(values.shape[1]), values.astype(np.float32))
     return views_of(data, genes), labels, pd.Index(leaves)
 
@@ -75,11 +90,16 @@ def test_it_finds_held_out_genes_and_obeys_the_ontology(results):
         assert (scores[child] <= scores[parent]).all()
 
 
-def test_the_two_tables_differ_for_annotated_genes_alone(results):
-    table = ScoreTable([results.folder / shard for shard in results.parts["stacked_as_new"]])
-    differs = (results.scores() != table.read(table.terms).T).any(axis=1)
-    annotated = results.training.labels.annotated
-    assert differs[annotated].any() and not differs[~annotated].any()
+def test_the_stored_model_gives_the_stored_scores(results):
+    model = read_stacked(resolved(results.folder, results.parts["stacked_model"]))
+    np.testing.assert_array_equal(scores_of(model), as_new(results))
+
+
+def test_many_jobs_give_the_scores_of_one(results, tmp_path, monkeypatch):
+    monkeypatch.setattr(_stacked_costs, "MOST_SCORES_PER_SHARD", as_new(results).size // 2 - 1)
+    divided = run_study(write_study(tmp_path, methods=["stacked"]))
+    assert (len(results.parts["stacked_as_new"]), len(divided.parts["stacked_as_new"])) == (1, 3)
+    np.testing.assert_allclose(as_new(divided), as_new(results), atol=0.1)
 
 
 def test_neither_test_labels_nor_threads_change_a_score(results, tmp_path):
@@ -91,49 +111,56 @@ def test_neither_test_labels_nor_threads_change_a_score(results, tmp_path):
 
 
 def test_a_training_genes_inputs_are_those_that_it_would_have_as_a_new_gene(problem):
-    views, labels, _ = problem
-    weights = np.full((len(views) + 1, 4), 0.2, np.float32)
-
-    def inputs(some, row):
-        learners = BaseLearners(views, Terms(some), np.flatnonzero(some.annotated), [weights])
-        components = learners.components(np.array([row]), 0).at(slice(None))
-        return np.array([components.guess, *chain(*components.inputs().values())])
-
+    views, labels, terms = problem
+    # A term of two genes informs the others, but not when one of the two is left out.
+    rows, (first, second) = labels.annotations, labels.genes[labels.annotated][:2]
+    is_rare = (rows["term"] == rows["term"][0]) & ~rows["gene"].isin([first, second])
+    labels, weights = without(labels, ~is_rare), np.full((len(views) + 1, 4), 0.2, np.float32)
     for row in np.flatnonzero(labels.annotated)[::15]:
         rest = without(labels, labels.annotations["gene"] != labels.genes[row])
-        np.testing.assert_allclose(inputs(labels, row), inputs(rest, row), atol=5e-3)
+        left_out, new = (inputs_of(views, some, terms, weights, [row]) for some in (labels, rest))
+        np.testing.assert_allclose(left_out, new, atol=5e-3)
 
 
-def test_kernel_weights_come_from_the_other_half_of_the_genes(problem):
+@pytest.mark.parametrize("share", [0.9, 0.3])
+def test_under_other_labels_the_inputs_are_those_of_a_new_ridge(problem, model, share):
     views, labels, terms = problem
-    model = Stacked().fit(views, labels, terms)
-    kept = labels.annotations["gene"].isin(labels.genes[model.folds_ % 2 == 1])
+    rows, rng = labels.annotations, np.random.default_rng(0)
+    kept = rows["gene"].isin(labels.genes[rng.random(len(labels.genes)) < share])
+    kept &= rng.random(len(rows)) < 0.9
+    earlier, fewer = model.under(labels.where(kept)), without(labels, kept)
+    assert (labels.annotated & ~fewer.annotated).sum() > 5
+    for row in [*np.flatnonzero(fewer.annotated)[:3], *np.flatnonzero(~fewer.annotated)[::30]]:
+        found = earlier.components(np.arange(len(terms)), np.full(len(terms), row)).inputs()
+        weights = model.learners.weights[model.roles.folds[row] % 2]
+        expected = inputs_of(views, fewer, terms, weights, [row], earlier.roles.stand_ins)
+        np.testing.assert_allclose(np.column_stack(found), expected, atol=0.03)
+
+
+def test_a_model_takes_no_labels_for_further_genes_and_can_do_without_any(problem, model):
+    labels = problem[1]
+    assert np.isfinite(scores_of(model.under(without(labels, labels.annotations.index < 0)))).all()
+    stranger = labels.annotations.assign(gene=labels.genes[~labels.annotated][0])
+    with pytest.raises(ValueError, match="not fitted to"):
+        model.under(Labels(labels.genes, labels.ontology, stranger))
+
+
+def test_single_pairs_score_as_they_do_in_the_table():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(300, 5))
+    model = fit_stacked(*flat_problem(np.argwhere(values[:200] > 0.5), values))
+    terms, genes = rng.integers(5, size=100), rng.integers(300, size=100)
+    found = model.log_odds(model.components(terms, genes), genes)
+    np.testing.assert_allclose(found, scores_of(model)[terms, genes], atol=1e-3)
+
+
+def test_kernel_weights_come_from_the_other_half_of_the_genes(problem, model):
+    views, labels, terms = problem
+    kept = labels.annotations["gene"].isin(labels.genes[model.roles.folds % 2 == 1])
     moved = labels.annotations.assign(term=labels.annotations["term"].where(kept, term(8)))
-    other = Stacked().fit(views, Labels(labels.genes, labels.ontology, moved), terms)
-    np.testing.assert_array_equal(model.weights_[0], other.weights_[0])
-    assert (model.weights_[1] != other.weights_[1]).any()
-
-
-def test_known_annotations_do_not_give_a_term_away(problem):
-    _, labels, _ = problem
-    rows, ontology = labels.annotations, labels.ontology
-
-    def inputs(some, row, column):
-        terms = Terms(some)
-        found = coannotation.Coannotation(terms, np.array([column])).inputs(
-            [row], terms.direct[[row]]
-        )
-        return np.ravel(found)
-
-    used = 0
-    for row in np.flatnonzero(labels.direct.sum(axis=1) > 1)[:6]:
-        for column in labels.matrix.tocsr()[[row]].indices[1:]:
-            below = ontology.ids[ontology.ancestors[:, [column]].nonzero()[0]]
-            rest = without(labels, (rows["gene"] != labels.genes[row]) | ~rows["term"].isin(below))
-            with_term = inputs(labels, row, column)
-            np.testing.assert_allclose(with_term, inputs(rest, row, column), atol=0.02)
-            used += with_term[0] > 0
-    assert used > 5
+    other = fit_stacked(views, Labels(labels.genes, labels.ontology, moved), terms)
+    np.testing.assert_array_equal(model.learners.weights[0], other.learners.weights[0])
+    assert (model.learners.weights[1] != other.learners.weights[1]).any()
 
 
 @pytest.mark.parametrize("positives", [4, 25])
@@ -141,74 +168,41 @@ def test_random_labels_give_an_auc_of_one_half(positives):
     rng = np.random.default_rng(positives)
     pairs = [(g, t) for t in range(1600 // positives) for g in rng.choice(250, positives, False)]
     views, labels, terms = flat_problem(pairs, rng.normal(size=(250, 10)))
-    for scores in scores_of(Stacked().fit(views, labels, terms), 250):
-        assert mean_auc(scores, labels.columns(terms).T.toarray()) == pytest.approx(0.5, abs=0.06)
-
-
-def test_known_terms_predict_their_coannotation_where_the_data_cannot():
-    rng = np.random.default_rng(0)
-    pairs = [(g, 4 * (g % 10) + t) for g in range(400) for t in rng.choice(4, 3, replace=False)]
-    views, labels, terms = flat_problem(pairs, rng.normal(size=(400, 5)))
-    as_new, informed = scores_of(Stacked().fit(views, labels, terms), 400)
-    truth = labels.columns(terms).T.toarray()
-    assert mean_auc(as_new, truth) < 0.56 and mean_auc(informed, truth) > 0.9
+    scores = scores_of(fit_stacked(views, labels, terms))
+    assert mean_auc(scores, labels.columns(terms).T.toarray()) == pytest.approx(0.5, abs=0.06)
 
 
 def test_probabilities_of_unannotated_genes_match_frequencies():
     rng = np.random.default_rng(0)
     values = rng.normal(size=(1200, 4))
     truth = rng.random((1200, 30)) < 1 / (1 + np.exp(2 - values @ rng.normal(size=(4, 30))))
-    model = Stacked().fit(*flat_problem(np.argwhere(truth[:600]), values))
-    chances = 1 / (1 + np.exp(-scores_of(model, 1200)[1].T[600:]))
+    model = fit_stacked(*flat_problem(np.argwhere(truth[:600]), values))
+    chances = 1 / (1 + np.exp(-scores_of(model).T[600:]))
     pairs = pd.DataFrame({"chance": chances.ravel(), "found": truth[600:].ravel()})
     bins = pairs.groupby(pairs["chance"] // 0.2).mean()
     assert len(bins) == 5
     np.testing.assert_allclose(bins["found"], bins["chance"], atol=0.06)
 
 
-def test_the_back_test_cuts_at_a_date(monkeypatch):
-    monkeypatch.setattr(coannotation, "FEWEST_DATED_GENES", 1)
-    dates = pd.to_datetime(["2001-01-01", "2003-01-01", "2003-01-01", "2002-01-01"])
-    _, labels, _ = flat_problem([(0, 0), (0, 1), (0, 2), (1, 0)], np.eye(2), dates)
-    earlier, gained = coannotation.back_test(labels, np.random.default_rng(0))
-    assert earlier.toarray().tolist() == [[0, 1, 0, 0], [0, 0, 0, 0]]
-    assert gained.toarray().tolist() == [[0, 0, 1, 1], [0, 0, 0, 0]]
-
-
 @pytest.mark.parametrize(("most", "count"), [(60, 2), (30, 4)])
 def test_regions_score_every_gene_about_as_well(problem, monkeypatch, most, count):
     views, labels, terms = problem
     monkeypatch.setattr(sizes, "MOST_REFERENCE_GENES", most)
-    model = Stacked().fit(views, labels, terms)
-    as_new, informed = scores_of(model, len(labels.genes))
-    assert len(model.regions_) == count and np.isfinite(informed).all()
-    rows = labels.annotated
-    assert mean_auc(as_new[:, rows], labels.columns(terms).T.toarray()[:, rows]) > 0.8 - 0.03 * (
-        count - 2
-    )
+    model = fit_stacked(views, labels, terms)
+    scores, rows = scores_of(model), labels.annotated
+    assert len(set(model.roles.regions)) == count and np.isfinite(scores).all()
+    truth = labels.columns(terms).T.toarray()[:, rows]
+    assert mean_auc(scores[:, rows], truth) > 0.8 - 0.03 * (count - 2)
 
 
-def test_leaving_out_the_variance_changes_no_other_input(problem):
+def test_the_duals_give_new_genes_the_inputs_that_their_votes_would(problem, monkeypatch):
     views, labels, _ = problem
-    given = views, Terms(labels), np.flatnonzero(labels.annotated)
-    weights = [np.full((len(views) + 1, 4), 0.2, np.float32)]
-    for genes in (np.flatnonzero(labels.annotated), np.flatnonzero(~labels.annotated)):
-        full, short = (
-            BaseLearners(*given, weights, with_variance=wanted).components(genes, 0)
-            for wanted in (True, False)
-        )
-        assert (len(full.variance), len(short.variance)) == (1, 0)
-        for name in ("ridge", "smooth", "profile"):
-            np.testing.assert_allclose(getattr(short, name), getattr(full, name), atol=1e-4)
-
-
-def test_votes_that_are_not_kept_change_no_score(problem, monkeypatch):
-    genes = len(problem[1].genes)
-    expected = scores_of(Stacked().fit(*problem), genes)
-    monkeypatch.setattr(coannotation, "MOST_KEPT_VOTES", 3 * len(problem[2]))
-    model = Stacked().fit(*problem)
-    assert len(model.coannotation_.kept) == 3
-    np.testing.assert_array_equal(scores_of(model, genes), expected)
+    given = np.full((len(views) + 1, 4), 0.2, np.float32), np.flatnonzero(~labels.annotated)[:32]
+    by_duals = inputs_of(*problem, *given)
+    monkeypatch.setattr(voters, "MOST_DUALS_PER_GENE", 0)
+    by_votes = inputs_of(*problem, *given)
+    assert (by_duals != by_votes).any()
+    np.testing.assert_allclose(by_duals, by_votes, atol=5e-3)
 
 
 @pytest.mark.parametrize("annotated", [1, 3, 20])
@@ -216,17 +210,7 @@ def test_with_one_term_and_no_negatives_similar_genes_still_lead(annotated):
     values = np.random.default_rng(0).normal(size=(100, 6))
     values[:40] += 3
     values[50, 2] = values[51] = np.nan
-    model = Stacked().fit(*flat_problem([(g, 0) for g in range(annotated)], values))
-    _, scores = scores_of(model, 100)
+    model = fit_stacked(*flat_problem([(g, 0) for g in range(annotated)], values))
+    scores = scores_of(model)
     assert np.isfinite(scores).all()
     assert roc_auc_score(np.arange(20, 100) < 40, scores[0, 20:]) > 0.9
-
-
-def test_blocks_are_freed_without_the_cycle_collector(problem):
-    gc.collect()
-    gc.disable()
-    try:
-        scores_of(Stacked().fit(*problem), len(problem[1].genes))
-        assert not [found for found in gc.get_objects() if type(found) is Components]
-    finally:
-        gc.enable()

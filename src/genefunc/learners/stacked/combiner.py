@@ -86,7 +86,8 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
     """Fit to the given rows by AdamW, with a falling rate. The fewer positives, the more decay."""
     positives = int(examples.labels[rows].sum())
     if min(positives, len(rows) - positives) < FEWEST_OF_A_CLASS:
-        return Combiner([np.zeros((1, examples.inputs.shape[1] + 1), np.float32)])
+        sizes = pairwise([examples.inputs.shape[1], *HIDDEN, 1])
+        return Combiner([np.zeros((outputs, inputs + 1), np.float32) for inputs, outputs in sizes])
     sample = examples.inputs[rows[:: 1 + len(rows) // 50_000]].astype(np.float64)
     centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0)
     # An input that never varied has taught nothing, and must have no say if it varies later.

@@ -1,197 +1,156 @@
-"""The component scores of a gene, computed as if it had no annotation.
+"""What is known of gene-term pairs, and how the neural net reads it."""
 
-Each is a vote of reference genes, Σ weight · label. A gene's own label is left out by giving it no
-weight, and by taking it out of every count; or else it is moved to a stand-in.
-"""
-
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from genefunc.learners.products import compact, multiply, unit_rows
-from genefunc.learners.stacked.kernels import Cosines, Ridge, kernel, smooth_weights, withdraw
-from genefunc.learners.stacked.terms import Terms, highest, lowest
-from genefunc.learners.stacked.views import View
+from genefunc.learners.stacked.combiner import Combiner
+from genefunc.learners.stacked.terms import MOST_ASPECTS
+from genefunc.learners.stacked.tiles import product
+from genefunc.learners.svm.lanes import (
+    WIDTH,
+    Lanes,
+    inlined,
+    kernel,
+    larger,
+    load,
+    log,
+    magnitude,
+    multiply_add,
+    sqrt,
+    step,
+    store,
+    table,
+    where_less,
+)
 
-COLUMNS_PER_BLOCK = 256
+SIZES, PRIOR, PARENT_SIZES, RIDGE, PARENT, CHILD, PROFILE, TOTAL, ROOT, ASPECTS = range(10)
+CENTROIDS = ASPECTS + MOST_ASPECTS
+"""The channels of `Components.values`. The net's inputs come in the same order, and one more."""
 
 
-def squashed(values: np.ndarray) -> np.ndarray:
-    """Linear near zero and logarithmic far from it. NumPy's arcsinh is several times slower."""
-    return np.copysign(np.log(1 + np.abs(values)), values)
+def _channels(index: int | slice) -> Any:
+    return property(lambda self: self.values[index])
 
 
 @dataclass(frozen=True)
 class Components:
-    """What is known of a block of genes. Each array broadcasts to terms by genes.
+    """`values` is float32, channels by pairs or by terms by genes. Its parts can be written to.
 
     Attributes
     ----------
-    others
-        How many annotated genes there are besides one of the block.
     sizes, parent_sizes
-        How many of those have the term, and its smallest parent.
-    nearest, centroids
-        For each view, the highest and the summed standardised similarity to the term's genes.
+        How many annotated genes have the term, and its smallest parent.
+    parent, child, root
+        The ridge's score for the lowest parent, the highest child and the aspect's root.
+    total
+        Its sum over the gene's terms.
+    centroids
+        For each view, the summed standardised similarity to the term's genes.
     tables
-        The scores of other methods.
+        The scores of other methods, and last whether they score the term.
     """
 
-    others: int
-    sizes: np.ndarray
-    parent_sizes: np.ndarray
-    ridge: np.ndarray
-    smooth: np.ndarray
-    parent: np.ndarray
-    child: np.ndarray
-    root: np.ndarray
-    profile: np.ndarray
-    variance: list[np.ndarray]
-    total: np.ndarray
-    nearest: list[np.ndarray]
-    centroids: list[np.ndarray]
-    aspects: list[np.ndarray]
-    tables: list[np.ndarray] = field(default_factory=list)
+    values: np.ndarray
+    views: int
 
-    def at(self, index: Any) -> "Components":
-        """Some terms' rows, or some pairs."""
-        arrays = {name: values for name, values in vars(self).items() if name != "others"}
-        return replace(self, **{n: _pick(v, self.ridge.shape, index) for n, v in arrays.items()})
+    sizes, prior, parent_sizes = _channels(SIZES), _channels(PRIOR), _channels(PARENT_SIZES)
+    ridge, parent, child = _channels(RIDGE), _channels(PARENT), _channels(CHILD)
+    profile, total, root = _channels(PROFILE), _channels(TOTAL), _channels(ROOT)
+    aspects = _channels(slice(ASPECTS, CENTROIDS))
 
     @property
-    def prior(self) -> np.ndarray:
-        return (self.sizes + 0.5) / (self.others + 1)
+    def centroids(self) -> np.ndarray:
+        return self.values[CENTROIDS : CENTROIDS + self.views]
 
     @property
-    def guess(self) -> np.ndarray:
-        """The log-odds that the combiner corrects. With few examples, little else is left."""
-        prior = self.prior
-        return np.log(prior / (1 - prior)) + squashed(self.ridge / prior) - np.float32(np.log(2))
+    def tables(self) -> np.ndarray:
+        return self.values[CENTROIDS + self.views :]
 
-    def inputs(self) -> dict[str, list[np.ndarray]]:
-        """The combiner's inputs, by the component that they come from."""
-        prior = self.prior
-        spread = 1 / np.sqrt(np.maximum(self.sizes, 1))
-        return {
-            "term": [np.log(prior), *self.aspects],
-            "gene": [*map(np.log, self.variance), self.total, self.root],
-            "ridge": [self.ridge, squashed(300 * self.ridge), squashed(self.ridge / prior)],
-            "smooth": [squashed(self.smooth / prior)],
-            "hierarchy": [
-                np.log(self.parent_sizes + 1),
-                squashed(100 * self.parent),
-                squashed(100 * self.child),
-            ],
-            "profile": [np.log(self.profile / prior + 0.03)],
-            "nearest": self.nearest,
-            "tables": self.tables,
-            "centroids": [squashed(centroid * spread) for centroid in self.centroids],
-        }
+    def at(self, *index: Any) -> "Components":
+        """A copy of some pairs."""
+        return Components(self.values[:, *index], self.views)
 
+    def inputs(self) -> tuple[np.ndarray, np.ndarray]:
+        """The net's inputs, a row for each pair, and the log-odds that it corrects."""
+        values = self._tiled()
+        inputs, guesses = table(values.shape[1], len(values) + 1), table(values.shape[1])
+        _all_inputs(values, self.views, inputs, guesses)
+        rows = inputs.transpose(0, 2, 1).reshape(-1, len(values) + 1)
+        return rows[: self.ridge.size], guesses.ravel()[: self.ridge.size]
 
-def _pick(values: Any, shape: tuple[int, ...], index: Any) -> Any:
-    # Not a closure: a recursive one is a reference cycle, which would keep whole blocks alive.
-    if isinstance(values, list):
-        return [_pick(item, shape, index) for item in values]
-    return (values if values.shape == shape else np.broadcast_to(values, shape))[index]
+    def log_odds(self, combiner: Combiner) -> np.ndarray:
+        """The guesses with the net's corrections, before calibration."""
+        values = self._tiled()
+        first, second, last = combiner.layers
+        # Each layer's values end in a one, for the bias of the next.
+        inputs, hidden, deeper = (table(layer.shape[1]) for layer in combiner.layers)
+        inputs[-1] = hidden[-1] = deeper[-1] = 1
+        out = table(values.shape[1])
+        _log_odds(values, self.views, first, second, last[0], inputs, hidden, deeper, out)
+        return out.ravel()[: self.ridge.size].reshape(self.ridge.shape)
 
-
-class BaseLearners:
-    """Annotated genes that vote on the others, with a ridge for each set of kernel weights."""
-
-    def __init__(
-        self,
-        views: Sequence[View],
-        terms: Terms,
-        reference: np.ndarray,
-        weights: Sequence[np.ndarray],
-        each: Callable[..., Any] = map,
-        with_variance: bool = True,
-    ) -> None:
-        self.terms, self.reference = terms, reference
-        self.cosines = Cosines(views, reference)
-        self.covered = np.array([view.covered for view in views], np.float32)
-        labels = terms.labels[reference]
-        self.members, self.profiles = compact(labels.T.tocsr()), compact(unit_rows(labels))
-
-        weights = [*weights, smooth_weights(len(views))]
-        grams = [np.zeros((len(reference),) * 2, np.float32) for _ in weights]
-
-        def fill(start: int) -> None:
-            columns = slice(start, start + COLUMNS_PER_BLOCK)
-            cosines = Cosines(views, reference[start:])(reference[columns])
-            for gram, mixture in zip(grams, weights, strict=True):
-                gram[start:, columns] = kernel(cosines, mixture)
-
-        list(each(fill, range(0, len(reference), COLUMNS_PER_BLOCK)))
-        ridge = partial(Ridge, members=self.members, variance=with_variance)
-        *self.ridges, self.smooth = each(ridge, grams, weights)
-
-    def components(
-        self, genes: np.ndarray, ridge: int, stand_ins: np.ndarray | None = None
-    ) -> Components:
-        """For genes that are either all in the reference or all outside it.
-
-        With `stand_ins`, a reference gene's labels stay in the counts, and vote as if they were
-        those of its stand-in. A term then has as many voters for its positives as for other genes.
-        """
-        terms, cosines, covered = self.terms, self.cosines(genes), self.covered[:, genes]
-        inside = bool(terms.annotated[genes[0]])
-        places = moved = np.searchsorted(self.reference, genes if inside else genes[:0])
-        others, sizes = int(terms.annotated.sum()), terms.sizes[:, None]
-        if inside and stand_ins is not None:
-            moved = np.searchsorted(self.reference, stand_ins)
-        elif inside:
-            others, sizes = others - 1, sizes - terms.labels[genes].T.toarray(order="C")
-        leave_out = partial(withdraw, places=places, stand_ins=moved)
-        (scores, variance), (smooth, _) = (
-            model.leaving_out(places, moved) if inside else model.of_new(cosines, covered)
-            for model in (self.ridges[ridge], self.smooth)
-        )
-        leave_out(cosines)
-        nearest = [highest(self.members, plane, 0) for plane in cosines]
-        centroids = []
-        for plane, known in zip(cosines, self.covered, strict=True):
-            leave_out(voters := np.repeat(known[self.reference, None], len(genes), axis=1))
-            centroids.append(multiply(self.members, _standardised(plane, voters)))
-        return Components(
-            others=others,
-            sizes=sizes,
-            parent_sizes=lowest(terms.parents, sizes, others),
-            ridge=scores,
-            smooth=smooth,
-            parent=lowest(terms.parents, scores, 1),
-            child=highest(terms.children, scores, 0),
-            root=multiply(terms.roots, scores),
-            profile=self._profile_votes(scores, sizes, others, leave_out),
-            variance=variance,
-            total=scores.sum(axis=0) / 100,
-            nearest=nearest,
-            centroids=centroids,
-            aspects=[aspect[:, None] for aspect in terms.aspects],
-        )
-
-    def _profile_votes(
-        self, scores: np.ndarray, sizes: np.ndarray, others: int, leave_out: Callable[..., None]
-    ) -> np.ndarray:
-        """A second round: genes vote as far as their annotations match the predicted ones.
-
-        So a term with three genes borrows from the large terms that those genes also have.
-        """
-        surprise = np.maximum(scores - sizes / max(others, 1), 0) / np.sqrt(np.maximum(sizes, 1))
-        surprise[self.terms.is_root] = 0
-        votes = np.square(multiply(self.profiles, surprise))
-        leave_out(votes)
-        return multiply(self.members, votes / (votes.sum(axis=0) + 1e-9))
+    def _tiled(self) -> np.ndarray:
+        flat = self.values.reshape(len(self.values), -1)
+        if missing := -flat.shape[1] % WIDTH:
+            flat = np.pad(flat, [(0, 0), (0, missing)], "edge")
+        return np.ascontiguousarray(flat, np.float32).reshape(len(flat), -1, WIDTH)
 
 
-def _standardised(cosines: np.ndarray, voters: np.ndarray) -> np.ndarray:
-    """z-scores of each column among its voters, and zero for the rest. Overwrites `cosines`."""
-    count = np.maximum(voters.sum(axis=0), 1)
-    cosines -= np.einsum("ij,ij->j", cosines, voters) / count
-    cosines *= voters
-    cosines *= 1 / np.sqrt(np.einsum("ij,ij->j", cosines, cosines) / count + 1e-6)
-    return cosines
+@inlined
+def _squashed(values: Lanes) -> Lanes:
+    """Linear near zero and logarithmic far from it."""
+    size = log(magnitude(values) + 1)
+    return where_less(values, 0, 0 - size, size)
+
+
+@step
+def _inputs(values: np.ndarray, views: int, row: int, out: np.ndarray, guesses: np.ndarray) -> None:
+    """The guess is what the net corrects. With few examples, little else is left."""
+    channels, rows = values.shape[0], values.shape[1]
+    prior, ridge = load(values, PRIOR * rows + row), load(values, RIDGE * rows + row)
+    enrichment, log_prior = _squashed(ridge / prior), log(prior)
+    store(guesses, row, log_prior - log(2 - 2 * prior) + enrichment)
+    store(out, SIZES, enrichment)
+    store(out, PRIOR, log_prior)
+    store(out, PARENT_SIZES, log(load(values, PARENT_SIZES * rows + row) + 1))
+    store(out, RIDGE, _squashed(300 * ridge))
+    for channel in range(PARENT, CHILD + 1):
+        store(out, channel, _squashed(100 * load(values, channel * rows + row)))
+    store(out, PROFILE, log(load(values, PROFILE * rows + row) / prior + 0.03))
+    scale = 1 / sqrt(larger(load(values, SIZES * rows + row), 1))
+    for channel in range(TOTAL, channels):
+        value = load(values, channel * rows + row)
+        is_centroid = CENTROIDS <= channel < CENTROIDS + views
+        store(out, channel, _squashed(value * scale) if is_centroid else value)
+    store(out, channels, ridge)
+
+
+@kernel
+def _all_inputs(values: np.ndarray, views: int, out: np.ndarray, guesses: np.ndarray) -> None:
+    for row in range(len(out)):
+        _inputs(values, views, row, out[row], guesses)
+
+
+@kernel
+def _log_odds(
+    values: np.ndarray,
+    views: int,
+    first: np.ndarray,
+    second: np.ndarray,
+    last: np.ndarray,
+    inputs: np.ndarray,
+    hidden: np.ndarray,
+    deeper: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """A row of pairs goes through the whole net while it is in the nearest cache."""
+    for row in range(len(out)):
+        _inputs(values, views, row, inputs, out)
+        product(first, inputs, 0.0, hidden)
+        product(second, hidden, 0.0, deeper)
+        total = load(out, row)
+        for unit in range(len(last)):
+            total = multiply_add(last[unit], load(deeper, unit), total)
+        store(out, row, total)

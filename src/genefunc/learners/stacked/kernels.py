@@ -1,4 +1,4 @@
-"""Kernels made of the views' cosines, their weights, and ridge regression on them."""
+"""Kernels made of the views' cosines, and their weights."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -9,7 +9,8 @@ from numba import njit
 from scipy import sparse
 from scipy.linalg import lapack
 
-from genefunc.learners.products import dense_product, multiply, unit_rows
+from genefunc.learners.products import dense_product, unit_rows
+from genefunc.learners.stacked.cosines import Cosines
 from genefunc.learners.stacked.sizes import WEIGHING_GENES
 from genefunc.learners.stacked.views import POWERS, View
 
@@ -18,22 +19,7 @@ WEIGHING_ROUNDS = 12
 FEWEST_TO_WEIGH = 30
 SIZE_POWER = 0.5
 EXTRA_PENALTY = 0.15
-SMOOTH_PENALTY = 3.0
-
-
-class Cosines:
-    """Compares any genes with a fixed list of them, in each view."""
-
-    def __init__(self, views: Sequence[View], fixed: np.ndarray) -> None:
-        self.views = views
-        self.fixed = [view.rows[fixed] for view in views]
-
-    def __call__(self, genes: np.ndarray) -> np.ndarray:
-        """Views by fixed genes by `genes`."""
-        cosines = np.empty((len(self.views), self.fixed[0].shape[0], len(genes)), np.float32)
-        for plane, view, fixed in zip(cosines, self.views, self.fixed, strict=True):
-            plane[:] = dense_product(fixed, view.rows[genes].T)
-        return cosines
+ROWS_PER_BLOCK = 256
 
 
 @njit(cache=True, nogil=True)
@@ -65,13 +51,6 @@ def kernel(cosines: np.ndarray, weights: np.ndarray) -> np.ndarray:
     they reward genes that are alike in several at once.
     """
     return _mix(cosines.reshape(len(cosines), -1), weights).reshape(cosines.shape[1:])
-
-
-def smooth_weights(views: int) -> np.ndarray:
-    """A broad kernel under a heavy penalty, which finds trends rather than neighbours."""
-    weights = np.zeros((views + 1, len(VIEW_POWERS)), np.float32)
-    weights[-1] = 0, 1, 0, SMOOTH_PENALTY
-    return weights
 
 
 def learn_weights(views: Sequence[View], genes: np.ndarray, labels: sparse.csr_array) -> np.ndarray:
@@ -136,58 +115,14 @@ def invert(matrix: np.ndarray, penalty: float) -> np.ndarray:
     factor, failed = lapack.spotrf(matrix.T, overwrite_a=True, clean=False)
     if failed:
         raise np.linalg.LinAlgError("The kernel is not positive definite.")
-    inverse: np.ndarray = lapack.spotri(factor, overwrite_c=True)[0].T
-    for start in range(0, len(inverse), 256):
-        rows, rest = slice(start, start + 256), slice(start + 256, None)
-        inverse[rows, rest] = inverse[rest, rows].T
-        inverse[rows, rows] = np.tril(inverse[rows, rows]) + np.tril(inverse[rows, rows], -1).T
-    return inverse
+    return mirrored(lapack.spotri(factor, overwrite_c=True)[0].T)
 
 
-def withdraw(weights: np.ndarray, places: np.ndarray, stand_ins: np.ndarray) -> None:
-    """Take away each gene's vote on itself. `weights` ends in reference genes by scored genes.
-
-    The labels at each of `places` get the weight of its stand-in, or none if it is its own.
-    """
-    columns = np.arange(len(places))
-    weights[..., places, columns] = 0
-    weights[..., places, columns] = weights[..., stand_ins, columns]
-
-
-class Ridge:
-    """Kernel ridge regression on reference genes, whose labels are `members`: terms by genes.
-
-    Both methods return the scores, terms by genes, and a list with each gene's predictive variance.
-    Without the variance the list is empty, and a new gene costs terms times reference genes, not
-    the square of the latter.
-    """
-
-    def __init__(
-        self, gram: np.ndarray, weights: np.ndarray, members: sparse.csr_array, variance: bool
-    ) -> None:
-        self.weights, self.penalty, self.members = weights, float(weights[-1, -1]), members
-        self.inverse = invert(gram, self.penalty)
-        self.duals = None if variance else multiply(members, self.inverse)
-
-    def leaving_out(
-        self, places: np.ndarray, stand_ins: np.ndarray
-    ) -> tuple[np.ndarray, list[np.ndarray]]:
-        """For reference genes: exactly what `of_new` would give, were each not among them.
-
-        To that, `withdraw` adds the vote of the stand-in.
-        """
-        variances = 1 / self.inverse[places, places]
-        votes = np.ascontiguousarray(self.inverse[places].T) * -variances
-        withdraw(votes, places, stand_ins)
-        return multiply(self.members, votes), [variances] if self.duals is None else []
-
-    def of_new(
-        self, cosines: np.ndarray, covered: np.ndarray
-    ) -> tuple[np.ndarray, list[np.ndarray]]:
-        """`covered` is views by genes, and is each gene's cosine with itself."""
-        similar = kernel(cosines, self.weights)
-        if self.duals is not None:
-            return self.duals @ similar, []
-        votes = self.inverse @ similar
-        unexplained = kernel(covered, self.weights) - np.einsum("ij,ij->j", similar, votes)
-        return multiply(self.members, votes), [np.maximum(unexplained, 0) + self.penalty]
+def mirrored(matrix: np.ndarray) -> np.ndarray:
+    """Copy the lower triangle into the upper one, in place."""
+    for start in range(0, len(matrix), ROWS_PER_BLOCK):
+        end = start + ROWS_PER_BLOCK
+        rows, rest = slice(start, end), slice(end, None)
+        matrix[rows, rest] = matrix[rest, rows].T
+        matrix[rows, rows] = np.tril(matrix[rows, rows]) + np.tril(matrix[rows, rows], -1).T
+    return matrix

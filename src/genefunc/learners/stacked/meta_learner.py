@@ -19,14 +19,6 @@ class MetaLearner:
     combiners: list[Combiner]
     calibration: Calibration
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        layers = {
-            f"fold{fold}_layer{depth}": layer
-            for fold, combiner in enumerate(self.combiners)
-            for depth, layer in enumerate(combiner.layers)
-        }
-        return {**layers, "calibration": self.calibration.parameters[None]}
-
 
 def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
     """Each example's log-odds before calibration, from the combiner that did not see its gene."""

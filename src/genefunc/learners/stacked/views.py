@@ -4,6 +4,7 @@ No label is involved.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,7 @@ class View:
     kind: str
     rows: Matrix
 
-    @property
+    @cached_property
     def covered(self) -> np.ndarray:
         return (self.rows != 0).sum(axis=1) > 0
 

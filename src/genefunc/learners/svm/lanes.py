@@ -115,6 +115,17 @@ def _fold(builder: Any, vector: Any, combine: Callable[..., Any]) -> Any:
     return builder.extract_element(vector, _INT(0))
 
 
+def _split(builder: Any, a: Any) -> tuple[Any, Any]:
+    """A positive number as m · 2ᵉ, with m between √½ and √2."""
+    whole = ir.VectorType(_INT, WIDTH)
+    bits, digits = builder.bitcast(a, whole), whole([23] * WIDTH)
+    exponent = builder.ashr(builder.sub(bits, whole([0x3F3504F3] * WIDTH)), digits)
+    mantissa = builder.sub(bits, builder.shl(exponent, digits))
+    return builder.bitcast(mantissa, _VECTOR), builder.sitofp(exponent, _VECTOR)
+
+
+_mantissa = _lanewise(lambda builder, a: _split(builder, a)[0])
+_exponent = _lanewise(lambda builder, a: _split(builder, a)[1])
 spread = _lanewise(lambda builder, a: a)
 sqrt = _lanewise(lambda builder, a: _llvm(builder, "sqrt", a))
 magnitude = _lanewise(lambda builder, a: _llvm(builder, "fabs", a))
@@ -203,6 +214,18 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 @inlined
 def clip(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
     return smaller(larger(value, low), high)
+
+
+@inlined
+def log(value: Lanes) -> Lanes:
+    """Of positive numbers, as log m = 2 artanh((m - 1) / (m + 1)). LLVM's goes lane by lane."""
+    mantissa = _mantissa(value)
+    ratio = (mantissa - 1) / (mantissa + 1)
+    square = ratio * ratio
+    series = multiply_add(
+        multiply_add(multiply_add(2 / 7, square, 2 / 5), square, 2 / 3), square, 2
+    )
+    return multiply_add(ratio, series, _exponent(value) * 0.6931471805599453)
 
 
 @inlined

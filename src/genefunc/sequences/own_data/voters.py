@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 from scipy import linalg, sparse
 
-from genefunc.learners.stacked.kernels import Cosines, invert, kernel, learn_weights
+from genefunc.learners.stacked.cosines import Cosines
+from genefunc.learners.stacked.kernels import invert, kernel, learn_weights
 from genefunc.learners.stacked.sizes import WEIGHING_GENES
 from genefunc.learners.stacked.views import View
 
