@@ -3,7 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genefunc.output.figures import BLUE, GREEN, ORANGE, PINK, RED, style
+from genefunc.output.colours import BLUE, GREEN, ORANGE, PINK, RED
+from genefunc.output.figures import style
 
 COLOURS = [RED, BLUE, GREEN, PINK, ORANGE]
 

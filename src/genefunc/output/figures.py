@@ -9,11 +9,6 @@ from matplotlib.figure import Figure
 
 from genefunc.output.spreadsheet import write_tsv
 
-# Okabe and Ito's colours, which readers with any colour vision can tell apart, and three more.
-BLUE, SKY, GREEN, ORANGE, RED, PINK = (
-    "#0072b2", "#56b4e9", "#009e73", "#e69f00", "#d55e00", "#cc79a7",
-)  # fmt: skip
-PURPLE, BROWN, SLATE = "#7b52ab", "#8c6d31", "#555555"
 DPI = 130
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 

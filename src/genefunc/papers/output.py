@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genefunc.output.figures import SLATE, save_figure, style
+from genefunc.output.colours import SLATE
+from genefunc.output.figures import save_figure, style
 from genefunc.output.spreadsheet import write_tsv
 
 FIGURES = "figures"

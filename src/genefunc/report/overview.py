@@ -1,42 +1,41 @@
-"""What the report's first page says."""
+"""What the report's written pages say: the overview, accuracy, and the inputs."""
 
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from genefunc.evaluation.categories import ALL, INDEPENDENT, NOVEL_INDEPENDENT
 from genefunc.evaluation.independence import left_out
 from genefunc.model.inputs import study_origins
 from genefunc.model.labels import Labels
-from genefunc.output.figures import save_figure
-from genefunc.report import figures
 from genefunc.report.answers import Answers
+from genefunc.report.charts import Chart, accuracy_chart, calibration_chart
 from genefunc.report.genome import nearest_species
-from genefunc.report.standing import Standing
+from genefunc.report.probabilities import event_in_words
+from genefunc.report.standing import Standing, capital
+from genefunc.report.wording import SET_NAMES
 
 MAX_DROPPED_ITEMS = 1000
 TOP = 10
-SET_NAMES = {
-    "held_out": "held-out genes",
-    "cross_validation": "annotated training genes",
-    "novel": "later annotations",
-}
 HIDDEN_BY_ENSEMBLE = ["hier_mb", "hier_bfs", "naive_bayes"]
 
 
 class Overview:
     def __init__(self, answers: Answers) -> None:
         self.answers, self.results = answers, answers.results
-        names = ("sets", "summary", "comparisons", "cafa", "calibration", "improvements")
+        names = ("sets", "summary", "comparisons", "cafa", "improvements")
         self.evaluation = {name: self.results.read("evaluation", name) for name in names}
         self.main_set = next(iter(self.evaluation["sets"]["set"]), "")
-        self.datasets = self._datasets()
         judged = set(self.evaluation["summary"]["set"])
         self.later_set = NOVEL_INDEPENDENT if NOVEL_INDEPENDENT in judged else "novel"
         self.headline_set = INDEPENDENT if INDEPENDENT in judged else self.main_set
         if self.results.is_new_genome:
             self.headline_set = self.later_set
+        self.has_probabilities = bool(
+            self.results.is_new_genome or answers.listed["probability"].notna().any()
+        )
 
     def tables(self) -> dict[str, pd.DataFrame]:
         tests = self.evaluation["comparisons"]
@@ -47,36 +46,75 @@ class Overview:
             low=-tests["high"],
             high=-tests["low"],
         )
-        dropped = self.results.read("sources", "dropped")
         species = {"species": nearest_species(self.answers)} if self.results.is_new_genome else {}
         return {
             **species,
             **{name: self.evaluation[name] for name in ("summary", "cafa", "improvements")},
             "comparisons": pd.concat([tests, mirrored]),
             "datasets": self.datasets,
-            "dropped": dropped.groupby(["role", "reason"], sort=False).head(MAX_DROPPED_ITEMS),
+            "losses": self.losses,
+            "dropped": self.dropped.groupby(["role", "reason"], sort=False).head(MAX_DROPPED_ITEMS),
         }
+
+    def coverage(self) -> pd.DataFrame:
+        """By `aspect`, the genes that are `annotated`, those with a term `predicted` at the
+        `threshold`, and those of the latter for which it would be the `first` in the aspect."""
+        answers, labels = self.answers, self.results.annotations
+        rows = answers.listed[answers.listed["gain"] > 0]
+        rows = rows[answers.is_assigned(rows)] if self.has_probabilities else rows
+        is_root = answers.terms.index.isin(labels.ontology.roots)
+        counts = []
+        for aspect, threshold in answers.thresholds.items():
+            is_own = (answers.terms["aspect"] == aspect).to_numpy() & ~is_root
+            is_annotated = labels.direct @ is_own.astype(np.int32) > 0
+            genes = rows["gene"][is_own[rows["term"]]].unique()
+            counts.append(
+                (aspect, threshold, is_annotated.sum(), len(genes), (~is_annotated[genes]).sum())
+            )
+        return pd.DataFrame(
+            counts, columns=["aspect", "threshold", "annotated", "predicted", "first"]
+        )
+
+    def trust(self) -> list[str]:
+        """How well genes were ranked, and how the probabilities were checked."""
+        sentences = [
+            f"{capital(self.on_set(row['set']))}, a gene with a term outranked one without it "
+            f"{row['auc']:.0%} of the time, and the top of a term's list was "
+            f"{row['precision_at_20_recall']:.0%} right"
+            f"{', though both figures are optimistic' if row['optimistic'] else ''}."
+            for row in self.headline()[:1]
+        ]
+        return [*sentences, "A prediction is a lead to test, and no proof."]
 
     def headline(self) -> list[dict[str, Any]]:
         """The default method over all terms, on independent pairs wherever there are any."""
-        rows = self._judged("summary")
+        rows = self._judged()
         rows = rows[rows["set"].isin([self.headline_set, self.later_set])]
         overall = (rows["aspect"] == ALL) & (rows["size_class"] == ALL)
         return rows[overall & (rows["method"] == self.results.default_method)].to_dict("records")
 
-    def set_name(self, name: str) -> str:
+    @cached_property
+    def set_names(self) -> dict[str, str]:
+        """Each set of the evaluation, in the words that the pages use."""
+        names = SET_NAMES | {
+            part: f"{SET_NAMES.get(whole)}, with independent evidence"
+            for part, whole in [(INDEPENDENT, self.main_set), (NOVEL_INDEPENDENT, "novel")]
+        }
+        return {
+            name: names.get(name, name.replace("_", " ")) for name in self.evaluation["sets"]["set"]
+        }
+
+    def on_set(self, name: str) -> str:
         """What a figure on a set is a figure of, to follow the name of its measure."""
-        if name in (INDEPENDENT, NOVEL_INDEPENDENT):
-            whole = self.main_set if name == INDEPENDENT else "novel"
-            return f"on {SET_NAMES[whole]}, with independent evidence"
         standing = Standing.of(self._truth(name))
-        return f"on {SET_NAMES[name]}" + f", as {standing.accuracy}" * bool(standing.tools)
+        rests_on_tools = bool(standing.tools) and name not in (INDEPENDENT, NOVEL_INDEPENDENT)
+        return f"on {self.set_names[name]}" + f", as {standing.accuracy}" * rests_on_tools
 
     def headline_note(self, name: str) -> str:
         """What a headline figure leaves out, or why it could leave out nothing."""
         if name in (INDEPENDENT, NOVEL_INDEPENDENT):
             return self.evaluation["sets"].set_index("set").at[name, "description"]
-        truth, figures = self._truth(name), f"The figures on {SET_NAMES[name]}"
+        truth, figures = self._truth(name), f"The figures on {self.set_names[name]}"
         if not (standing := Standing.of(truth)).has_curated:
             return f"{figures} say only how well {standing.tools}'s predictions are reproduced."
         if not truth.annotations["evidence"].any():
@@ -90,41 +128,44 @@ class Overview:
             f"on. The true pairs rest on {related}."
         )
 
-    def top_ten(self) -> pd.DataFrame:
-        listed = self.answers.listed
-        return listed[~listed["known"]].groupby("term").head(TOP)
+    def charts(self) -> dict[str, Chart]:
+        """Each chart that there are data for, by the name of its files."""
+        hidden = HIDDEN_BY_ENSEMBLE if "ensemble" in self.results.methods else []
+        summary, charts = self._judged(), {}
+        files = {self.headline_set: "accuracy", self.later_set: "accuracy-later"}
+        for name, file in files.items():
+            if len(rows := summary[(summary["set"] == name) & ~summary["method"].isin(hidden)]):
+                title = f"By aspect and term size, {self.on_set(name)}"
+                charts[file] = accuracy_chart(title, rows.assign(set=self.set_names[name]))
+        bins = self.results.read("evaluation", "calibration")
+        if len(bins := bins[bins["method"] == self.results.default_method]):
+            bins = bins.assign(check=bins["set"].map(self.set_names), genes="all")
+            charts["calibration"] = calibration_chart(bins, event_in_words(self.results))
+        return charts
 
-    def write_figures(self, folder: Path) -> list[str]:
-        """Write each figure that there are data for, and return their names."""
-        folder.mkdir()
-        summary, bins = (self._drawn(self._judged(name)) for name in ("summary", "calibration"))
-        drawings: dict[str, tuple[Any, pd.DataFrame]] = {
-            f"accuracy-{name}": (figures.accuracy_figure, summary[summary["set"] == name])
-            for name in (self.headline_set, self.later_set)
-        }
-        drawings["calibration"] = figures.calibration_figure, bins[bins["method"] != "prior"]
-        drawings["datasets"] = figures.datasets_figure, self.datasets
-        for name, (draw, data) in drawings.items():
-            if len(data):
-                save_figure(draw(data), data, folder / name, ("svg", "pdf"))
-        return [name for name, (_, data) in drawings.items() if len(data)]
+    @cached_property
+    def dropped(self) -> pd.DataFrame:
+        return self.results.read("sources", "dropped")
+
+    @cached_property
+    def losses(self) -> pd.DataFrame:
+        """For each input and reason, how many `items` and `rows` were left out."""
+        groups = self.dropped.groupby(["role", "reason"], sort=False)["rows"]
+        return groups.agg(items="size", rows="sum").reset_index()
+
+    @cached_property
+    def datasets(self) -> pd.DataFrame:
+        table, listed = self.results.read("predictions", "datasets"), self.answers.listed
+        leads = listed["lead"][~listed["known"] & (listed["rank"] <= TOP)]
+        table["leads"] = leads.value_counts(normalize=True).reindex(table.index, fill_value=0)
+        return table.sort_values("leads", ascending=False, kind="stable")
 
     def _truth(self, name: str) -> Labels:
         later = self.results.later_annotations
         return later if later and name == "novel" else self.results.annotations
 
-    def _judged(self, name: str) -> pd.DataFrame:
+    def _judged(self) -> pd.DataFrame:
         """Without scores of the very genes that a model was fitted to, which say nothing."""
-        table = self.evaluation[name]
-        traits = self.results.traits.items()
+        table, traits = self.evaluation["summary"], self.results.traits.items()
         in_sample = [method for method, its in traits if its.on_training_genes == "in_sample"]
         return table[~(table["optimistic"].astype(bool) & table["method"].isin(in_sample))]
-
-    def _drawn(self, table: pd.DataFrame) -> pd.DataFrame:
-        hidden = HIDDEN_BY_ENSEMBLE if "ensemble" in self.results.methods else []
-        return table[~table["method"].isin(hidden)]
-
-    def _datasets(self) -> pd.DataFrame:
-        table, leads = self.results.read("predictions", "datasets"), self.top_ten()["lead"]
-        table["leads"] = leads.value_counts(normalize=True).reindex(table.index, fill_value=0)
-        return table.sort_values("leads", ascending=False, kind="stable")

@@ -14,23 +14,7 @@ _NARROWED = {"int64": "int32", "float64": "float32"}
 
 def write_packed(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
     """Numbers go into one compressed buffer; text goes there as positions in a list of labels."""
-    buffer, described = bytearray(), {}
-    for name, table in tables.items():
-        columns = {}
-        for title, column in table.items():
-            labels = None
-            if pd.api.types.is_numeric_dtype(column):
-                values = column.to_numpy()
-            else:
-                values, distinct = pd.factorize(column)
-                labels = distinct.tolist()
-            kind = _NARROWED.get(values.dtype.name, values.dtype.name)
-            start = len(buffer)
-            buffer += values.astype(np.dtype(kind).newbyteorder("<")).tobytes()
-            columns[title] = {"type": kind, "start": start, "end": len(buffer), "labels": labels}
-        described[name] = {"length": len(table), "columns": columns}
-    packed = {"tables": described, "bytes": base64.b64encode(zlib.compress(buffer, 1)).decode()}
-    path.write_text(f"receive({json.dumps(packed)});\n", encoding="ascii")
+    _write(path, {name: _encoded(table) for name, table in tables.items()})
 
 
 def write_in_pieces(
@@ -41,11 +25,54 @@ def write_in_pieces(
     pieces = {}
     for name, (owners, table) in tables.items():
         order = np.argsort(owners // per_file, kind="stable")
-        pieces[name] = (
-            table,
-            order,
-            np.searchsorted((owners // per_file)[order], range(n_files + 1)),
-        )
+        ends = np.searchsorted((owners // per_file)[order], range(1, n_files))
+        pieces[name] = _encoded(table), np.split(order, ends)
     for i in range(n_files):
-        rows = {n: t.take(order[ends[i] : ends[i + 1]]) for n, (t, order, ends) in pieces.items()}
-        write_packed(stem.with_name(f"{stem.name}-{i}.js"), rows)
+        chosen = {
+            name: {title: (values[rows[i]], labels) for title, (values, labels) in columns.items()}
+            for name, (columns, rows) in pieces.items()
+        }
+        _write(stem.with_name(f"{stem.name}-{i}.js"), chosen)
+
+
+Columns = dict[str, tuple[np.ndarray, np.ndarray | None]]
+"""By title, a column's numbers, and the labels that they stand for if it is text."""
+
+
+def _encoded(table: pd.DataFrame) -> Columns:
+    columns: Columns = {}
+    for title, column in table.items():
+        if pd.api.types.is_numeric_dtype(column):
+            values, labels = column.to_numpy(), None
+        else:
+            values, distinct = pd.factorize(column)
+            labels = np.append(np.asarray(distinct, object), "")  # A missing text has the code -1.
+        kind = np.dtype(_NARROWED.get(values.dtype.name, values.dtype.name))
+        columns[str(title)] = values.astype(kind.newbyteorder("<"), copy=False), labels
+    return columns
+
+
+def _write(path: Path, tables: Mapping[str, Columns]) -> None:
+    buffer, described = bytearray(), {}
+    for name, table in tables.items():
+        columns, length = {}, 0
+        for title, (values, labels) in table.items():
+            column = {"type": values.dtype.name, "start": len(buffer)}
+            if labels is not None:
+                codes, used = pd.factorize(values)
+                values, column["labels"] = codes.astype(values.dtype), labels[used].tolist()
+            # Byte by byte, the high ones lie together, and compress faster and further.
+            length, size = len(values), values.itemsize
+            buffer += np.ascontiguousarray(values).view(np.uint8).reshape(length, size).T.tobytes()
+            columns[title] = column | {"end": len(buffer)}
+        described[name] = {"length": length, "columns": columns}
+    packed = {
+        "tables": _compressed(json.dumps(described).encode(), zlib.Z_DEFAULT_STRATEGY),
+        "bytes": _compressed(buffer, zlib.Z_RLE),
+    }
+    path.write_text(f"receive({json.dumps(packed)});\n", encoding="ascii")
+
+
+def _compressed(data: bytes | bytearray, strategy: int) -> str:
+    packer = zlib.compressobj(1, strategy=strategy)
+    return base64.b64encode(packer.compress(data) + packer.flush()).decode()

@@ -7,11 +7,12 @@ from typing import Any
 
 import jinja2
 
-from genefunc.output.spreadsheet import BREAKS, NOT_TEXT
+from genefunc.output.spreadsheet import BREAKS, NOT_TEXT, write_tsv
 from genefunc.report import genome, wording
 from genefunc.report.answers import Answers
 from genefunc.report.candidates import PER_TERM
 from genefunc.report.overview import Overview
+from genefunc.report.probabilities import event_in_words
 from genefunc.report.site_data import GENES_PER_FILE, TERMS_PER_FILE, write_data
 from genefunc.report.standing import capital
 from genefunc.store.versions import versions
@@ -21,13 +22,34 @@ HERE = Path(__file__).parent
 
 def write_site(answers: Answers, folder: Path, stamp: str) -> None:
     """`stamp` names this build, so that a browser does not mix it with one in its cache."""
-    results, overview = answers.results, Overview(answers)
+    results, overview, templates = answers.results, Overview(answers), _templates()
     write_data(answers, overview, folder / "data")
     (folder / "assets").mkdir()
     for asset in (HERE / "assets").iterdir():
         # Without its mode, which in an installed package may forbid deleting the copy.
         shutil.copyfile(asset, folder / "assets" / asset.name)
 
+    (figures := folder / "figures").mkdir()
+    for name, chart in (charts := overview.charts()).items():
+        drawing = templates.get_template("chart.svg").render(chart=chart)
+        (figures / f"{name}.svg").write_text(drawing.strip(), encoding="utf-8")
+        write_tsv(figures / f"{name}.tsv", chart.data)
+
+    page = templates.get_template("index.html").render(
+        answers=answers,
+        results=results,
+        overview=overview,
+        wording=wording,
+        genome=genome,
+        facts=_facts(answers, overview, stamp),
+        charts=charts,
+        study=json.loads(results.read("study", "study")["json"].item()),
+        versions=versions(),
+    )
+    (folder / "index.html").write_text(page, encoding="utf-8")
+
+
+def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(HERE / "templates"),
         autoescape=True,
@@ -35,45 +57,38 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["thousands"] = "{:,}".format
-    templates.filters["capital"] = capital
-    page = templates.get_template("index.html").render(
-        answers=answers,
-        results=results,
-        overview=overview,
-        wording=wording,
-        genome=genome,
-        facts=_facts(answers, overview.headline_set, stamp),
-        figures=overview.write_figures(folder / "figures"),
-        study=json.loads(results.read("study", "study")["json"].item()),
-        versions=versions(),
-    )
-    (folder / "index.html").write_text(page, encoding="utf-8")
+    templates.filters |= {
+        "thousands": "{:,}".format,
+        "percent": "{:.0%}".format,
+        "counted": lambda number, noun: f"{number:,} {noun}{'' if number == 1 else 's'}",
+        "words": lambda name: name.replace("_", " "),
+        "capital": capital,
+    }
+    return templates
 
 
-def _facts(answers: Answers, main_set: str, stamp: str) -> dict[str, Any]:
-    results = answers.results
-    has_curves = (results.read("evaluation", "precision")["method"] == results.default_method).any()
-    method = results.default_method
-    explained = wording.probability_help(method, results.traits[method], has_curves)
-    if "forecast" in results.parts:
-        explained = wording.CARRIED_PROBABILITY
-    explained, standing = f"{explained} {answers.standing.caution}".strip(), answers.standing
-    has_probabilities = results.is_new_genome or answers.listed["probability"].notna().any()
+def _facts(answers: Answers, overview: Overview, stamp: str) -> dict[str, Any]:
+    """What the pages' scripts know of the study."""
+    results, standing = answers.results, answers.standing
+    probability = {
+        "words": f"{event_in_words(results)} {standing.caution}".strip(),
+        "short": event_in_words(results, short=True),
+    }
     return {
         "stamp": stamp,
         "method": results.default_method,
-        "mainSet": main_set,
+        "mainSet": overview.headline_set,
+        "setNames": overview.set_names,
         "datasets": answers.datasets,
         "annotated": int(results.training.labels.annotated.sum()),
-        "confidence": {"title": "Probability", "help": explained} if has_probabilities else None,
+        "probability": probability if overview.has_probabilities else None,
         "evidence": wording.EVIDENCE,
         "hasLater": "later_labels" in results.parts,
+        "hasChanges": "previous" in results.parts,
         "isNewGenome": results.is_new_genome,
         "hasHomologs": answers.has_homologs,
         "hasSupport": answers.has_support,
         "thresholds": answers.thresholds.to_dict(),
-        "hasNets": bool({"hier_mb", "hier_bfs"} & set(results.methods)),
         "words": {
             name: getattr(standing, name) for name in ("labelled", "accuracy", "precision", "tools")
         },

@@ -7,7 +7,7 @@ import pandas as pd
 
 from genefunc.report.answers import Answers
 from genefunc.report.evidence import COLUMNS
-from genefunc.report.overview import Overview
+from genefunc.report.overview import TOP, Overview
 from genefunc.report.packing import write_in_pieces, write_packed
 from genefunc.report.standing import direct_labels
 
@@ -29,7 +29,10 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
         listed = listed.join(answers.support.described(listed))
     metrics = results.metrics()
     write_packed(data / "index.js", _index(answers, metrics, overview.headline_set))
-    write_packed(data / "overview.js", overview.tables())
+    leading = listed[listed["gain"] > 0].sort_values("gain", ascending=False, kind="stable")
+    leading = leading.drop_duplicates("gene")
+    write_packed(data / "predictions.js", {"predictions": leading})
+    write_packed(data / "overview.js", overview.tables() | {"strongest": leading[:TOP]})
     best = listed.loc[answers.best_for_unannotated().index]
     write_packed(data / "unannotated.js", {"unannotated": best})
     features = results.read("predictions", "features").rename(columns={"feature": "name"})
@@ -72,7 +75,8 @@ def _index(answers: Answers, metrics: pd.DataFrame, main_set: str) -> dict[str, 
         assigned=np.bincount(assigned, minlength=len(ids)),
         ruled_out=ids.isin(results.ruled_out_terms),
     )
-    terms = terms.join(own.set_index("term")[["auc", "average_precision"]].astype(float))
+    measures = ["positives", "auc", "average_precision", "optimistic"]
+    terms = terms.join(own.set_index("term")[measures].astype(float))
     terms = terms.join(results.read("predictions", "expected").set_index("term"))
     genes = answers.genes.assign(data=results.read("predictions", "coverage")["datasets"].array)
     child, parent = results.annotations.ontology.parents.nonzero()

@@ -1,7 +1,5 @@
 """What the report and the command line say about methods and their numbers."""
 
-from genefunc.model.traits import Traits
-
 GUAN = "Guan et al., 2008"
 MOSTAFAVI = "Mostafavi et al., 2008"
 BARUTCUOGLU = "Barutcuoglu et al., 2006"
@@ -26,24 +24,20 @@ EVIDENCE = (
     "term. It shows where the supporting signal lies, and does not add up to the score."
 )
 
-CARRIED_PROBABILITY = (
-    "The probability is that the gene has the term, once it is annotated in the term's aspect. It "
-    "was calibrated on reference species that were hidden from the model."
+STACKED = (
+    "Each dataset was turned into similarities between genes, and these were summed with learned "
+    "weights for a kernel ridge regression on the annotated genes. One small neural net, shared "
+    "by all terms, combined its scores with each gene's similarity to the term's genes in each "
+    "dataset, and with the scores of related terms. Every gene was scored by a model that had not "
+    "seen its annotations, and no term was allowed a higher score than a broader one."
 )
 
-
-def probability_help(method: str, traits: Traits, has_curves: bool) -> str:
-    if has_curves:
-        return (
-            "The probability is the share of annotated training genes with such a score, for terms "
-            "of this size, that have the term. It was estimated on the genes that the model was "
-            "built on, so expect somewhat less."
-        )
-    if traits.scale == "calibrated":
-        return (
-            "For an unannotated gene, the probability is that the gene has the term once it is "
-            "annotated. For an annotated gene, it is that the term is among those that it gains in "
-            "the year from its next annotation. Both are calibrated on genes that the model had "
-            "not seen."
-        )
-    return f"The probability is that which {method} gives. It is not calibrated."
+SET_NAMES = {
+    "held_out": "held-out genes",
+    "cross_validation": "cross-validated genes",
+    "training": "all training genes",
+    "novel": "later annotations",
+    "least_studied": "the least studied genes",
+    "experimental": "experimental annotations",
+    "no_paralog": "genes with no close paralog",
+}

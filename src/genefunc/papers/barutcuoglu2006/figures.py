@@ -13,7 +13,8 @@ from scipy.stats import norm
 from genefunc.bayes.evidence import PlainGaussians
 from genefunc.bayes.repairs import Repairs
 from genefunc.model.ontology import Ontology
-from genefunc.output.figures import BLUE, RED, style
+from genefunc.output.colours import BLUE, RED
+from genefunc.output.figures import style
 
 GREY = "#999999"
 _SWEEPS = 20

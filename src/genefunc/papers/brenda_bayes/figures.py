@@ -7,7 +7,8 @@ from matplotlib.figure import Figure
 from genefunc.enzyme.belief import Belief
 from genefunc.enzyme.model import EnzymeModel
 from genefunc.evaluation.calibration import calibration
-from genefunc.output.figures import BLUE, style
+from genefunc.output.colours import BLUE
+from genefunc.output.figures import style
 
 METHODS = {
     "bayes": "Bayes, whole record",

@@ -10,17 +10,17 @@ from matplotlib.figure import Figure
 from genefunc.bayes.net import Net
 from genefunc.bayes.subgraphs import Subgraph
 from genefunc.evaluation.categories import PROCESS
-from genefunc.output.figures import BROWN, ORANGE, PURPLE, SLATE, style
+from genefunc.output.colours import BROWN, METHOD_COLOURS, ORANGE, PURPLE, SLATE
+from genefunc.output.figures import style
 from genefunc.papers.guan2008.tables import SIZES
-from genefunc.report.figures import COLOURS
 
 SIZE_LABEL = "Training genes of the term"
 OUTSIDE_COLOURS = [ORANGE, PURPLE, BROWN, "#000000"]
 
 
 def colours_of(methods: Sequence[str]) -> dict[str, str]:
-    outside = [method for method in methods if method not in COLOURS]
-    return COLOURS | {name: OUTSIDE_COLOURS[n % 4] for n, name in enumerate(outside)}
+    outside = [method for method in methods if method not in METHOD_COLOURS]
+    return METHOD_COLOURS | {name: OUTSIDE_COLOURS[n % 4] for n, name in enumerate(outside)}
 
 
 @style
@@ -86,7 +86,7 @@ def combination(
     """Figure 6. `outputs` has the columns `output`, `negatives` and `positives`."""
     figure = Figure((8.5, 6.4), layout="constrained")
     (spread, net), (scatter, gains) = figure.subplots(2, 2)
-    for column, colour in {"negatives": SLATE, "positives": COLOURS["stacked"]}.items():
+    for column, colour in {"negatives": SLATE, "positives": METHOD_COLOURS["stacked"]}.items():
         spread.step(outputs["output"], outputs[column], where="mid", color=colour, label=column)
     spread.set(title=f"(a) {title}", xlabel="Out-of-bag SVM output", ylabel="Share of genes")
     spread.legend()
@@ -106,7 +106,7 @@ def composition(shares: pd.DataFrame) -> Figure:
     axes, below = figure.subplots(), shares.cumsum(axis=1) - shares
     for method in shares:
         height, bottom = 100 * shares[method], 100 * below[method]
-        axes.bar(shares.index, height, bottom=bottom, color=COLOURS[method], label=method)
+        axes.bar(shares.index, height, bottom=bottom, color=METHOD_COLOURS[method], label=method)
     axes.set(xlabel=SIZE_LABEL, ylabel="Process terms that take the method (%)", ylim=(0, 100))
     figure.legend(loc="outside right center", reverse=True)
     return figure
@@ -149,12 +149,14 @@ def _improvement(
     scatter: Axes, gains: Axes, letters: str, method: str, terms: pd.DataFrame
 ) -> None:
     large = terms[terms["size_class"] == SIZES[-1]]
-    scatter.scatter(large["novel_svm"], large["novel_corrected"], s=12, color=COLOURS[method])
+    scatter.scatter(
+        large["novel_svm"], large["novel_corrected"], s=12, color=METHOD_COLOURS[method]
+    )
     scatter.axline((0.7, 0.7), slope=1, color="#aaaaaa", linewidth=0.8, zorder=0)
     scatter.set(xlabel="Novel-set AUC of svm", ylabel=f"Novel-set AUC of {method}")
     scatter.set_title(f"({letters[0]}) Selected terms of {SIZES[-1]} genes")
     medians = terms.groupby("size_class")["novel_gain"].median().reindex(SIZES)
-    gains.bar(SIZES, medians.fillna(0), color=COLOURS[method])
+    gains.bar(SIZES, medians.fillna(0), color=METHOD_COLOURS[method])
     gains.axhline(0, color="black", linewidth=0.8)
     gains.set(xlabel=SIZE_LABEL, ylabel="Median gain in novel-set AUC")
     gains.set_title(f"({letters[1]}) Selected process terms")

@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 
 from genefunc.learners.rules.templates import NAMES, Templates, intervals
 from genefunc.learners.rules.voting import Voters
-from genefunc.output.figures import BLUE, GREEN, ORANGE, RED, style
+from genefunc.output.colours import BLUE, GREEN, METHOD_COLOURS, ORANGE, RED
+from genefunc.output.figures import style
 from genefunc.papers.laegreid2003.tables import CLUSTERS, Fibroblasts
-from genefunc.report.figures import COLOURS
 
 Drawn = tuple[Figure, pd.DataFrame, str]
-RULES, FOREST, PAPER = COLOURS["rules"], GREEN, "#222222"
+RULES, FOREST, PAPER = METHOD_COLOURS["rules"], GREEN, "#222222"
 TEMPLATE_COLOURS = ["#ffffff", RED, BLUE, GREEN]
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from genefunc.output.figures import BLUE, BROWN, GREEN, ORANGE, PINK, PURPLE, RED, SKY, SLATE, style
+from genefunc.output.colours import BLUE, BROWN, GREEN, ORANGE, PINK, PURPLE, RED, SKY, SLATE
+from genefunc.output.figures import style
 from genefunc.papers.rvm_network.arms import ARMS, TEST_SETS
 
 _COLOURS = [PURPLE, BLUE, SKY, GREEN, PINK, BROWN, SLATE, ORANGE, RED, "#aaaaaa"]

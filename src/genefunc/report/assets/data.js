@@ -6,6 +6,7 @@ const ARRAYS = {
   uint8: Uint8Array,
   int8: Int8Array,
   int16: Int16Array,
+  uint16: Uint16Array,
   int32: Int32Array,
   float32: Float32Array,
 };
@@ -16,17 +17,31 @@ function receive(packed) {
   document.currentScript.packed = packed;
 }
 
-async function unpack({ tables, bytes }) {
-  const text = atob(bytes);
+async function inflated(base64) {
+  const text = atob(base64);
   const zipped = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) zipped[i] = text.charCodeAt(i);
-  const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const buffer = await new Response(stream).arrayBuffer();
+  return new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
+
+// The first bytes of all values are stored together, then the second ones, and so on.
+function valuesOf(planes, type) {
+  const [bytes, size] = [new Uint8Array(planes.length), ARRAYS[type].BYTES_PER_ELEMENT];
+  const length = planes.length / size;
+  for (let plane = 0; plane < size; plane++) {
+    for (let i = 0; i < length; i++) bytes[i * size + plane] = planes[plane * length + i];
+  }
+  return new ARRAYS[type](bytes.buffer);
+}
+
+async function unpack(packed) {
+  const tables = await (await inflated(packed.tables)).json();
+  const bytes = new Uint8Array(await (await inflated(packed.bytes)).arrayBuffer());
   const rowsOf = ({ length, columns }) => {
     const rows = Array.from({ length }, () => ({}));
     for (const [name, { type, start, end, labels }] of Object.entries(columns)) {
-      new ARRAYS[type](buffer.slice(start, end)).forEach((value, i) => {
-        rows[i][name] = labels ? (labels[value] ?? "") : type === "bool" ? value > 0 : value;
+      valuesOf(bytes.subarray(start, end), type).forEach((value, i) => {
+        rows[i][name] = labels ? labels[value] : type === "bool" ? value > 0 : value;
       });
     }
     return rows;
@@ -67,7 +82,3 @@ function ancestors(term) {
 }
 
 const mostSpecificFirst = (a, b) => a.specificity - b.specificity;
-
-const address = (...parts) => `#/${parts.map(encodeURIComponent).join("/")}`;
-const geneLink = (gene) => h("a", { href: address("gene", gene.id), title: gene.id }, gene.name);
-const termLink = (term) => h("a", { href: address("term", term.id), title: term.id }, term.name);

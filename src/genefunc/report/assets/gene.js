@@ -2,6 +2,9 @@
 "use strict";
 
 const DRAWN_OF_EACH_KIND = 8;
+const KNOWN_BOX = { fill: "#d9eaf7", stroke: "#0072b2" };
+const PREDICTED_BOX = { fill: "#ffe9d2", stroke: "#d55e00", dashed: true };
+const CONFIRMED_BOX = { fill: "#d6f2e6", stroke: "#007a58", dashed: true };
 
 function geneOnOntology(gene, known, predicted, aspect) {
   const inAspect = (rows) => rows.filter((row) => study.terms[row.term].aspect === aspect);
@@ -10,75 +13,78 @@ function geneOnOntology(gene, known, predicted, aspect) {
   const guesses = byTerm([...predicted].sort((a, b) => b.gain - a.gain));
   const held = new Set(known.flatMap((row) => [study.terms[row.term], ...ancestors(study.terms[row.term])]));
   const chosen = [...byTerm(known).keys(), ...guesses.keys()];
+  if (!chosen.length) return null;
   // Each prediction hangs from the nearest term that the gene is known to have, or from the root.
   const anchors = [...guesses.keys()].map((term) =>
     [...ancestors(term)].filter((above) => held.has(above)).sort(mostSpecificFirst)[0]);
   const roots = chosen.flatMap((term) => [...ancestors(term)]).filter((term) => !term.parents.length);
-  const parentsOf = nearestAbove([...new Set([...roots, ...chosen, ...anchors.filter(Boolean)])]);
+  const parentsOf = nearestAbove(distinct([...roots, ...chosen, ...anchors.filter(Boolean)]));
 
-  const status = (term) => (guesses.has(term) ? "predicted" : held.has(term) && term.parents.length ? study.words.labelled : "");
+  const status = (term) =>
+    guesses.has(term) ? (guesses.get(term).later ? "predicted, since confirmed" : "predicted")
+      : held.has(term) && term.parents.length ? study.words.labelled : "";
   const look = (term) => {
-    if (status(term) === study.words.labelled) return { fill: "#d9eaf7", stroke: "#0072b2", detail: status(term) };
-    if (!status(term)) return PLAIN_BOX;
-    const { probability, rank } = guesses.get(term);
+    if (!guesses.has(term)) return status(term) ? KNOWN_BOX : PLAIN_BOX;
+    const { probability, rank, later } = guesses.get(term);
     return {
-      fill: `hsl(30, 95%, ${96 - 26 * (probability || 0)}%)`,
-      stroke: "#d55e00",
-      dashed: true,
-      detail: `predicted, ${study.confidence ? percent(probability) : `rank ${rank}`}`,
+      ...(later ? CONFIRMED_BOX : PREDICTED_BOX),
+      detail: `${study.probability ? percent(probability) : `rank ${rank}`}, ${status(term)}`,
       href: address("why", gene.id, term.id),
     };
   };
-  const records = ontologyRecords(parentsOf, (term) => ({
-    status: status(term),
-    probability: guesses.get(term)?.probability,
-  }));
-  return figure(`${gene.name}-${aspect}`, drawOntology(parentsOf, look), records,
-    `Up to ${known.length ? `${DRAWN_OF_EACH_KIND} ${study.words.labelled} and ` : ""}${DRAWN_OF_EACH_KIND} predicted terms, more specific to the ` +
-    "right. A line may skip terms in between. Click a prediction for its evidence.");
+  const records = ontologyRecords(parentsOf, (term) => ({ status: status(term), probability: guesses.get(term)?.probability }));
+  const legend = `Solid blue boxes are ${study.words.labelled} terms, and dashed ones are predictions. ${study.probability?.words ?? ""}`;
+  return figure(aspect, drawOntology(`${gene.name}: ${words(aspect)}`, parentsOf, look), records, "", legend);
 }
 
-async function geneView(id) {
-  const gene = found(study.geneById, "gene", id);
+function onOntologySection(gene, known, predicted) {
+  const figures = Object.keys(study.thresholds).map((aspect) => geneOnOntology(gene, known, predicted, aspect));
+  return figures.some(Boolean) && section("On the ontology",
+    note(`Up to ${DRAWN_OF_EACH_KIND} predicted terms of each aspect, in dashed boxes`,
+      known.length > 0 && `, and ${DRAWN_OF_EACH_KIND} ${study.words.labelled} ones, in blue`,
+      ". Lines and arrows lead to narrower terms, and may skip some between. Click a prediction for its evidence."),
+    h("div", { class: "figures" }, figures));
+}
+
+function geneHeading(gene, best) {
+  const data = gene.data ? `data: ${gene.data}` : study.datasets.length > 0 && "no dataset covers this gene";
+  const facts = [gene.id, gene.description, gene.synonyms && `also called ${gene.synonyms.replaceAll("|", ", ")}`, data];
+  return [
+    h("h1", { "data-subject": gene.name, "data-title": gene.name }, gene.name, " ", badge("gene"),
+      gene.is_test && [" ", badge("test gene")]),
+    note(joined(facts.filter(Boolean), " · ")),
+    negationsRemark(gene),
+    best && lead("Most informative prediction: ", termLink(study.terms[best.term]),
+      study.probability && ` (probability ${percent(best.probability)})`, best.later && ", since confirmed", "."),
+    probabilityNote(),
+  ];
+}
+
+async function geneView(gene) {
   const data = await loadGene(gene);
   const own = (rows) => rows.filter((row) => row.gene === gene.at);
   const specificFirst = (a, b) => mostSpecificFirst(study.terms[a.term], study.terms[b.term]);
   const known = own(data.known).sort(specificFirst);
   const predicted = own(data.listed).filter((row) => row.gain > 0).sort(specificFirst);
   const leads = own(data.listed).filter((row) => !(row.gain > 0)).sort((a, b) => a.rank - b.rank);
-  const best = [...predicted].sort((a, b) => b.gain - a.gain)[0];
-  const columns = [...termColumns(), confidenceColumn(), rankColumn("Rank in term"), whyColumn()];
+  const heading = geneHeading(gene, [...predicted].sort((a, b) => b.gain - a.gain)[0]);
+  const onOntology = onOntologySection(gene, known, predicted);
+  const homologs = closestHomologsSection(own(data.hits ?? []));
+  if (study.isNewGenome) return [heading, assignedNote(), termsByAspect(predicted), homologs, onOntology];
 
-  const aspects = [...new Set([best, ...predicted, ...known].filter(Boolean).map((row) => study.terms[row.term].aspect))];
-  const drawing = h("div");
-  const draw = (aspect) => drawing.replaceChildren(geneOnOntology(gene, known, predicted, aspect));
-  if (aspects.length) draw(aspects[0]);
-
-  const heading = [
-    h("h1", {}, gene.name, " ", badge("gene"), gene.is_test && [" ", badge("held out of training", "plain")]),
-    note(joined([gene.id, gene.description, gene.synonyms && `also called ${gene.synonyms.replaceAll("|", ", ")}`,
-      gene.data ? `data: ${gene.data}` : study.datasets.length > 0 && "no dataset covers this gene"].filter(Boolean), " · ")),
-    negationsRemark(gene),
-    best && h("p", { class: "lead" }, "Most informative prediction: ", termLink(study.terms[best.term]),
-      study.confidence && ` (${study.confidence.title.toLowerCase()} ${percent(best.probability)})`, "."),
-  ];
-  const onOntology = aspects.length > 0 &&
-    section("On the ontology", h("div", { class: "tools" }, chooser("Aspect", aspects, aspects[0], draw)), drawing);
-  const homologs = closestHomologsSection(gene, own(data.hits ?? []));
-  if (study.isNewGenome) return [heading, assignedNote(), termsByAspect(gene, predicted), homologs, onOntology];
+  const columns = [...termColumns(), probabilityColumn(), outcomeColumn(), aspectColumn(), termSizeColumn(), rankColumn("Rank in term"), whyColumn()];
   return [
     heading,
+    section("Predicted functions, the most specific first", table("predicted", predicted, columns, "No new term stands out for this gene.")),
     onOntology,
-    section("Predicted functions, the most specific first",
-      table(`${gene.name}-predicted`, predicted, columns, "No new term stands out for this gene.")),
     section(`${capital(study.words.labelled)} functions, the most specific first`,
-      table(`${gene.name}-${study.words.labelled}`, known,
-        [...termColumns(), textColumn("Evidence codes", "evidence"), study.words.tools && textColumn("Status", "status")],
+      table(study.words.labelled, known,
+        [...termColumns(), aspectColumn(), termSizeColumn(), codesColumn(), study.words.tools && textColumn("Status", "status")],
         "This gene has no positive annotation that the study uses.")),
-    negationsSection(gene.name, own(data.negations), termColumns()),
+    negationsSection(own(data.negations), [...termColumns(), aspectColumn()]),
     leads.length > 0 && section("Other leads",
       note(`Further terms for which this gene is among the top ${study.perTerm} candidates.`),
-      table(`${gene.name}-leads`, leads, columns)),
+      table("leads", leads, columns)),
     homologs,
   ];
 }

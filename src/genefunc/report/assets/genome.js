@@ -7,13 +7,14 @@ const assignedColumn = () => ({
   title: "Status",
   value: (row) => (isAssigned(row) ? "assigned" : "less certain") + (row.later ? ", since confirmed" : ""),
   show: (text, row) => badge(text, row.later ? "confirmed" : isAssigned(row) ? "new" : "plain"),
+  category: true,
 });
 
 const SUPPORT_HELP = "What each dataset or tool added to the probability from homologs, or took from it. " +
   "In brackets is the domain, or the gene with similar data whose homologs have the term.";
 
 const genomeColumns = () => [
-  confidenceColumn(),
+  probabilityColumn(),
   assignedColumn(),
   ...homologColumns(),
   study.hasSupport && textColumn("Other support", "support", { help: SUPPORT_HELP }),
@@ -24,11 +25,11 @@ const otherSupportSection = (pair) =>
   pair.support && section("Support besides homologs", h("p", {}, pair.support), note(SUPPORT_HELP));
 
 // `predicted` has the most specific term first.
-function termsByAspect(gene, predicted) {
+function termsByAspect(predicted) {
   const assignedFirst = [...predicted].sort((a, b) => isAssigned(b) - isAssigned(a));
-  const columns = [...termColumns().slice(0, 2), ...genomeColumns()];
+  const columns = [...termColumns(), ...genomeColumns()];
   return Object.keys(study.thresholds).map((aspect) => section(capital(words(aspect)),
-    table(`${gene.name}-${aspect}`, assignedFirst.filter((row) => study.terms[row.term].aspect === aspect),
+    table(aspect, assignedFirst.filter((row) => study.terms[row.term].aspect === aspect),
       columns, "No term is likely enough to list.")));
 }
 
@@ -42,6 +43,7 @@ async function genomeGenesView() {
   return [
     h("h1", {}, "Genes"),
     note("The most informative prediction for each gene, the best first. A gene's page has all of its terms."),
-    table("genes", unannotated, [...geneColumns(), ...termColumns().slice(0, 3), ...genomeColumns()]),
+    probabilityNote(),
+    table("genes", unannotated, [...geneColumns(), ...termColumns(), aspectColumn(), ...genomeColumns()]),
   ];
 }

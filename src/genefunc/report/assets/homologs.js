@@ -16,13 +16,13 @@ function proteinLink({ homolog, homolog_name: name }) {
 function homologColumns(title = "Closest homolog with the term") {
   if (!study.hasHomologs) return [];
   const protein = (row) => study.proteins[row.protein];
-  const share = (title, key) => ({ title, value: (row) => (protein(row) ? row[key] / 100 : null), numeric: true, show: percent });
+  const share = (title, key, help) => ({ title, help, value: (row) => (protein(row) ? row[key] / 100 : null), numeric: true, show: percent });
   return [
     { title, value: (row) => protein(row)?.homolog_name || protein(row)?.homolog, show: (_, row) => proteinLink(protein(row)) },
-    { title: "Homolog ID", value: (row) => protein(row)?.homolog, hidden: true },
-    { title: "Species", value: (row) => protein(row)?.species, show: (name) => h("i", {}, name) },
-    share("Identity", "identity"),
-    share("Coverage", "coverage"),
+    { title: "Homolog ID", value: (row) => protein(row)?.homolog, hidden: true, id: true },
+    { title: "Species", value: (row) => protein(row)?.species, show: (name) => h("i", {}, name), category: true },
+    share("Identity", "identity", "The share of the aligned residues that are the same."),
+    share("Coverage", "coverage", "The share of this gene's protein that the alignment spans."),
   ];
 }
 
@@ -31,17 +31,17 @@ const describedHomologColumns = () => [
   { title: "Description", value: (row) => study.proteins[row.protein].description },
 ];
 
-const closestHomologsSection = (gene, hits) =>
+const closestHomologsSection = (hits) =>
   study.hasHomologs && section("Closest homologs",
-    table(`${gene.name}-homologs`, hits, describedHomologColumns(), "The search found no homolog among the references."));
+    table("homologs", hits, describedHomologColumns(), "The search found no homolog among the references."));
 
-async function supportSection(gene, term, name, pair) {
+async function supportSection(gene, term, pair) {
   if (!study.hasHomologs) return null;
   const rows = (await loadGene(gene)).support.filter((row) => row.gene === gene.at && row.term === term.at);
   return section("Homologs that have the term",
-    rows.length > 0 && note(`The closest of ${count(rows[0].holders)}. Coverage is the share of this gene's ` +
-      "protein that the alignment spans. The code is that of the homolog's annotation, to this term or a narrower one."),
-    table(`${name}-homologs`, rows, [...describedHomologColumns(), textColumn("Evidence code", "evidence")],
+    rows.length > 0 && note(`The closest of ${count(rows[0].holders)}. ` +
+      "The code is that of the homolog's annotation, to this term or a narrower one."),
+    table("homologs", rows, [...describedHomologColumns(), textColumn("Evidence code", "evidence")],
       "No homolog that the search found has this term." +
       (study.isNewGenome && !pair.most ? " The prediction rests on weaker signs, such as how common the term is in related species." : "")));
 }

@@ -1,51 +1,70 @@
 // Shows the view that the address names.
 "use strict";
 
-const VIEWS = new Map(Object.entries({
-  gene: geneView,
-  term: termView,
-  why: predictionView,
-  search: searchView,
+// The pages that were written whole, but for their tables.
+const WRITTEN = [...document.querySelectorAll("[data-page]")].map((page) => [page.dataset.page, () => writtenView(page)]);
+const VIEWS = new Map([...WRITTEN, ...Object.entries({
+  gene: viewOf(["gene"], geneView),
+  term: viewOf(["term"], termView),
+  why: viewOf(["gene", "term"], predictionView),
+  search: (...parts) => searchView(parts.join("/")),
+  predictions: predictionsView,
   terms: termsView,
   unannotated: study.isNewGenome ? genomeGenesView : unannotatedView,
   changes: changesView,
-}));
-const [overview, view] = ["overview", "view"].map((id) => document.getElementById(id));
-const homeTitle = document.title;
+})]);
+const view = document.getElementById("view");
 const indexed = loadIndex();
+let asked = 0;
 
-function found(items, kind, id) {
-  if (!items.has(id)) throw new Error(`This study has no ${kind} ${id}.`);
-  return items.get(id);
+const problemView = (title, text) =>
+  [h("h1", {}, title), h("p", { class: "warning", role: "alert" }, text), h("p", {}, h("a", { href: "#/" }, "Go to the overview"))];
+
+// An address that was cut in the middle of an escape still has its beginning to go by.
+const decoded = (part) => new URLSearchParams(`part=${part.replace(/%.?$/, "").replace(/[+&]/g, encodeURIComponent)}`).get("part");
+
+async function contentOf(path) {
+  const [name = "", ...parts] = path.replace(/^#\/?/, "").split("/").map(decoded);
+  if (!VIEWS.has(name)) return problemView("No such page", `This report has no page “${name}”. The address may have been cut short.`);
+  try {
+    await indexed;
+    return await VIEWS.get(name)(...parts);
+  } catch (error) {
+    console.error(error);
+    return problemView("This page could not be shown", error.message);
+  }
 }
 
 async function route() {
-  const asked = location.hash;
-  const [name, ...parts] = asked.split("/").slice(1);
-  let content = null;
-  try {
-    await indexed;
-    if (VIEWS.has(name)) content = await VIEWS.get(name)(...parts.map(decodeURIComponent));
-    else if (!overview.dataset.filled) overview.dataset.filled = await fillOverview().then(() => true);
-  } catch (error) {
-    content = h("p", { class: "warning", role: "alert" }, error.message);
-  }
-  if (asked !== location.hash) return;
-  overview.hidden = content !== null;
-  view.replaceChildren(h("div", {}, content));
-  document.title = view.querySelector("h1")?.textContent ?? homeTitle;
+  const [turn, path] = [++asked, currentPath()];
+  const content = await contentOf(path);
+  if (turn !== asked) return;
+  keepPlace();
+  refill(view, content);
+  const heading = view.querySelector("h1");
+  document.title = `${heading.dataset.title ?? heading.textContent} · genefunc`;
   for (const link of document.querySelectorAll("nav a")) {
-    link.classList.toggle("active", link.hash === (asked || "#/"));
+    if (link.hash === (path || "#/")) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
   }
-  if (document.body.dataset.shown !== undefined) scrollTo(0, 0);
-  document.body.dataset.shown = asked;
+  restorePlace();
+  document.body.dataset.shown = path;
 }
 
+// Paper has no buttons, so it gets the rows and the details that they would bring.
+function setPrinting(printing) {
+  if (printing === isPrinting) return;
+  isPrinting = printing;
+  for (const one of view.querySelectorAll(".table")) one.dispatchEvent(new Event("redraw"));
+  for (const details of view.querySelectorAll(printing ? "details:not([open])" : "details.printed")) {
+    details.open = details.classList.toggle("printed", printing);
+  }
+}
+
+refill(view, note("Loading…"));
 addEventListener("hashchange", route);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+matchMedia("print").addEventListener("change", (event) => setPrinting(event.matches));
 route();
-indexed.then(() => startSearchBox(document.getElementById("query"), document.getElementById("hits")));
-document.getElementById("copy").addEventListener("click", () => {
-  const paragraph = document.getElementById("methods");
-  getSelection().selectAllChildren(paragraph);
-  navigator.clipboard?.writeText(paragraph.innerText);
-});
+indexed.then(() => startSearchBox(document.getElementById("query"), document.getElementById("hits")), () => {});

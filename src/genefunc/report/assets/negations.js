@@ -6,16 +6,16 @@ const restsOnNot = (row) => !row.status.startsWith("NOT");
 const negationsRemark = (gene) =>
   gene.negations && h("p", { class: "lead negated" }, `${gene.name} is annotated as ${gene.negations}.`);
 
-function negationsSection(name, rows, columns) {
+function negationsSection(rows, columns) {
   const negated = (row) => study.terms[row.negated];
   return rows.length > 0 && section("Ruled out by NOT annotations",
     note("A NOT holds for its term and for all narrower ones. A broader term rests on it when nothing " +
       "else supports that term. None of these is offered as a prediction."),
-    table(`${name}-negated`, rows, [
+    table("negated", rows, [
       ...columns,
       textColumn("Status", "status", { show: (status) => badge(status, "negated") }),
       { title: "Annotated as NOT", value: (row) => negated(row).name, show: (_, row) => termLink(negated(row)) },
-      textColumn("Evidence codes", "evidence"),
+      codesColumn(),
     ]));
 }
 
@@ -25,7 +25,7 @@ function negatedPairView(gene, term, negation) {
     : negation.negated !== term.at && ", which holds for narrower terms";
   return [
     h("h1", {}, geneLink(gene), " for ", termLink(term), " ", badge(negation.status, "negated")),
-    h("p", { class: "lead" }, `${gene.name} is annotated as NOT `, termLink(study.terms[negation.negated]),
+    lead(`${gene.name} is annotated as NOT `, termLink(study.terms[negation.negated]),
       negation.evidence && `, on evidence ${negation.evidence}`, why, ". This pair is not offered as a prediction."),
   ];
 }

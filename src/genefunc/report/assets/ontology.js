@@ -1,7 +1,10 @@
-// Some terms of the ontology, drawn from the most general on the left.
+// Some terms of the ontology as an outline: a term to a row, indented under its deepest parent.
+// An arrow on the right comes from each further parent. All lines keep to the two margins, so none
+// runs behind a box, and the figure stays narrow enough for a phone.
 "use strict";
 
-const BOX = { width: 176, height: 50, across: 204, down: 57, letters: 27 };
+const OUTLINE = { indent: 14, lane: 7, gap: 6, leastBox: 150, width: 356 };
+const PLAIN_BOX = { fill: "#f5f7f9", stroke: FAINT };
 
 // Each term's nearest ancestors among `terms`.
 function nearestAbove(terms) {
@@ -11,65 +14,66 @@ function nearestAbove(terms) {
   }));
 }
 
-// A leaf takes the next row, and any other term the middle of those that hang from it.
+// The rows in order, each with its `parent`, its `depth`, and the `others` that also lie above it.
 function layOut(parentsOf) {
-  const places = new Map();
-  const place = (term) => {
-    if (!places.has(term)) {
-      const parents = parentsOf.get(term).map(place).sort((a, b) => b.column - a.column);
-      places.set(term, { term, parents, column: (parents[0]?.column ?? -1) + 1, hanging: [] });
-      parents[0]?.hanging.push(places.get(term));
+  const rows = new Map();
+  const rowOf = (term) => {
+    if (!rows.has(term)) {
+      const [parent, ...others] = parentsOf.get(term).map(rowOf).sort((a, b) => b.depth - a.depth);
+      rows.set(term, { term, parent, others, depth: (parent?.depth ?? -1) + 1 });
     }
-    return places.get(term);
+    return rows.get(term);
   };
-  const all = [...parentsOf.keys()].map(place);
-  let rows = 0;
-  const setRow = (node) => {
-    node.hanging.forEach(setRow);
-    node.row = node.hanging.length ? (node.hanging[0].row + node.hanging.at(-1).row) / 2 : rows++;
-  };
-  all.filter((node) => !node.parents.length).forEach(setRow);
-  return { all, rows, columns: 1 + Math.max(...all.map((node) => node.column)) };
+  const all = [...parentsOf.keys()].map(rowOf);
+  const below = (parent) => all.filter((row) => row.parent === parent).flatMap((row) => [row, ...below(row)]);
+  return below(undefined);
 }
 
-function twoLines(name) {
-  if (name.length <= BOX.letters) return [name];
-  const space = name.lastIndexOf(" ", BOX.letters);
-  const cut = space > 8 ? space : BOX.letters;
-  const rest = name.slice(cut).trim();
-  // Siblings' names differ at the end more often than in the middle.
-  return [name.slice(0, cut), rest.length > BOX.letters ? `…${rest.slice(1 - BOX.letters)}` : rest];
-}
-
-// `look(term)` gives a box's `fill`, `stroke`, `detail` line, and perhaps `bold`, `dashed`, `href`.
-function drawOntology(parentsOf, look) {
-  const { all, rows, columns } = layOut(parentsOf);
-  const x = (node) => 2 + node.column * BOX.across;
-  const y = (node) => 2 + node.row * BOX.down;
-  const edges = all.flatMap((node) => node.parents.map((parent) => {
-    const [start, end] = [x(parent) + BOX.width, x(node)];
-    const [from, to] = [y(parent) + BOX.height / 2, y(node) + BOX.height / 2];
-    const d = `M${start} ${from}C${start + 18} ${from} ${end - 18} ${to} ${end} ${to}`;
-    return svg("path", { d, fill: "none", stroke: FAINT });
-  }));
-  const boxes = all.map((node) => {
-    const { fill, stroke, detail, bold, dashed, href } = look(node.term);
-    const lines = twoLines(node.term.name);
-    const first = 29 - 7 * (lines.length - (detail ? 0 : 1));
-    const line = (text, i, more) => svg("text", { x: 7, y: first + 14 * i, ...more }, text);
-    return svg("a", { href: href ?? address("term", node.term.id) },
-      svg("g", { transform: `translate(${x(node)} ${y(node)})` },
-        svg("title", {}, `${node.term.id} ${node.term.name}`),
-        svg("rect", { width: BOX.width, height: BOX.height, rx: 6, fill, stroke,
-          "stroke-width": bold ? 3 : 1, "stroke-dasharray": dashed && "5 3" }),
-        lines.map((text, i) => line(text, i)),
-        detail && line(detail, lines.length, { "font-size": 11, "font-weight": "bold" })));
+// The arrows from one `source` share a `lane`, the innermost that is free beside all their rows.
+function arrowLanes(rows) {
+  const bundles = distinct(rows.flatMap((row) => row.others)).map((source) => {
+    const targets = rows.filter((row) => row.others.includes(source));
+    const places = [source, ...targets].map((row) => rows.indexOf(row));
+    return { source, targets, first: Math.min(...places), last: Math.max(...places) };
   });
-  const width = columns * BOX.across - BOX.across + BOX.width + 4;
-  return canvas(width, rows * BOX.down, "Terms on the ontology", edges, boxes);
+  for (const bundle of bundles.sort((a, b) => a.last - a.first - (b.last - b.first))) {
+    const taken = bundles.filter((other) => other.first <= bundle.last && bundle.first <= other.last).map((other) => other.lane);
+    bundle.lane = bundles.findIndex((_, lane) => !taken.includes(lane));
+  }
+  return bundles;
 }
 
-const PLAIN_BOX = { fill: "#f5f7f9", stroke: FAINT };
+// `look(term)` gives a box's `fill` and `stroke`, and perhaps a `detail` line, `bold`, `dashed`, `href`.
+function drawOntology(title, parentsOf, look, widest = OUTLINE.width) {
+  const rows = layOut(parentsOf);
+  const bundles = arrowLanes(rows);
+  const left = (row) => 2 + OUTLINE.indent * row.depth;
+  const reach = ({ lane }) => 13 + OUTLINE.lane * lane;
+  const margin = 2 + Math.max(0, ...bundles.map(reach));
+  const right = Math.max(Math.min(widest, document.body.clientWidth - 30) - margin, ...rows.map((row) => left(row) + OUTLINE.leastBox));
+  let bottom = 2;
+  const boxes = rows.map((row) => {
+    const { fill, stroke, detail = "", bold, dashed, href } = look(row.term);
+    const [x, width] = [left(row), right - left(row)];
+    const [lines, details] = [wrapped(words(row.term.name), width - 12), detail ? wrapped(detail, width - 12) : []];
+    Object.assign(row, { top: bottom, height: 8 + LINE_HEIGHT * (lines.length + details.length) });
+    bottom += row.height + OUTLINE.gap;
+    return svg("a", { href: href ?? address("term", row.term.id) },
+      svg("rect", { x, y: row.top, width, height: row.height, rx: 4, fill, stroke,
+        "stroke-width": bold ? 2.5 : 1, "stroke-dasharray": dashed && "5 3" }),
+      textLines(lines, x + 7, row.top + 16),
+      textLines(details, x + 7, row.top + 16 + LINE_HEIGHT * lines.length, { "font-size": 11, "font-weight": "bold" }));
+  });
+  const line = (d) => svg("path", { d, fill: "none", stroke: "#7d8996" });
+  const branches = rows.filter((row) => row.parent).map(({ parent, top }) =>
+    line(`M${left(parent) + 6} ${parent.top + parent.height}V${top + 12}h${OUTLINE.indent - 6}`));
+  const arrows = bundles.flatMap((bundle) => bundle.targets.map(({ top }) => {
+    const [start, end] = [bundle.source.top + 17, top + 8];
+    const bend = 4 * Math.sign(end - start);
+    return line(`M${right} ${start}h${reach(bundle) - 4}q4 0 4 ${bend}V${end - bend}q0 ${bend} -4 ${bend}H${right + 1}m5 -3l-5 3l5 3`);
+  }));
+  return canvas(right + margin, bottom, title, branches, arrows, boxes);
+}
 
 const ontologyRecords = (parentsOf, more) =>
   [...parentsOf].map(([term, parents]) => ({

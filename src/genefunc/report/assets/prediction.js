@@ -28,16 +28,25 @@ function traitColumns(term) {
   ];
 }
 
-async function predictionView(geneId, termId) {
-  const [gene, term] = [found(study.geneById, "gene", geneId), found(study.termById, "term", termId)];
+function unlistedPairView(gene, term, isKnown) {
+  return [
+    h("h1", {}, geneLink(gene), " for ", termLink(term)),
+    lead(isKnown ? `${gene.name} is already annotated to this term, or to a narrower one.` : "This pair is not among the listed predictions."),
+    !isKnown && term.modelled && note("“genefunc show” gives the score and the evidence of any pair."),
+  ];
+}
+
+async function predictionView(gene, term) {
   const [data, { features }] = await Promise.all([loadTerm(term), load("features")]);
   const pair = data.listed.find((row) => row.term === term.at && row.gene === gene.at && !row.known);
   const negation = data.negations.find((row) => row.term === term.at && row.gene === gene.at);
   if (negation) return negatedPairView(gene, term, negation);
-  if (!pair) throw new Error(`${gene.name} is not a listed prediction for ${term.name}. “genefunc show” explains any pair.`);
+  if (!pair) {
+    const held = (await loadGene(gene)).known.filter((row) => row.gene === gene.at).map((row) => study.terms[row.term]);
+    return unlistedPairView(gene, term, held.some((one) => one === term || ancestors(one).has(term)));
+  }
   const own = (name) => (data[name] ?? []).filter((row) => row.pair === pair.pair);
   const named = (row) => ({ ...row, dataset: study.datasets[row.dataset], share: row.percent / 100 });
-  const name = `${gene.name}-${term.id}`;
 
   const [driverOf, svmOf] = ["drivers", "svms"].map((kind) => groupBy(own(kind), "dataset"));
   const weights = data.weights.filter((row) => row.term === term.at);
@@ -46,37 +55,38 @@ async function predictionView(geneId, termId) {
     .sort((a, b) => b.share - a.share || b.weight - a.weight);
 
   const opening = [
-    h("h1", {}, "Why ", geneLink(gene), " for ", termLink(term), "?"),
+    h("h1", { "data-subject": `${gene.name}-${term.id}` }, "Why ", geneLink(gene), " for ", termLink(term), "?"),
     negationsRemark(gene),
-    h("div", { class: "tiles" },
-      study.confidence && tile(percent(pair.probability), study.confidence.title.toLowerCase()),
+    tiles(
+      study.probability && tile(percent(pair.probability), "probability"),
       tile(count(pair.rank), "rank among the term's new genes"),
       study.isNewGenome
         ? tile(isAssigned(pair) ? "assigned" : "not assigned", `the threshold is ${percent(study.thresholds[term.aspect])}`)
         : tile(percent(term.size / study.annotated), "of annotated genes have this term"),
       pair.later && tile("confirmed", "by the later annotations")),
+    probabilityNote(),
     otherSupportSection(pair),
-    await supportSection(gene, term, name, pair),
+    await supportSection(gene, term, pair),
   ];
   if (!datasets.length) return opening;
   return [
     opening,
     section("Which datasets support it", note(study.evidence),
-      table(`${name}-datasets`, datasets, [
+      table("datasets", datasets, [
         textColumn("Dataset", "dataset"),
         numberColumn("Share of this gene's support", "share", bar),
         numberColumn("Weight for the term", "weight", percent),
         own("svms").length > 0 && numberColumn("Percentile in the dataset's own SVM", "percentile", (p) => p.toFixed(1)),
       ])),
     section("Annotated neighbours",
-      table(`${name}-neighbours`, own("neighbours").map(named), [
+      table("neighbours", own("neighbours").map(named), [
         ...geneColumns(`${capital(study.words.labelled)} gene`),
         textColumn("Linked mainly by", "dataset"),
         numberColumn("Share of this gene's support", "share", bar),
       ], "No training gene of the term is a direct neighbour. The score rests on more distant likeness, or on related terms.")),
     section("What it shares with the term's genes",
-      table(`${name}-features`, own("traits").map((row) => ({ ...row, ...features[row.feature] })), traitColumns(term),
+      table("features", own("traits").map((row) => ({ ...row, ...features[row.feature] })), traitColumns(term),
         "None of its features is typical of the term's genes.")),
-    await rulesSection(data, pair, gene, name),
+    await rulesSection(data, pair, gene),
   ];
 }

@@ -36,7 +36,7 @@ function coursePanel(columns, times, conditions, own, known, left) {
   ];
 }
 
-async function rulesSection(data, pair, gene, name) {
+async function rulesSection(data, pair, gene) {
   if (!data.fired) return null;
   const title = "Rules that its time course matches";
   const fired = new Set(data.fired.filter((row) => row.pair === pair.pair).map((row) => row.rule));
@@ -59,7 +59,7 @@ async function rulesSection(data, pair, gene, name) {
     const phrases = parts.map((part) => h("b", { style: `color:${TEMPLATE_COLOURS[part.template]}` }, part.words));
     return [
       h("p", {}, "If ", joined(phrases, " and "), ", then this term."),
-      figure(`${name}-rule-${i + 1}`, canvas(310 * panels.length + 10, 182 + 4 * parts.length, "Profiles that match the rule", panels), records,
+      figure(`rule-${i + 1}`, canvas(310 * panels.length + 10, 182 + 4 * parts.length, `${gene.name}: profiles that match the rule`, panels), records,
         `Matches ${count(rule.known)} of ${count(rule.all_known)} ${study.words.labelled} genes, and ${count(rule.others)} of ${count(rule.all_others)} others.`),
     ];
   });

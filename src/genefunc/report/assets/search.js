@@ -1,75 +1,95 @@
-// Finding genes and terms: whole names first, then synonyms, beginnings, and words anywhere.
+// Finding genes and terms. Only a whole name, ID or synonym names one; the rest are suggestions.
 "use strict";
 
-const SUGGESTIONS = 10;
-let searchable;
+const FEW_HITS = 10;
+const NEAR_HITS = 30;
+const LEAST_LIKENESS = 0.55;
+let catalogue, vocabulary;
 
-function search(query) {
+function entries() {
   const entry = (kind, item, synonyms) => {
-    const names = [item.id, item.name].map((name) => name.toLowerCase());
-    const others = synonyms.toLowerCase().split("|");
-    return { kind, item, names, others, text: [...names, ...others].join("\n") };
+    const [names, others] = [[item.id, item.name], synonyms.split("|").filter(Boolean)];
+    const text = [...names, ...others, item.description ?? ""].join("\n").toLowerCase();
+    return { kind, item, names: names.map((name) => name.toLowerCase()), others, text };
   };
-  searchable ??= [
+  return (catalogue ??= [
     ...study.genes.map((gene) => entry("gene", gene, gene.synonyms)),
-    ...study.terms.map((term) => entry("term", term, term.former_ids)),
-  ];
-  const whole = query.trim().toLowerCase();
-  if (!whole) return [];
-  const parts = whole.split(/\s+/);
-  const closeness = ({ names, others }) =>
-    [names.includes(whole), others.includes(whole), names.some((name) => name.startsWith(whole)), true].indexOf(true);
-  return searchable
-    .filter(({ text }) => parts.every((part) => text.includes(part)))
-    .map((found) => ({ ...found, closeness: closeness(found) }))
-    .sort((a, b) => a.closeness - b.closeness || a.item.name.length - b.item.name.length);
+    ...study.terms.map((term) => entry("term", term, `${term.former_ids}|${term.synonyms ?? ""}`)),
+  ]);
 }
 
-const describeHit = ({ kind, item }) =>
-  kind === "gene"
-    ? item.synonyms.replaceAll("|", ", ")
-    : `${words(item.aspect)}, ${counted(study.isNewGenome ? item.assigned : item.known, "gene")}${item.modelled ? "" : ", not modelled"}`;
+// In lower case, and with a GO ID as GO spells it.
+const spelling = (query) => query.trim().toLowerCase().replace(/\s+/g, " ")
+  .replace(/^(?:https?:\S*[/=])?go[:_ -]?(\d{1,7})$/, (_, number) => `go:${number.padStart(7, "0")}`);
+const unversioned = (id) => id.replace(/\.\d+$/, "");
+const synonymIn = (entry, test) => entry.others.find((other) => test(other.toLowerCase()));
 
-function startSearchBox(input, list) {
-  let active = -1;
-  const suggest = () => {
-    active = -1;
-    list.replaceChildren(...search(input.value).slice(0, SUGGESTIONS).map((hit) =>
-      h("a", { href: address(hit.kind, hit.item.id), onclick: () => list.replaceChildren() },
-        badge(hit.kind), " ", h("b", {}, hit.item.name), " ",
-        h("span", { class: "note" }, `${hit.item.id} ${describeHit(hit)}`))));
-  };
-  const submit = () => {
-    const [first, second] = search(input.value);
-    const sure = first && (!second || (first.closeness < 2 && first.closeness < second.closeness));
-    const fallback = sure ? address(first.kind, first.item.id) : address("search", input.value);
-    location.hash = list.children[active]?.hash ?? fallback;
-    list.replaceChildren();
-  };
-  input.addEventListener("input", suggest);
-  input.addEventListener("keydown", (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (step) {
-      event.preventDefault();
-      active = Math.max(-1, Math.min(active + step, list.children.length - 1));
-      [...list.children].forEach((item, i) => item.classList.toggle("active", i === active));
+// The entries that a query names. One that has it as no name of its own says `as` what it has it.
+function named(query, kind) {
+  const [typed, wanted] = [query.trim(), spelling(query)];
+  const near = entries().filter((entry) => (!kind || entry.kind === kind) && entry.text.includes(unversioned(wanted)));
+  const ways = [
+    [({ item }) => item.id === typed],
+    [({ item }) => item.name === typed],
+    [({ names }) => names.includes(wanted)],
+    [(entry) => synonymIn(entry, (other) => other === wanted), "a synonym"],
+    [({ names }) => names[0] === unversioned(wanted), "a version of the ID"],
+  ];
+  for (const [test, as] of ways) {
+    const hits = near.filter(test).map((entry) => ({ ...entry, as, synonym: as && typed }));
+    if (hits.length) return hits;
+  }
+  return [];
+}
+
+// What the query names, then what begins with it or holds all of its words, then what is spelt alike.
+function search(query, kind) {
+  const wanted = spelling(query);
+  if (!wanted) return [];
+  const parts = wanted.split(" ");
+  const holdsAll = (text) => parts.every((part) => text.includes(part));
+  const tests = [
+    ({ names }) => names.includes(wanted),
+    (entry) => synonymIn(entry, (other) => other === wanted),
+    ({ names }) => names.some((name) => name.startsWith(wanted)),
+    ({ names }) => holdsAll(names[1]),
+    () => true,
+  ];
+  const holding = entries().filter(({ text }) => holdsAll(text))
+    .map((entry) => ({ entry, closeness: tests.findIndex((test) => test(entry)) }))
+    .sort((a, b) => a.closeness - b.closeness || a.entry.item.name.length - b.entry.item.name.length)
+    .map(({ entry }) => (holdsAll(entry.names.join(" ")) ? entry : { ...entry, synonym: synonymIn(entry, holdsAll) }));
+  const hits = new Map();
+  for (const hit of [...named(query), ...holding, ...(holding.length < FEW_HITS ? speltAlike(wanted) : [])]) {
+    if (!hits.has(hit.item) && (!kind || hit.kind === kind)) hits.set(hit.item, hit);
+  }
+  return [...hits.values()];
+}
+
+// Dice's coefficient of the pairs of letters in two words, of which the second has a space at each end.
+function likenessTo(word) {
+  const pairs = distinct(Array.from(`${word} `, (_, i) => ` ${word} `.slice(i, i + 2)));
+  return (other) => (2 * pairs.filter((pair) => other.includes(pair)).length) / (word.length + other.length);
+}
+
+// Entries score for each word of the query that they have a likeness of, the more the rarer it is.
+function speltAlike(wanted) {
+  const telling = ({ kind, item }) => (kind === "term" ? `${item.name} ${item.synonyms ?? ""}` : item.name === item.id ? "" : item.name);
+  if (!vocabulary) {
+    const uses = entries().flatMap((entry) => distinct(wordsOf(telling(entry))).map((word) => ({ word: ` ${word} `, entry })));
+    vocabulary = { all: distinct(uses.map(({ word }) => word)), usesOf: groupBy(uses, "word") };
+  }
+  const scores = new Map(entries().filter(({ names }) => unversioned(names[0]) === unversioned(wanted)).map((entry) => [entry, Infinity]));
+  for (const word of /^go:\d+$/.test(wanted) ? [] : distinct(wordsOf(wanted)).slice(0, FEW_HITS)) {
+    const [likeness, best] = [likenessTo(word), new Map()];
+    for (const other of vocabulary.all) {
+      const like = likeness(other);
+      if (like < LEAST_LIKENESS) continue;
+      for (const { entry } of vocabulary.usesOf(other)) best.set(entry, Math.max(like, best.get(entry) ?? 0));
     }
-    if (event.key === "Enter" && input.value.trim()) submit();
-    if (event.key === "Escape") list.replaceChildren();
-  });
-  addEventListener("click", (event) => event.target.closest(".search") || list.replaceChildren());
-  suggest();
-}
-
-function searchView(query) {
-  const link = (_, { kind, item }) => (kind === "gene" ? geneLink : termLink)(item);
-  return [
-    h("h1", {}, `Search for “${query}”`),
-    table("search", search(query), [
-      textColumn("Kind", "kind", { show: (kind) => badge(kind) }),
-      { title: "Name", value: (hit) => hit.item.name, show: link },
-      { title: "ID", value: (hit) => hit.item.id },
-      { title: "Details", value: describeHit },
-    ], "No gene or term of this study matches. Terms that no gene has or may have are left out."),
-  ];
+    const rarity = Math.log(1 + entries().length / best.size);
+    for (const [entry, like] of best) scores.set(entry, (scores.get(entry) ?? 0) + like ** 2 * rarity);
+  }
+  const ranked = [...scores].sort(([a, x], [b, y]) => y - x || a.item.name.length - b.item.name.length);
+  return ranked.slice(0, NEAR_HITS).map(([entry]) => entry);
 }

@@ -1,144 +1,119 @@
-// A table that sorts, filters and downloads.
+// A table that sorts, filters, prints and downloads, and keeps its state in the address.
 //
 // A column has a `title` and a `value(row)`, by which it is sorted, filtered and downloaded.
-// Optional: `show(value, row)`, `help`, `hidden` (filtered and downloaded only), `numeric`, and
-// `choice`, which replaces the column by a menu that starts at that value.
+// It may have:
+//   show(value, row)  the cell's content; or label(value), if that is plain text
+//   help              what it means, for the key below the table
+//   meaning           the same in a few words, which a download repeats on each row
+//   numeric           it is filtered by a range, and sorted from the highest unless it is `rising`
+//   category          it is filtered by a menu; parts(value) splits a cell of several categories
+//   choice            it is replaced by a menu, which starts at this value
+//   doubtful(row)     marks a value that rests on too little, and is sorted last
+//   hidden            it is only downloaded; with `id`, it is also found when typed whole
+//   main              it heads the row on a narrow screen
 "use strict";
 
-const ROWS_AT_FIRST = 20;
-const ROWS_MORE = 200;
-const collator = new Intl.Collator("en", { numeric: true });
+const ROWS = { atFirst: 20, more: 200, printed: 1000, needingFilters: 6 };
+let isPrinting = false;
 
-function table(name, rows, columns, empty = "None.") {
+// `name` tells the tables of a page apart. `switches` are tick boxes, as `switchFilter` takes them;
+// one may `group(rows)` those that remain. A `brief` table has no controls.
+function table(name, rows, columns, empty = "None.", { switches = [], brief = false } = {}) {
   if (!rows.length) return note(empty);
   columns = columns.filter(Boolean);
-  const menus = columns.filter((column) => column.choice);
+  switches = switches.filter(Boolean);
   const shown = columns.filter((column) => !column.hidden && !column.choice);
-  const chosen = new Map(menus.map((column) => [column, column.choice]));
-  let [sorted, direction, limit, visible] = [null, 1, ROWS_AT_FIRST, rows];
+  const keyOf = (column) => `${name}.${slug(column.title)}`;
+  const isFiltered = !brief && rows.length >= ROWS.needingFilters;
+  const hasRanges = isFiltered && !columns.some((column) => column.choice);
 
-  const filter = h("input", { type: "search", placeholder: "Filter", "aria-label": "Filter rows", oninput: update });
-  const heads = shown.map((column) =>
-    h("th", { class: column.numeric && "number", title: column.help },
-      h("button", { onclick: () => sortBy(column) }, column.title)));
-  const [body, status] = [h("tbody"), h("span", { class: "note" })];
-  const more = h("button", { class: "more", onclick: () => ((limit += ROWS_MORE), draw()) }, "Show more");
+  const text = isFiltered && textFilter(`${name}.text`, rows, columns, update);
+  const menus = columns.filter((column) => column.choice || (isFiltered && column.category))
+    .map((column) => menuFilter(keyOf(column), rows, column, update)).filter(Boolean);
+  const boxes = switches.map((one) => ({ ...switchFilter(`${name}.${one.key}`, one, update), group: one.group }));
+  const ranges = shown.filter((column) => hasRanges && column.numeric).map((column) => rangeFilter(keyOf(column), column, update));
+  const filters = [text, ...menus, ...boxes, ...ranges].filter(Boolean);
+
+  const heads = shown.map((column) => h("th", { scope: "col", class: column.numeric && "number" },
+    brief ? column.title : h("button", { onclick: () => sortBy(column) }, column.title)));
+  const [body, status, applied] = [h("tbody"), h("span", { role: "status" }), h("span", { class: "applied" })];
+  const more = h("button", { class: "more", onclick: showMore }, "Show more");
+  let kept, visible;
+
+  function sorting() {
+    const [, minus, key] = /^(-?)(.*)$/s.exec(setting(`${name}.sort`) ?? "");
+    return { column: shown.find((column) => slug(column.title) === key), direction: minus ? -1 : 1 };
+  }
 
   function sortBy(column) {
-    direction = sorted === column ? -direction : column.numeric ? -1 : 1;
-    sorted = column;
-    heads.forEach((head) => head.removeAttribute("aria-sort"));
-    heads[shown.indexOf(column)].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+    const now = sorting();
+    const direction = now.column === column ? -now.direction : column.numeric && !column.rising ? -1 : 1;
+    remember(`${name}.sort`, (direction < 0 ? "-" : "") + slug(column.title));
     update();
   }
 
-  function compare(first, second) {
-    const [a, b] = [sorted.value(first), sorted.value(second)];
-    if (isMissing(a) || isMissing(b)) return isMissing(a) - isMissing(b);
-    return direction * (typeof a === "string" ? collator.compare(a, b) : a - b);
-  }
-
   function update() {
-    const wanted = words(filter.value).toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = (row) => {
-      const texts = columns.map((column) => column.value(row)).filter((v) => typeof v === "string");
-      const text = words(texts.join("\n")).toLowerCase();
-      return wanted.every((word) => text.includes(word));
-    };
-    visible = rows.filter((row) =>
-      menus.every((menu) => menu.value(row) === chosen.get(menu)) && (!wanted.length || matches(row)));
-    if (sorted) visible.sort(compare);
+    const active = filters.map((filter) => filter.active()).filter(Boolean);
+    const { column, direction } = sorting();
+    kept = rows.filter((row) => active.every(({ keeps }) => keeps(row)));
+    if (column) kept = sorted(kept, column, direction);
+    visible = boxes.find((box) => box.group && box.active())?.group(kept) ?? kept;
+    heads.forEach((head, i) => {
+      if (shown[i] === column) head.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+      else head.removeAttribute("aria-sort");
+    });
+    refill(applied, active.map((filter) => ` · ${filter.words}`));
     draw();
   }
 
-  function cell(column, row) {
-    const value = column.value(row);
-    const content = isMissing(value) ? "" : (column.show ?? String)(value, row);
-    return h("td", { class: column.numeric && "number" }, content);
+  const limit = () => Math.max(Number(setting(`${name}.rows`)) || 0, ROWS.atFirst);
+
+  function showMore() {
+    remember(`${name}.rows`, String(limit() + ROWS.more));
+    draw();
   }
 
   function draw() {
-    const page = visible.slice(0, limit);
-    body.replaceChildren(...page.map((row) => h("tr", {}, shown.map((column) => cell(column, row)))));
+    const page = visible.slice(0, Math.max(limit(), isPrinting ? ROWS.printed : 0));
+    refill(body, page.map((row) => h("tr", {}, shown.map((column) => cell(column, row)))));
     more.hidden = page.length === visible.length;
-    status.textContent = `${more.hidden ? "" : `${page.length} of `}${counted(visible.length, "row")}`;
+    status.textContent = `${more.hidden ? "" : `${count(page.length)} of `}${counted(visible.length, "row")}`;
   }
 
-  const record = (row) => Object.fromEntries(columns.map((c) => [c.title, c.value(row)]));
-  const menu = (column) =>
-    chooser(column.title, [...new Set(rows.map(column.value))], column.choice, (value) => {
-      chosen.set(column, value);
-      update();
-    });
   update();
-  return h("div", { class: "table" },
-    h("div", { class: "tools" }, filter, menus.map(menu), status,
-      h("button", { onclick: () => downloadTsv(name, visible.map(record)) }, "Download TSV")),
+  const controls = (some) => some.map((filter) => filter.control);
+  return h("div", { class: brief ? "table brief" : "table", "data-name": name, onredraw: draw },
+    !brief && [
+      h("div", { class: "tools" }, text && text.control, controls(menus), controls(boxes)),
+      ranges.length > 0 && h("div", { class: "ranges" }, disclosure(`${name}.ranges`, "Filter by numbers", controls(ranges))),
+      h("div", { class: "state" }, h("span", {}, status, applied),
+        h("button", { onclick: () => downloadTsv(name, kept, columns) }, "Download TSV")),
+    ],
     h("div", { class: "scroll" }, h("table", {}, h("thead", {}, h("tr", {}, heads)), body)),
-    more);
+    more,
+    columnKey(name, shown));
 }
 
-const textColumn = (title, key, more) => ({ title, value: (row) => row[key], ...more });
-const numberColumn = (title, key, show = count, more = {}) =>
-  textColumn(title, key, { numeric: true, show, ...more });
-
-const geneColumns = (title = "Gene") => [
-  { title, value: (row) => study.genes[row.gene].name, show: (_, row) => geneLink(study.genes[row.gene]) },
-  { title: "Gene ID", value: (row) => study.genes[row.gene].id, hidden: true },
-];
-
-// What the genes of some rows are stated not to do. There is no column if none has a NOT.
-const negationsColumn = (rows) =>
-  rows.some((row) => study.genes[row.gene].negations) && {
-    title: "Gene's NOT annotations",
-    value: (row) => study.genes[row.gene].negations,
-    show: (text) => text && h("small", { class: "negated" }, text),
-  };
-
-const holderNoun = study.isNewGenome ? "reference protein" : `${study.words.labelled} gene`;
-
-const termColumns = () => [
-  { title: "Term", value: (row) => study.terms[row.term].name, show: (_, row) => termLink(study.terms[row.term]) },
-  { title: "Term ID", value: (row) => study.terms[row.term].id, hidden: true },
-  { title: "Aspect", value: (row) => study.terms[row.term].aspect, show: (name) => name.split("_").pop() },
-  {
-    title: capital(`${holderNoun}s`),
-    help: "Those annotated to the term. The fewer, the more specific it is.",
-    value: (row) => study.terms[row.term].known,
-    numeric: true,
-    show: count,
-  },
-];
-
-const confidenceColumn = () =>
-  study.confidence && numberColumn(study.confidence.title, "probability", bar, { help: study.confidence.help });
-
-const rankColumn = (title = "Rank") => ({
-  title,
-  help: "Among the genes that are not annotated to the term.",
-  value: (row) => (row.known ? null : row.rank),
-  numeric: true,
-  show: count,
-});
-
-const whyColumn = () => ({
-  title: "Evidence",
-  value: (row) => (row.known ? null : (row.most || study.datasets[row.lead] || (row.protein >= 0 ? "homologs" : ""))),
-  show: (dataset, row) =>
-    h("a", { href: address("why", study.genes[row.gene].id, study.terms[row.term].id) },
-      dataset ? `${dataset}\u00a0…` : "details\u00a0…"),
-});
-
-const measureColumns = (show = () => fixed) => [
-  numberColumn("AUC", "auc", show("auc"), { help: "The chance that a true gene outranks another. 0.5 is guessing." }),
-  numberColumn("Average precision", "average_precision", show("average_precision")),
-  numberColumn("Precision at 20% recall", "precision_at_20_recall", show("precision_at_20_recall")),
-];
-
-const methodColumn = () =>
-  textColumn("Method", "method", {
-    show: (method, row) => [
-      method === study.method ? h("b", {}, method) : method,
-      row.optimistic && [" ", badge("optimistic")],
-    ],
+// Missing values go last, and doubtful ones before them, in either direction.
+function sorted(rows, column, direction) {
+  const keyed = rows.map((row) => {
+    const value = column.value(row);
+    return { row, value, tier: isMissing(value) || value === "" ? 2 : column.doubtful?.(row) ? 1 : 0 };
   });
+  const compare = column.numeric ? (a, b) => a - b : collator.compare;
+  keyed.sort((a, b) => a.tier - b.tier || (a.tier === 2 ? 0 : direction * compare(a.value, b.value)));
+  return keyed.map(({ row }) => row);
+}
+
+function cell(column, row) {
+  const value = column.value(row);
+  const content = isMissing(value) ? "" : (column.show ?? column.label ?? String)(value, row);
+  const kinds = [column.numeric && "number", column.main && "main", column.doubtful?.(row) && "doubtful"];
+  return h("td", { class: kinds.filter(Boolean).join(" ") || null, "data-label": column.title }, content);
+}
+
+function columnKey(name, columns) {
+  const helped = columns.filter((column, i) => column.help && column.help !== columns[i - 1]?.help);
+  return helped.length > 0 && disclosure(`${name}.key`, "What the columns mean",
+    h("dl", {}, helped.map(({ title, help }) => [h("dt", {}, title), h("dd", {}, help)])));
+}
