@@ -11,6 +11,12 @@ HOSTILE = {
     "term": "@SUM(A1) </script><script>window.ran=1</script> $x^$",
     "domain": "<b>D10</b>",
 }
+REAL_NAMES = {
+    5: "protein kinase activity",
+    6: "apoptotic process",
+    8: "positive regulation of phosphatidylinositol-trisphosphate-dependent signal transduction",
+    11: "ion channel activity",
+}
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +42,7 @@ def answers(tmp_path_factory, withheld):
     for name, old, new in [
         ("go.obo", "process 9\n", f"{HOSTILE['term']}\n"),
         ("go.obo", "process 10\n", 'process 10\nsynonym: "tenth \\"step\\"" EXACT []\n'),
+        *(("go.obo", f"process {n}\n", f"{name}\n") for n, name in REAL_NAMES.items()),
         ("domains.tsv", "D10\n", f"{HOSTILE['domain']}\n"),
     ]:
         (folder / name).write_text((folder / name).read_text().replace(old, new))

@@ -85,7 +85,7 @@ def test_the_report_draws_the_rules(results):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         index = (results.folder / "report/index.html").as_uri()
         page.goto(f"{index}#/why/{gene(1)}/{PROCESS}")
-        drawings = page.get_by_label("Profiles that match the rule")
+        drawings = page.get_by_label("profiles that match the rule")
         drawings.first.wait_for()
         assert drawings.count() == 3
         assert drawings.first.locator("path[stroke-width='1']").count() == 10

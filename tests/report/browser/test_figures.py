@@ -12,18 +12,20 @@ pytestmark = pytest.mark.browser
 
 SVG = "{http://www.w3.org/2000/svg}"
 
-OUT_OF_SIGHT = """() => [...document.querySelectorAll("header a, main td, main svg, main select")]
-  .filter((node) => node.getBoundingClientRect().right > innerWidth).map((node) => node.outerHTML)"""
-SMALLEST_TEXT = """() => Math.min(12, ...[...document.querySelectorAll("main text")]
-  .map((text) => parseFloat(getComputedStyle(text).fontSize) * Math.hypot(text.getScreenCTM().a, text.getScreenCTM().b)))"""
+OUT_OF_SIGHT = """() => [...document.querySelectorAll("header a, main :is(td, svg, select)")]
+  .filter((node) => node.getBoundingClientRect().right > innerWidth)
+  .map((node) => node.outerHTML)"""
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll("main text")].map((text) => {
+  const { a, b } = text.getScreenCTM();
+  return parseFloat(getComputedStyle(text).fontSize) * Math.hypot(a, b);
+}))"""
 OVERLAPS = """(drawing) => {
-  const boxes = [...drawing.querySelectorAll("rect")].map((rect) => rect.getBBox());
-  const isIn = ({ x, y }, box) => x > box.x + 1 && x < box.x + box.width - 1 && y > box.y + 1 && y < box.y + box.height - 1;
-  const lines = [...drawing.querySelectorAll("path")].filter((path) => Array.from({ length: path.getTotalLength() })
-    .some((_, at) => boxes.some((box) => isIn(path.getPointAtLength(at), box))));
-  const texts = [...drawing.querySelectorAll("text")].filter((text) =>
-    !isIn({ x: text.getBBox().x + text.getBBox().width, y: text.getBBox().y + 6 }, text.parentNode.firstChild.getBBox()));
-  return [...lines, ...texts].map((node) => node.outerHTML);
+  const all = (tag) => [...drawing.querySelectorAll(tag)];
+  const isBehind = (path) => Array.from({ length: path.getTotalLength() - 1 })
+    .some((_, at) => all("rect").some((box) => box.isPointInFill(path.getPointAtLength(at + 0.5))));
+  const end = (node) => node.getBBox().x + node.getBBox().width;
+  const sticksOut = (text) => end(text) > end(text.parentNode.firstChild);
+  return [...all("path").filter(isBehind), ...all("text").filter(sticksOut)].length;
 }"""
 
 

@@ -1,6 +1,8 @@
 import pytest
-from browsing import column, main_addresses, open_report, saved_table, table, visit, wait_for
+from browsing import column, main_addresses, open_report, saved_table, visit, wait_for
 from studies import gene, term
+
+from genefunc.report.probabilities import event_in_words
 
 pytestmark = pytest.mark.browser
 
@@ -30,22 +32,22 @@ def test_each_view_gives_the_answers_that_python_gives(page, answers):
     visit(page, "#/unannotated")
     page.locator("#view tbody a").first.click()
     wait_for(page, f"#/gene/{best['gene']}")
-    shown, expected = saved_table(page, "Predicted"), answers.gene(best["gene"]).predicted
+    shown, expected = saved_table(page, "predicted"), answers.gene(best["gene"]).predicted
     assert shown["Term ID"].tolist() == expected["term"].tolist()
     assert shown["Probability"].tolist() == pytest.approx(expected["probability"], rel=1e-3)
 
     visit(page, f"#/term/{best['term']}")
-    shown, expected = saved_table(page, "Candidates"), answers.term(best["term"]).candidates
+    shown, expected = saved_table(page, "candidates"), answers.term(best["term"]).candidates
     assert shown["Gene ID"].tolist() == expected["gene"].tolist()
     assert (shown["Status"] == "known").tolist() == expected["known"].tolist()
 
     visit(page, f"#/why/{best['gene']}/{best['term']}")
     evidence = answers.evidence(best["gene"], best["term"])
     assert saved_table(page, "neighbours")["Gene ID"].equals(evidence.neighbours["gene"])
-    assert saved_table(page, "Which datasets")["Dataset"].equals(evidence.datasets["dataset"])
+    assert saved_table(page, "datasets")["Dataset"].equals(evidence.datasets["dataset"])
 
     visit(page, "#/changes")
-    assert saved_table(page, "Earlier")["Gene ID"].tolist() == [
+    assert saved_table(page, "confirmed")["Gene ID"].tolist() == [
         *answers.changes()["confirmed"].gene
     ]
 
@@ -56,20 +58,21 @@ def test_names_stay_text(page, answers, hostile):
     visit(page, f"#/term/{term(9)}")
     assert hostile["term"] in page.inner_text("#view h1")
     visit(page, "#/terms")
-    table = pd.read_csv(download(page, page.locator("#view").get_by_text("Download TSV")), sep="\t")
-    assert "'" + hostile["term"] in table["Term"].tolist()
-    assert page.locator("#view img, #view script").count() == 0
+    assert "'" + hostile["term"] in saved_table(page, "terms")["Term"].tolist()
+    visit(page, "#/search/%3Cimg%20src=x%20onerror=window.ran=1%3E")
+    page.fill("#query", "<")
+    assert page.locator("img, #view script, #hits script").count() == 0
 
 
 def test_a_not_is_marked_on_the_pages_of_the_gene_the_term_and_the_pair(page, doubted):
     answers, pseudo = doubted
     open_report(page, answers)
     visit(page, f"#/gene/{pseudo}")
-    shown, expected = saved_table(page, "Ruled out"), answers.gene(pseudo).negated
+    shown, expected = saved_table(page, "negated"), answers.gene(pseudo).negated
     assert shown["Term ID"].tolist() == expected["term"].tolist()
     for name in map(term, (2, 4, 8, 13)):
         visit(page, f"#/term/{name}")
-        assert saved_table(page, "Ruled out")["Gene ID"].tolist() == [pseudo]
+        assert saved_table(page, "negated")["Gene ID"].tolist() == [pseudo]
         visit(page, f"#/why/{pseudo}/{name}")
         assert "NOT" in page.inner_text("#view h1") and "%" not in page.inner_text("#view")
 
@@ -90,18 +93,18 @@ def test_a_new_genome_has_its_forecast_its_terms_and_their_homologs(page, new_ge
         visit(page, address)
     page.locator("#view tbody a").first.click()
     wait_for(page, f"#/gene/{best['gene']}")
-    shown, expected = saved_table(page, "Biological"), answers.gene(best["gene"]).predicted
+    shown, expected = saved_table(page, "biological_process"), answers.gene(best["gene"]).predicted
     assert dict(shown[["Term ID", "Homolog ID"]].values) == dict(
         expected[["term", "homolog"]].values
     )
 
     visit(page, f"#/term/{term(2)}")
-    shown, expected = saved_table(page, "Assigned to"), answers.term(term(2)).candidates
+    shown, expected = saved_table(page, "genes"), answers.term(term(2)).candidates
     assert shown["Gene ID"].tolist() == expected["gene"].tolist()
     assert shown["Status"].str.startswith("assigned").tolist() == expected["assigned"].tolist()
 
     visit(page, f"#/why/{expected['gene'][0]}/{term(2)}")
-    shown = saved_table(page, "Homologs that have")
+    shown = saved_table(page, "homologs")
     expected = answers.evidence(expected["gene"][0], term(2)).homologs
     assert shown["Homolog ID"].tolist() == expected["homolog"].tolist()
     assert shown["Evidence code"].tolist() == expected["evidence"].tolist()
