@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from genefunc.evaluation import independence
 from genefunc.evaluation.categories import ALL, INDEPENDENT, NOVEL_INDEPENDENT
-from genefunc.evaluation.independence import left_out
 from genefunc.model.inputs import study_origins
 from genefunc.model.labels import Labels
+from genefunc.report.accuracy import paired_tests
 from genefunc.report.answers import Answers
 from genefunc.report.charts import Chart, accuracy_chart, calibration_chart
 from genefunc.report.genome import nearest_species
+from genefunc.report.left_out import left_out
 from genefunc.report.probabilities import event_in_words
 from genefunc.report.standing import Standing, capital
 from genefunc.report.wording import SET_NAMES
@@ -25,7 +27,7 @@ HIDDEN_BY_ENSEMBLE = ["hier_mb", "hier_bfs", "naive_bayes"]
 class Overview:
     def __init__(self, answers: Answers) -> None:
         self.answers, self.results = answers, answers.results
-        names = ("sets", "summary", "comparisons", "cafa", "improvements")
+        names = ("sets", "summary", "cafa", "improvements")
         self.evaluation = {name: self.results.read("evaluation", name) for name in names}
         self.main_set = next(iter(self.evaluation["sets"]["set"]), "")
         judged = set(self.evaluation["summary"]["set"])
@@ -38,19 +40,11 @@ class Overview:
         )
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        tests = self.evaluation["comparisons"]
-        mirrored = tests.assign(
-            method=tests["baseline"],
-            baseline=tests["method"],
-            difference=-tests["difference"],
-            low=-tests["high"],
-            high=-tests["low"],
-        )
         species = {"species": nearest_species(self.answers)} if self.results.is_new_genome else {}
         return {
             **species,
             **{name: self.evaluation[name] for name in ("summary", "cafa", "improvements")},
-            "comparisons": pd.concat([tests, mirrored]),
+            "comparisons": paired_tests(self.results),
             "datasets": self.datasets,
             "losses": self.losses,
             "dropped": self.dropped.groupby(["role", "reason"], sort=False).head(MAX_DROPPED_ITEMS),
@@ -122,7 +116,7 @@ class Overview:
                 f"{figures} may be too high. The annotations have no evidence codes, so those "
                 "that were made from the study's own data cannot be told apart and left out."
             )
-        related = left_out(truth, study_origins(self.results.sources))
+        related = independence.left_out(truth, study_origins(self.results.sources))
         return (
             f"{figures} may be too high, since no pair with independent evidence remains to judge "
             f"on. The true pairs rest on {related}."
@@ -145,7 +139,7 @@ class Overview:
 
     @cached_property
     def dropped(self) -> pd.DataFrame:
-        return self.results.read("sources", "dropped")
+        return left_out(self.results)
 
     @cached_property
     def losses(self) -> pd.DataFrame:

@@ -11,9 +11,11 @@ from genefunc.output.spreadsheet import BREAKS, NOT_TEXT, write_tsv
 from genefunc.report import genome, wording
 from genefunc.report.answers import Answers
 from genefunc.report.candidates import PER_TERM
+from genefunc.report.left_out import kept
+from genefunc.report.outcomes import OUTCOME_HELP
 from genefunc.report.overview import Overview
 from genefunc.report.probabilities import event_in_words
-from genefunc.report.site_data import GENES_PER_FILE, TERMS_PER_FILE, write_data
+from genefunc.report.site_data import GENES_PER_FILE, MOST_PREDICTIONS, TERMS_PER_FILE, write_data
 from genefunc.report.standing import capital
 from genefunc.store.versions import versions
 
@@ -43,6 +45,7 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
         genome=genome,
         facts=_facts(answers, overview, stamp),
         charts=charts,
+        kept=kept(results),
         study=json.loads(results.read("study", "study")["json"].item()),
         versions=versions(),
     )
@@ -84,6 +87,7 @@ def _facts(answers: Answers, overview: Overview, stamp: str) -> dict[str, Any]:
         "probability": probability if overview.has_probabilities else None,
         "evidence": wording.EVIDENCE,
         "hasLater": "later_labels" in results.parts,
+        "outcomes": OUTCOME_HELP,
         "hasChanges": "previous" in results.parts,
         "isNewGenome": results.is_new_genome,
         "hasHomologs": answers.has_homologs,
@@ -94,6 +98,7 @@ def _facts(answers: Answers, overview: Overview, stamp: str) -> dict[str, Any]:
         },
         "spreadsheet": {"breaks": BREAKS, "notText": NOT_TEXT},
         "perTerm": PER_TERM,
+        "mostPredictions": MOST_PREDICTIONS,
         "genesPerFile": GENES_PER_FILE,
         "termsPerFile": TERMS_PER_FILE,
     }

@@ -12,6 +12,7 @@ from genefunc.report.packing import write_in_pieces, write_packed
 from genefunc.report.standing import direct_labels
 
 GENES_PER_FILE, TERMS_PER_FILE = 512, 64
+MOST_PREDICTIONS = 100_000
 _ALIGNMENT = {"protein": "int32", "identity": "uint8", "coverage": "uint8"}
 
 Owned = dict[str, tuple[np.ndarray, pd.DataFrame]]
@@ -27,14 +28,19 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
         listed, of_homologs = _with_homologs(answers)
     if answers.has_support:
         listed = listed.join(answers.support.described(listed))
+    listed = listed.drop(columns="score").assign(family=answers.families(listed))
     metrics = results.metrics()
     write_packed(data / "index.js", _index(answers, metrics, overview.headline_set))
-    leading = listed[listed["gain"] > 0].sort_values("gain", ascending=False, kind="stable")
-    leading = leading.drop_duplicates("gene")
-    write_packed(data / "predictions.js", {"predictions": leading})
-    write_packed(data / "overview.js", overview.tables() | {"strongest": leading[:TOP]})
+    leading = answers.leading()
+    strongest = listed.join(leading.loc[leading["group"] < TOP, "group"], how="right")
+    strongest = strongest.assign(family=leading["family"])
+    write_packed(data / "overview.js", overview.tables() | {"strongest": strongest})
+    best = listed.loc[listed["gain"][listed["gain"] > 0].nlargest(MOST_PREDICTIONS).index]
+    write_packed(data / "predictions.js", {"predictions": best})
     best = listed.loc[answers.best_for_unannotated().index]
     write_packed(data / "unannotated.js", {"unannotated": best})
+    unused = answers.vocabulary[["name"]].drop(answers.terms.index, errors="ignore")
+    write_packed(data / "unused.js", {"terms": unused.reset_index(names="id")})
     features = results.read("predictions", "features").rename(columns={"feature": "name"})
     write_packed(data / "features.js", {"features": features})
     if "previous" in results.parts:
@@ -69,7 +75,8 @@ def _index(answers: Answers, metrics: pd.DataFrame, main_set: str) -> dict[str, 
     results, ids = answers.results, answers.terms.index
     own = metrics[(metrics["method"] == results.default_method) & (metrics["set"] == main_set)]
     assigned = answers.listed["term"][answers.is_assigned(answers.listed)]
-    terms = answers.terms[["name", "aspect", "former_ids", "specificity", "modelled"]].assign(
+    facts = ["name", "aspect", "former_ids", "synonyms", "specificity", "modelled"]
+    terms = answers.terms[facts].assign(
         known=answers.terms["term_genes"],
         size=results.terms["size"].reindex(ids, fill_value=0),
         assigned=np.bincount(assigned, minlength=len(ids)),
@@ -90,7 +97,7 @@ def _index(answers: Answers, metrics: pd.DataFrame, main_set: str) -> dict[str, 
 def _by_gene(answers: Answers, listed: pd.DataFrame, more: dict[str, pd.DataFrame]) -> Owned:
     known = _with_positions(answers, direct_labels(answers.results.annotations.annotations))
     known["gene"] = answers.genes.index.get_indexer(known["gene"])
-    new = listed[answers.is_in_gene_list(listed)].drop(columns=["known", "score"])
+    new = listed[answers.is_in_gene_list(listed)].drop(columns=["known", "family"])
     tables = {"known": known, "listed": new, "negations": answers.negations, **more}
     return {name: (table["gene"].to_numpy(), table) for name, table in tables.items()}
 
@@ -105,7 +112,7 @@ def _by_term(answers: Answers, listed: pd.DataFrame, metrics: pd.DataFrame) -> O
     }
     tables = {name: _with_positions(answers, table) for name, table in named.items()}
     tables["nets"]["member"] = answers.terms.index.get_indexer(tables["nets"]["member"])
-    tables["listed"] = listed.drop(columns=["gain", "score"]).reset_index(names="pair")
+    tables["listed"] = listed.drop(columns=["gain", "folded_into"]).reset_index(names="pair")
     tables["listed"]["status"] = answers.statuses(listed)
     tables["negations"] = answers.negations
     owned = {name: (table["term"].to_numpy(), table) for name, table in tables.items()}

@@ -18,24 +18,28 @@ async function changesView() {
   if (!study.hasChanges) {
     return [title, lead("There is no earlier run to compare with. This page fills once the study is run again, in the same folder, on other inputs.")];
   }
-  const { annotations, confirmed, confirmation, risers } = await load("changes");
+  const { summary: [summary], annotations, confirmed, confirmation, risers } = await load("changes");
   const changed = groupBy(annotations, "change");
   const earlierRank = numberColumn("Earlier rank", "earlier_rank", count, { rising: true });
   return [
     title,
+    lead("From ", h("b", {}, summary.before), " to ", h("b", {}, summary.now), "."),
     tiles(
       tile(count(changed("gained").length), "annotations gained"),
       tile(count(changed("lost").length), "annotations lost"),
-      tile(count(confirmed.length), "earlier predictions confirmed"),
+      tile(count(summary.confirmed), `earlier top-${summary.top} predictions confirmed, against ${summary.by_chance.toFixed(1)} by chance` +
+        (summary.beats_chance ? "" : ": no better than chance")),
       tile(count(risers.length), "new in a term's top ten")),
     section("Earlier predictions that are now annotated",
+      note("An annotation counts once, for the most specific term that was predicted."),
       table("confirmation", confirmation, [
-        textColumn("Earlier rank", "ranks"),
+        textColumn("Earlier rank", "ranks", { main: true }),
         numberColumn("Predictions", "predictions"),
         numberColumn("Confirmed", "confirmed"),
         numberColumn("Expected by chance", "by_chance", (value) => value.toFixed(1)),
       ]),
-      table("confirmed", confirmed, [...changedPairColumns(), earlierRank], "None was confirmed.")),
+      table("confirmed", confirmed, [...changedPairColumns(), earlierRank], "None was confirmed.",
+        { switches: [{ key: "specific", label: "Most specific terms only", on: true, keeps: (row) => row.most_specific }] })),
     section("New top predictions",
       note("Pairs that have entered a term's top ten. One with no earlier rank was annotated then, or far down the list."),
       probabilityNote(),

@@ -9,14 +9,15 @@ const hiddenColumn = (title, key) => textColumn(title, key, { hidden: true });
 
 const geneLink = (gene) => h("a", { href: address("gene", gene.id) }, gene.name);
 const termLink = (term) => h("a", { href: address("term", term.id) }, term.name);
+const whyAddress = (row) => address("why", study.genes[row.gene].id, study.terms[row.term].id);
 
 const geneColumns = (title = "Gene") => [
-  { title, value: (row) => study.genes[row.gene].name, show: (_, row) => geneLink(study.genes[row.gene]), main: true },
+  { title, value: (row) => study.genes[row.gene].name, show: (_, row) => [geneLink(study.genes[row.gene]), membersOf(row)], main: true },
   { title: "Gene ID", value: (row) => study.genes[row.gene].id, hidden: true, id: true },
 ];
 
 const termColumns = () => [
-  { title: "Term", value: (row) => study.terms[row.term].name, show: (_, row) => termLink(study.terms[row.term]), main: true },
+  { title: "Term", value: (row) => study.terms[row.term].name, show: (_, row) => [termLink(study.terms[row.term]), broaderOf(row)], main: true },
   { title: "Term ID", value: (row) => study.terms[row.term].id, hidden: true, id: true },
 ];
 
@@ -72,8 +73,8 @@ const rankColumn = (title = "Rank") => ({
 const outcomeColumn = () =>
   study.hasLater && {
     title: "Since then",
-    help: "What the later annotations say of the prediction.",
-    value: (row) => (row.later ? "confirmed" : ""),
+    help: Object.entries(study.outcomes).map(([outcome, meaning]) => [badge(outcome, slug(outcome)), ` ${meaning} `]),
+    value: (row) => row.outcome,
     show: (outcome) => outcome && badge(outcome, slug(outcome)),
     category: true,
   };
@@ -82,8 +83,7 @@ const whyColumn = () => ({
   title: "Evidence",
   help: "What supports the prediction most. Follow the link for all of its evidence.",
   value: (row) => (row.known ? null : (row.most || study.datasets[row.lead] || (row.protein >= 0 ? "homologs" : ""))),
-  show: (source, row) =>
-    h("a", { href: address("why", study.genes[row.gene].id, study.terms[row.term].id) }, `${source || "details"}\u00a0›`),
+  show: (source, row) => h("a", { href: whyAddress(row) }, `${source || "details"}\u00a0›`),
   category: true,
 });
 

@@ -6,11 +6,12 @@ const KNOWN_BOX = { fill: "#d9eaf7", stroke: "#0072b2" };
 const PREDICTED_BOX = { fill: "#ffe9d2", stroke: "#d55e00", dashed: true };
 const CONFIRMED_BOX = { fill: "#d6f2e6", stroke: "#007a58", dashed: true };
 
+// `known` and `predicted` have first what most deserves drawing.
 function geneOnOntology(gene, known, predicted, aspect) {
   const inAspect = (rows) => rows.filter((row) => study.terms[row.term].aspect === aspect);
   const byTerm = (rows) =>
     new Map(inAspect(rows).slice(0, DRAWN_OF_EACH_KIND).map((row) => [study.terms[row.term], row]));
-  const guesses = byTerm([...predicted].sort((a, b) => b.gain - a.gain));
+  const guesses = byTerm(predicted);
   const held = new Set(known.flatMap((row) => [study.terms[row.term], ...ancestors(study.terms[row.term])]));
   const chosen = [...byTerm(known).keys(), ...guesses.keys()];
   if (!chosen.length) return null;
@@ -67,15 +68,18 @@ async function geneView(gene) {
   const known = own(data.known).sort(specificFirst);
   const predicted = own(data.listed).filter((row) => row.gain > 0).sort(specificFirst);
   const leads = own(data.listed).filter((row) => !(row.gain > 0)).sort((a, b) => a.rank - b.rank);
-  const heading = geneHeading(gene, [...predicted].sort((a, b) => b.gain - a.gain)[0]);
-  const onOntology = onOntologySection(gene, known, predicted);
+  const claims = predicted.filter((row) => row.folded_into < 0).sort((a, b) => b.gain - a.gain);
+  const heading = geneHeading(gene, claims[0]);
+  const onOntology = onOntologySection(gene, known, claims);
   const homologs = closestHomologsSection(own(data.hits ?? []));
   if (study.isNewGenome) return [heading, assignedNote(), termsByAspect(predicted), homologs, onOntology];
 
   const columns = [...termColumns(), probabilityColumn(), outcomeColumn(), aspectColumn(), termSizeColumn(), rankColumn("Rank in term"), whyColumn()];
+  const listOf = (name, rows) => table(name, rows, [...columns, ...groupingColumns(rows)], "No new term stands out for this gene.",
+    { switches: [foldSwitch(rows), beyondSwitch(rows)] });
   return [
     heading,
-    section("Predicted functions, the most specific first", table("predicted", predicted, columns, "No new term stands out for this gene.")),
+    section("Predicted functions, the most specific first", listOf("predicted", predicted)),
     onOntology,
     section(`${capital(study.words.labelled)} functions, the most specific first`,
       table(study.words.labelled, known,
@@ -84,7 +88,7 @@ async function geneView(gene) {
     negationsSection(own(data.negations), [...termColumns(), aspectColumn()]),
     leads.length > 0 && section("Other leads",
       note(`Further terms for which this gene is among the top ${study.perTerm} candidates.`),
-      table("leads", leads, columns)),
+      listOf("leads", leads)),
     homologs,
   ];
 }

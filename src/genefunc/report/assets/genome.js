@@ -5,8 +5,8 @@ const isAssigned = (row) => row.probability >= Math.fround(study.thresholds[stud
 
 const assignedColumn = () => ({
   title: "Status",
-  value: (row) => (isAssigned(row) ? "assigned" : "less certain") + (row.later ? ", since confirmed" : ""),
-  show: (text, row) => badge(text, row.later ? "confirmed" : isAssigned(row) ? "new" : "plain"),
+  value: (row) => (isAssigned(row) ? "assigned" : "less certain"),
+  show: (text, row) => badge(text, isAssigned(row) ? "new" : "plain"),
   category: true,
 });
 
@@ -16,6 +16,7 @@ const SUPPORT_HELP = "What each dataset or tool added to the probability from ho
 const genomeColumns = () => [
   probabilityColumn(),
   assignedColumn(),
+  outcomeColumn(),
   ...homologColumns(),
   study.hasSupport && textColumn("Other support", "support", { help: SUPPORT_HELP }),
   whyColumn(),
@@ -27,10 +28,11 @@ const otherSupportSection = (pair) =>
 // `predicted` has the most specific term first.
 function termsByAspect(predicted) {
   const assignedFirst = [...predicted].sort((a, b) => isAssigned(b) - isAssigned(a));
-  const columns = [...termColumns(), ...genomeColumns()];
-  return Object.keys(study.thresholds).map((aspect) => section(capital(words(aspect)),
-    table(aspect, assignedFirst.filter((row) => study.terms[row.term].aspect === aspect),
-      columns, "No term is likely enough to list.")));
+  const columns = [...termColumns(), ...genomeColumns(), ...groupingColumns(predicted)];
+  return Object.keys(study.thresholds).map((aspect) => {
+    const rows = assignedFirst.filter((row) => study.terms[row.term].aspect === aspect);
+    return section(capital(words(aspect)), table(aspect, rows, columns, "No term is likely enough to list.", { switches: [foldSwitch(rows)] }));
+  });
 }
 
 const assignedNote = () =>

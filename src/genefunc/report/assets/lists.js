@@ -13,11 +13,15 @@ const predictionColumns = (rows) => [
 ];
 
 async function predictionsView() {
-  const [{ predictions }] = await Promise.all([load("predictions"), loadProteins()]);
+  const { predictions } = await load("predictions");
+  const columns = [...predictionColumns(predictions), !study.isNewGenome && annotationsColumn(), ...groupingColumns(predictions)];
   return [
-    h("h1", {}, "New predictions"),
+    h("h1", {}, study.isNewGenome ? "Predictions" : "New predictions"),
+    note("Each gene's best terms, the most informative first: a likely, specific term comes before a certain, general one.",
+      predictions.length === study.mostPredictions && ` The list stops at ${count(predictions.length)}, and the genes' pages have the rest.`),
     probabilityNote(),
-    table("predictions", predictions, [...predictionColumns(predictions), !study.isNewGenome && annotationsColumn()]),
+    table("predictions", predictions, columns, "No prediction stands out.",
+      { switches: [foldSwitch(predictions), familySwitch(predictions, true), beyondSwitch(predictions)] }),
   ];
 }
 
@@ -57,6 +61,7 @@ async function unannotatedView() {
     note(`The study uses no annotation for ${counted(total, "gene")}. ` +
       "Here is the most informative prediction for each that has one, the best first."),
     probabilityNote(),
-    table("unannotated", unannotated, predictionColumns(unannotated)),
+    table("unannotated", unannotated, [...predictionColumns(unannotated), ...groupingColumns(unannotated)], "None.",
+      { switches: [familySwitch(unannotated, true), beyondSwitch(unannotated)] }),
   ];
 }

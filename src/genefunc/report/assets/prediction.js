@@ -63,7 +63,7 @@ async function predictionView(gene, term) {
       study.isNewGenome
         ? tile(isAssigned(pair) ? "assigned" : "not assigned", `the threshold is ${percent(study.thresholds[term.aspect])}`)
         : tile(percent(term.size / study.annotated), "of annotated genes have this term"),
-      pair.later && tile("confirmed", "by the later annotations")),
+      pair.outcome && tile(pair.outcome, study.outcomes[pair.outcome])),
     probabilityNote(),
     otherSupportSection(pair),
     await supportSection(gene, term, pair),

@@ -14,7 +14,7 @@ function entries() {
   };
   return (catalogue ??= [
     ...study.genes.map((gene) => entry("gene", gene, gene.synonyms)),
-    ...study.terms.map((term) => entry("term", term, `${term.former_ids}|${term.synonyms ?? ""}`)),
+    ...study.terms.map((term) => entry("term", term, `${term.former_ids}|${term.synonyms}`)),
   ]);
 }
 
@@ -28,11 +28,15 @@ const synonymIn = (entry, test) => entry.others.find((other) => test(other.toLow
 function named(query, kind) {
   const [typed, wanted] = [query.trim(), spelling(query)];
   const near = entries().filter((entry) => (!kind || entry.kind === kind) && entry.text.includes(unversioned(wanted)));
+  const isSynonym = (entry) => synonymIn(entry, (other) => other === wanted);
+  const isLikeSymbol = /^([A-Z]+|[a-zA-Z-]+\d\w*)$/.test(typed) && !wanted.startsWith("go:");
   const ways = [
     [({ item }) => item.id === typed],
     [({ item }) => item.name === typed],
     [({ names }) => names.includes(wanted)],
-    [(entry) => synonymIn(entry, (other) => other === wanted), "a synonym"],
+    [(entry) => entry.kind === "gene" && isSynonym(entry), "a synonym"],
+    // GO's synonyms include the symbols of proteins, and whoever types one is looking for a gene.
+    [(entry) => (kind || !isLikeSymbol) && isSynonym(entry), "a synonym"],
     [({ names }) => names[0] === unversioned(wanted), "a version of the ID"],
   ];
   for (const [test, as] of ways) {
@@ -74,7 +78,7 @@ function likenessTo(word) {
 
 // Entries score for each word of the query that they have a likeness of, the more the rarer it is.
 function speltAlike(wanted) {
-  const telling = ({ kind, item }) => (kind === "term" ? `${item.name} ${item.synonyms ?? ""}` : item.name === item.id ? "" : item.name);
+  const telling = ({ kind, item }) => (kind === "term" ? `${item.name} ${item.synonyms}` : item.name === item.id ? "" : item.name);
   if (!vocabulary) {
     const uses = entries().flatMap((entry) => distinct(wordsOf(telling(entry))).map((word) => ({ word: ` ${word} `, entry })));
     vocabulary = { all: distinct(uses.map(({ word }) => word)), usesOf: groupBy(uses, "word") };

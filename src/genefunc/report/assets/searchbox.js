@@ -62,21 +62,25 @@ function startSearchBox(input, list) {
   if (document.activeElement === input) suggest();
 }
 
-function searchView(query = "", kind) {
-  const [exact, hits] = [named(query, kind), search(query, kind)];
+async function searchView(query = "", kind) {
   const what = kind ?? "gene or term";
   if (!query.trim()) return [h("h1", {}, `No ${what} was named`), lead("The address may have been cut short. Try the search box.")];
-  const title = exact.length > 1 ? `“${query}” has several meanings` : exact.length ? `Search for “${query}”` : `“${query}” is not in this study`;
+  const [exact, wanted] = [named(query, kind), spelling(query)];
+  const isAsked = (term) => [term.id, term.name].some((name) => name.toLowerCase() === wanted);
+  const unused = !exact.length && kind !== "gene" && (await load("unused")).terms.find(isAsked);
+  const hits = search(unused?.name ?? query, kind);
+  const absence = unused
+    ? `${unused.id}, ${unused.name}, is in the ontology, but no gene here has it or is predicted to. `
+    : `No ${what} here has that name or ID. `;
   return [
-    h("h1", {}, title),
-    !exact.length && lead(`No ${what} of this study has that name, ID or synonym. `, hits.length > 0 && "These come nearest."),
+    h("h1", {}, exact.length > 1 ? `“${query}” has several meanings` : exact.length ? `Search for “${query}”` : `“${query}” is not in this study`),
+    !exact.length && lead(absence, hits.length > 0 && "These come nearest."),
     table("search", hits, [
       { title: "Name", value: (hit) => hit.item.name, show: (name, hit) => h("a", { href: hitAddress(hit) }, name), main: true },
       textColumn("Kind", "kind", { show: (text) => badge(text), category: true }),
       { title: "ID", value: (hit) => hit.item.id },
       { title: "Details", value: describeHit },
     ], "Nothing is spelt like it."),
-    !exact.length && note(`The study has ${counted(study.genes.length, "gene")}. Terms that no gene has or may have are left out.`),
   ];
 }
 

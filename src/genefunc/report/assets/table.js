@@ -57,7 +57,7 @@ function table(name, rows, columns, empty = "None.", { switches = [], brief = fa
     const { column, direction } = sorting();
     kept = rows.filter((row) => active.every(({ keeps }) => keeps(row)));
     if (column) kept = sorted(kept, column, direction);
-    visible = boxes.find((box) => box.group && box.active())?.group(kept) ?? kept;
+    visible = boxes.filter((box) => box.group && box.active()).reduce((rest, box) => box.group(rest), kept);
     heads.forEach((head, i) => {
       if (shown[i] === column) head.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
       else head.removeAttribute("aria-sort");

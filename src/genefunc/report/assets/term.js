@@ -23,11 +23,11 @@ function termHeading(term) {
 
 function localNetSection(term, members) {
   if (!members.length) return null;
-  const membersOf = groupBy(members, "method");
+  const netOf = groupBy(members, "method");
   const methods = distinct(members.map((row) => row.method));
   const drawing = h("div");
   const draw = (method) => {
-    const rows = new Map(membersOf(method).map((row) => [study.terms[row.member], row]));
+    const rows = new Map(netOf(method).map((row) => [study.terms[row.member], row]));
     const parentsOf = nearestAbove([...rows.keys()]);
     const look = (member) => {
       const { before, after } = rows.get(member);
@@ -69,7 +69,8 @@ function candidatesTable(listed, data) {
     },
     negationsColumn(listed),
     whyColumn(),
-  ]);
+    ...groupingColumns(rows),
+  ], "No gene has a score for this term.", { switches: [familySwitch(rows, false), beyondSwitch(rows)] });
 }
 
 function termAccuracySection(term, metrics, points) {
@@ -110,7 +111,8 @@ async function termView(term) {
     return [
       termHeading(term),
       section(`Assigned to ${counted(term.assigned, "gene")}`, assignedNote(), probabilityNote(),
-        table("genes", genes, [...geneColumns(), rankColumn(), ...genomeColumns()])),
+        table("genes", genes, [...geneColumns(), rankColumn(), ...genomeColumns(), ...groupingColumns(genes)],
+          "No gene is at all likely to have it.", { switches: [familySwitch(genes, false)] })),
       metrics.length > 0 && accuracy,
     ];
   }

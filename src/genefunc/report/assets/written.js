@@ -14,7 +14,7 @@ function withInterval(column, low, high, show = fixed) {
 }
 
 const WRITTEN_COLUMNS = {
-  strongest: (rows) => (study.isNewGenome ? [...geneColumns(), ...termColumns(), probabilityColumn(), ...homologColumns().slice(0, 4), whyColumn()] : predictionColumns(rows)),
+  strongest: predictionColumns,
   summary: () => [
     setColumn(),
     textColumn("Aspect", "aspect", { choice: "all" }),
@@ -89,7 +89,6 @@ function copyMethods() {
 
 async function writtenView(original) {
   const [page, tables] = [original.cloneNode(true), await load("overview")];
-  if (study.isNewGenome && page.querySelector("[data-table=strongest]")) await loadProteins();
   // A narrow screen shows each cell under the title of its column.
   for (const cell of page.querySelectorAll("td")) {
     cell.dataset.label = cell.closest("table").tHead.rows[0].cells[cell.cellIndex].textContent;
@@ -97,7 +96,7 @@ async function writtenView(original) {
   page.querySelectorAll("details").forEach((details, i) => keepOpenState(details, `details-${i}`));
   for (const slot of page.querySelectorAll("[data-table]")) {
     const { table: name, empty, brief } = slot.dataset;
-    const rows = tables[name];
+    const rows = name === "strongest" ? sharingRows(tables[name], (row) => row.group + 1) : tables[name];
     refill(slot, table(name, rows, rows.length ? WRITTEN_COLUMNS[name](rows) : [], empty, { brief: brief !== undefined }));
   }
   for (const button of page.querySelectorAll("[data-print]")) {
