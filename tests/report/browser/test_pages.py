@@ -47,9 +47,11 @@ def test_each_view_gives_the_answers_that_python_gives(page, answers):
     assert saved_table(page, "datasets")["Dataset"].equals(evidence.datasets["dataset"])
 
     visit(page, "#/changes")
-    assert saved_table(page, "confirmed")["Gene ID"].tolist() == [
-        *answers.changes()["confirmed"].gene
-    ]
+    changes = answers.changes()
+    expected = changes["confirmed"].query("most_specific")
+    assert saved_table(page, "confirmed")["Gene ID"].tolist() == expected["gene"].tolist()
+    assert changes["summary"]["before"].item() in page.inner_text(".lead")
+    assert column(page, "annotations-lost", "Gene") == ["Sym7"]
 
 
 def test_names_stay_text(page, answers, hostile):

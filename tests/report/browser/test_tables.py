@@ -68,6 +68,7 @@ def test_text_is_matched_only_where_it_is_seen_and_a_code_only_whole(page):
 
 
 def test_a_measure_from_few_genes_is_sorted_last(page):
+    page.evaluate("study.terms.forEach((term, at) => { term.positives = at; })")
     visit(page, "#/terms?terms.sort=-auc")
     shown = saved_table(page, "terms").dropna(subset="AUC")
     expected = shown.assign(few=shown["True genes"] < 5).sort_values(
