@@ -50,7 +50,8 @@ def vectors_of(sequences, name, scratch):
 
     folder = fetch_model(name, None, scratch, refresh=False, pin=False)
     model = read_model(FileLog("model", File(path=folder)))
-    return embed_once(sequences, model.checksum, PARTS * model.width, Embedder(folder))
+    embedder = Embedder(folder)
+    return embed_once(sequences, model.checksum, embedder.way, PARTS * model.width, embedder)
 
 
 def fmax(outcomes):

@@ -48,7 +48,7 @@ def main():
     # Late, so that --help works without the extra `embeddings`.
     import torch
 
-    from genefunc.sequences.embedding.cpu import multiplies_bytes
+    from genefunc.sequences.embedding.arithmetic import multiplies_bytes
     from genefunc.sequences.embedding.embedder import Embedder
 
     if not (folder := Path(args.model)).is_dir():

@@ -191,3 +191,6 @@ def test_gpi_gives_genes_with_their_products_as_names(tmp_path, version):
     assert inputs.genes["symbol"].tolist() == [f"symG{n}" for n in range(4)]
     assert inputs.labels.annotated.all()
     assert f"GPI {version}" in said(inputs, "genes")
+    shuffled = [["XDB", *cells[::-1]] for cells in rows]
+    with refused(r"6 rows have only 1 ID"):
+        study_of(tmp_path, ["G1"], text(*shuffled))

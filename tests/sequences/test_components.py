@@ -14,7 +14,7 @@ from genefunc.sequences import baselines, composition, implied, neighbours, prio
 from genefunc.sequences.components import Batch, Components
 from genefunc.sequences.hiding import folds_of, sample_of, trials
 from genefunc.sequences.homologs import Hits
-from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.kinship import SAME_SPECIES, ReferenceView
 from genefunc.sequences.pairs import consistent, tally, valued
 from genefunc.sequences.reference import Proteins
 from genefunc.sequences.taxonomy import lineage
@@ -26,11 +26,11 @@ def world():
 
 
 def test_closeness_is_the_deepest_shared_rank(world):
-    rat = View.of(world.reference, 10116, lineage(10116))
+    rat = ReferenceView.of(world.reference, 10116, lineage(10116))
     expected = {HUMAN: 4, MOUSE: 6, FISH: 3, FLY: 2, YEAST: 1, COLI: 0}
     assert dict(zip(world.reference.taxa, rat.closeness, strict=True)) == expected
-    assert View.of(world.reference, 562, lineage(562)).nearest == SAME_SPECIES
-    assert View.of(world.reference, 0, {}).nearest == 0
+    assert ReferenceView.of(world.reference, 562, lineage(562)).nearest == SAME_SPECIES
+    assert ReferenceView.of(world.reference, 0, {}).nearest == 0
 
 
 def test_baselines_skip_hits_that_are_unknown_in_the_aspect(world):
@@ -74,7 +74,7 @@ def test_sparse_repair_agrees_with_the_dense_one(world):
 
 def test_frequencies_count_only_what_is_visible_and_known(world):
     reference, aspect = world.reference, world.reference.aspects[1]
-    view = View.of(reference, HUMAN, lineage(HUMAN))
+    view = ReferenceView.of(reference, HUMAN, lineage(HUMAN))
     view = replace(view, hidden_from=4, withheld=np.arange(80, 120, 2))
     closeness, held = view.closeness[reference.taxon_of], aspect.held.toarray()
     counted = aspect.known & (closeness < 4) & ~np.isin(range(240), view.withheld)
@@ -90,7 +90,7 @@ def test_frequencies_count_only_what_is_visible_and_known(world):
 def test_neighbours_are_the_nearest_that_are_not_hidden(world, monkeypatch):
     monkeypatch.setattr(neighbours, "COUNT", 7)
     reference, rng = world.reference, np.random.default_rng(0)
-    view = replace(View.of(reference, HUMAN, lineage(HUMAN)), hidden_from=4)
+    view = replace(ReferenceView.of(reference, HUMAN, lineage(HUMAN)), hidden_from=4)
     own, known = rng.normal(size=(70, 3)).astype("f4"), rng.normal(size=(240, 3)).astype("f4")
     skipped = rng.random((70, 240)) < 0.3
     closeness = view.closeness[reference.taxon_of]
@@ -168,5 +168,5 @@ def test_only_a_whole_match_in_the_same_species_is_a_copy(world):
     human, mouse = 0, 40
     rows = [(human, 1, 1), (human + 1, 0.9, 1), (human + 2, 1, 0.5), (mouse, 1, 1)]
     table = pd.DataFrame([(0, s, 100, i, c, 1) for s, i, c in rows], columns=HIT_COLUMNS)
-    view = View.of(world.reference, HUMAN, lineage(HUMAN))
+    view = ReferenceView.of(world.reference, HUMAN, lineage(HUMAN))
     assert Hits.of(table, 1).are_copies(view).tolist() == [True, False, False, False]

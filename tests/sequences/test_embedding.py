@@ -21,7 +21,7 @@ from genefunc.readers.proteins import language_model
 from genefunc.sequences.embedding import head, kept, kernels
 from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.hiding import sample_of
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.model import Model
 from genefunc.sequences.training import fit_model
 from genefunc.store import cache
@@ -44,7 +44,7 @@ def test_no_sequence_is_embedded_twice_even_after_a_kill_or_damage(tmp_path, mon
     monkeypatch.setenv(cache.VARIABLE, str(tmp_path))
     monkeypatch.setattr(kept, "RESIDUES_PER_ENTRY", 1)
 
-    def embedded(sequences, model="one"):
+    def embedded(sequences, model="one", way="bytes"):
         asked = []
 
         def embed(some):
@@ -53,7 +53,7 @@ def test_no_sequence_is_embedded_twice_even_after_a_kill_or_damage(tmp_path, mon
             asked.extend(some)
             return [[len(sequence), ord(sequence[0])] for sequence in some]
 
-        vectors = kept.embed_once(sequences, model, 2, embed)
+        vectors = kept.embed_once(sequences, model, way, 2, embed)
         assert vectors.tolist() == [[len(sequence), ord(sequence[0])] for sequence in sequences]
         return asked
 
@@ -64,7 +64,7 @@ def test_no_sequence_is_embedded_twice_even_after_a_kill_or_damage(tmp_path, mon
         (entry / f"{name}.npy").write_bytes(b"")
     assert len(embedded(["AA", "CCC", "D"])) == 2
     assert embedded(["AA", "CCC", "D"]) == []
-    assert embedded(["AA"], "another") == ["AA"]
+    assert embedded(["AA"], "another") == embedded(["AA"], way="floats") == ["AA"]
 
 
 class Case:
@@ -92,7 +92,7 @@ def case():
 
 def test_the_head_is_a_ridge_regression_on_what_may_be_seen(case):
     reference, places, aspect = case.reference, case.space.places, case.reference.aspects[0]
-    view = replace(View.of(reference, HUMAN, reference.lineages[HUMAN]), hidden_from=4)
+    view = replace(ReferenceView.of(reference, HUMAN, reference.lineages[HUMAN]), hidden_from=4)
     refitted = case.space.head(view, aspect)
     seen = aspect.known & ~np.isin(reference.proteins.taxa, [HUMAN, MOUSE])
     own = np.flatnonzero(seen)[-3:]

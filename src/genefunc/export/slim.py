@@ -100,8 +100,10 @@ def slim_chart(selection: Selection, table: pd.DataFrame) -> Figure:
         axes.set_yticks(places, [shorten(name, 55, placeholder=" …") for name in shown["name"]])
         axes.set_ylim(max(len(shown), 1) - 0.4, -0.6)
         axes.tick_params(axis="y", length=0)
-        cut = f": the largest {len(shown)} of {len(terms)} terms" * (len(terms) > len(shown))
-        axes.set_title(capital(aspect.replace("_", " ")) + cut, loc="left", fontweight="bold")
+        cut = f" ({len(shown)} of {len(terms)} terms)" * (len(terms) > len(shown))
+        axes.set_title(
+            capital(aspect.replace("_", " ")) + cut, loc="left", fontsize=10, fontweight="bold"
+        )
     panels[-1].margins(x=0.08)
     panels[-1].xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     panels[-1].set_xlabel(f"Genes, of {selection.is_chosen.sum():,}")

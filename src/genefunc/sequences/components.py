@@ -16,7 +16,7 @@ from genefunc.sequences.embedding.likeness import Likeness
 from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.homologs import Hits, Homologs
 from genefunc.sequences.implied import Implications, side_by_side
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.pairs import at_least
 from genefunc.sequences.priors import frequencies
 
@@ -41,7 +41,7 @@ class Batch:
         What a language model adds, if one is used.
     """
 
-    view: View
+    view: ReferenceView
     hits: Hits
     distances: sparse.csr_array
     copies: sparse.csr_array
@@ -50,7 +50,7 @@ class Batch:
     @classmethod
     def of(
         cls,
-        view: View,
+        view: ReferenceView,
         hits: Hits,
         vectors: np.ndarray,
         known_vectors: np.ndarray,

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.kinship import SAME_SPECIES, ReferenceView
 from genefunc.sequences.model import Model
 from genefunc.sequences.outcomes import DISTANCES, FEWEST_TO_JUDGE, THRESHOLDS, Outcomes, promise
 from genefunc.sequences.reference import RANKS, Lineage, Proteins, Reference
@@ -39,7 +39,7 @@ def forecast(
     - `tested`, which is false if no trial was that far away, so that the forecast is too hopeful.
     """
     taxa, taxon_of = np.unique(proteins.taxa, return_inverse=True)
-    views = (View.of(reference, taxon, lineages.get(taxon, {})) for taxon in taxa)
+    views = (ReferenceView.of(reference, taxon, lineages.get(taxon, {})) for taxon in taxa)
     nearest = np.array([view.nearest for view in views])[taxon_of]
     usual = int(np.bincount(nearest).argmax())
     rows = []

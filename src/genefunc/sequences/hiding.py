@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.kinship import SAME_SPECIES, ReferenceView
 from genefunc.sequences.reference import Proteins, Reference
 
 SAMPLE_SIZES = (3_000, 16_000)
@@ -49,7 +49,7 @@ def folds_of(reference: Reference, sample: np.ndarray) -> np.ndarray:
     return folds
 
 
-def trials(reference: Reference, sample: np.ndarray, folds: np.ndarray) -> Iterator[View]:
+def trials(reference: Reference, sample: np.ndarray, folds: np.ndarray) -> Iterator[ReferenceView]:
     """Views whose withheld proteins, of one taxon and fold, are to be predicted.
 
     Each sampled protein comes at two distances, where its taxon has that many.
@@ -57,7 +57,9 @@ def trials(reference: Reference, sample: np.ndarray, folds: np.ndarray) -> Itera
     groups = pd.Series(sample).groupby([reference.taxon_of[sample], folds[sample]])
     for (position, _), group in groups:
         taxon, proteins = int(reference.taxa[position]), group.to_numpy()
-        views = _distinct_views(View.of(reference, taxon, reference.lineages.get(taxon, {})))
+        views = _distinct_views(
+            ReferenceView.of(reference, taxon, reference.lineages.get(taxon, {}))
+        )
         for number, view in enumerate(views):
             turn = (np.arange(len(proteins)) + position + number) % len(views)
             chosen, size = proteins[turn < TRIALS_PER_PROTEIN], PROTEINS_PER_TRIAL
@@ -68,7 +70,7 @@ def trials(reference: Reference, sample: np.ndarray, folds: np.ndarray) -> Itera
             yield from (replace(view, withheld=chosen[start::parts]) for start in range(parts))
 
 
-def _distinct_views(whole: View) -> list[View]:
+def _distinct_views(whole: ReferenceView) -> list[ReferenceView]:
     """Views that each hide clearly more than the last, and leave something to learn from."""
     views, size = [whole], whole.relatives[0]
     for hidden_from in HIDDEN_FROM:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.kinship import SAME_SPECIES, ReferenceView
 from genefunc.sequences.pairs import tally
 from genefunc.sequences.reference import Aspect
 
@@ -48,7 +48,7 @@ class Hits:
     def rank(self) -> np.ndarray:
         return np.arange(len(self.query)) - self.starts[self.query]
 
-    def are_copies(self, view: View) -> np.ndarray:
+    def are_copies(self, view: ReferenceView) -> np.ndarray:
         """Marks the hits that are the query's own record, under whatever ID."""
         same_species = view.closeness[view.reference.taxon_of[self.subject]] == SAME_SPECIES
         covered = np.minimum(*self.coverages) >= COPY_COVERAGE
@@ -75,7 +75,7 @@ class Hits:
 class Homologs:
     """The hits that are known in one aspect."""
 
-    def __init__(self, view: View, hits: Hits, aspect: Aspect) -> None:
+    def __init__(self, view: ReferenceView, hits: Hits, aspect: Aspect) -> None:
         self.view, self.aspect = view, aspect
         self.hits = hits = hits.where(aspect.known[hits.subject])
         self.relative = hits.bits / hits.of_best(hits.bits)[hits.query].clip(1e-9)

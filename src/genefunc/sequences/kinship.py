@@ -18,7 +18,7 @@ def closeness(reference: Reference, taxon: int, lineage: Lineage) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class View:
+class ReferenceView:
     """The reference as one organism sees it.
 
     Attributes
@@ -37,7 +37,7 @@ class View:
     withheld: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
 
     @classmethod
-    def of(cls, reference: Reference, taxon: int, lineage: Lineage) -> "View":
+    def of(cls, reference: Reference, taxon: int, lineage: Lineage) -> "ReferenceView":
         return cls(reference, closeness(reference, taxon, lineage))
 
     @cached_property

@@ -17,7 +17,7 @@ from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.exclusions import Exclusions
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
-from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.kinship import SAME_SPECIES, ReferenceView
 from genefunc.sequences.outcomes import Outcomes
 from genefunc.sequences.pairs import at_least, consistent, valued, widened
 from genefunc.sequences.reference import Aspect, Lineage, Proteins, Reference
@@ -153,7 +153,7 @@ class Model:
         rows, parts = [np.zeros(0, int)], [sparse.csr_array((0, len(ontology.ids)), dtype="f4")]
         for taxon, members in pd.Series(proteins.taxa).groupby(proteins.taxa).indices.items():
             lineage = lineages.get(taxon, {})
-            view, possible = View.of(reference, taxon, lineage), ~exclusions(lineage)
+            view, possible = ReferenceView.of(reference, taxon, lineage), ~exclusions(lineage)
             for chosen in np.array_split(members, -(-len(members) // PROTEINS_PER_BATCH)):
                 vectors = describe(proteins.take(chosen).sequences) @ self.projection
                 batch = Batch.of(view, ordered.of_proteins(chosen), vectors, self.vectors)

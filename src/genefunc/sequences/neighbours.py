@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.pairs import rows_of, tally
 from genefunc.sequences.reference import Aspect
 
@@ -15,7 +15,10 @@ _BLOCK = 64
 
 
 def nearest(
-    view: View, vectors: np.ndarray, reference_vectors: np.ndarray, skipped: sparse.csr_array
+    view: ReferenceView,
+    vectors: np.ndarray,
+    reference_vectors: np.ndarray,
+    skipped: sparse.csr_array,
 ) -> sparse.csr_array:
     """Proteins by the reference's: squared distances, nearest first, without `skipped` pairs."""
     taxon_of = view.reference.taxon_of

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.reference import Aspect
 
 CIRCLES = np.array([0, 1, 2, 3, 4, 8])
@@ -13,7 +13,7 @@ PULL = 60
 """A circle's frequencies start from those of the next wider, as if from this many proteins."""
 
 
-def frequencies(view: View, aspect: Aspect) -> np.ndarray:
+def frequencies(view: ReferenceView, aspect: Aspect) -> np.ndarray:
     """`CIRCLES` by terms: the share of the proteins, known in the aspect, that have the term."""
     weights = view.visible_taxa * SATURATION / (aspect.known_by_taxon + SATURATION)
     weights = (weights[:, None] * (view.closeness[:, None] >= CIRCLES)).astype(np.float32)

@@ -15,7 +15,7 @@ from genefunc.sequences.embedding.space import Space
 from genefunc.sequences.hiding import FOLDS, folds_of, trials
 from genefunc.sequences.homologs import Hits
 from genefunc.sequences.implied import Implications
-from genefunc.sequences.kinship import SAME_SPECIES, View
+from genefunc.sequences.kinship import SAME_SPECIES, ReferenceView
 from genefunc.sequences.model import AspectModel, Model, Stack, log_odds, probabilities
 from genefunc.sequences.outcomes import Outcomes
 from genefunc.sequences.pairs import rows_of
@@ -64,8 +64,8 @@ def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed
     return Model(projection, vectors, aspects, space)
 
 
-def _batches(views: list[View], hits: Hits, vectors: np.ndarray) -> list[Batch]:
-    def batch(view: View, as_orphans: bool = False) -> Batch:
+def _batches(views: list[ReferenceView], hits: Hits, vectors: np.ndarray) -> list[Batch]:
+    def batch(view: ReferenceView, as_orphans: bool = False) -> Batch:
         own = view.withheld
         return Batch.of(view, hits.of_proteins(own), vectors[own], vectors, as_orphans)
 

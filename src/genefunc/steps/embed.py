@@ -14,15 +14,18 @@ if TYPE_CHECKING:
 
 
 def embed(task: Task, checksum: str, width: int) -> None:
+    # Late, since the planner imports this module, and need not load PyTorch.
+    from genefunc.sequences.embedding.arithmetic import fastest_way
+
+    print(f"Arithmetic: {(way := fastest_way())}.", flush=True)
+
     @cache
     def embedder() -> "Embedder":
-        # Late, since a job whose proteins are all in the cache need not load PyTorch.
+        # Late, since a job whose proteins are all in the cache need not load the model.
         from genefunc.sequences.embedding.embedder import Embedder
 
-        loaded = Embedder(task.path("model"), threads=task.threads)
-        print(f"Arithmetic: {loaded.way}.", flush=True)
-        return loaded
+        return Embedder(task.path("model"), way, task.threads)
 
     sequences = read_sequences(task.path("sequences")).tolist()
-    vectors = embed_once(sequences, checksum, PARTS * width, lambda some: embedder()(some))
+    vectors = embed_once(sequences, checksum, way, PARTS * width, lambda some: embedder()(some))
     write_matrix(task.folder / VECTORS, vectors)

@@ -61,6 +61,11 @@ def read_genes(file: GeneTable, log: FileLog) -> tuple[pd.DataFrame, Names]:
         raise log.error(
             f"gives {len(ids):,} genes, where 1 to {limits.GENES:,} are allowed; see `where`"
         )
+    if layout != "gff" and not file.id and 2 * len(ids) ** 2 < len(chosen):
+        raise log.error(
+            f"its {len(chosen):,} rows have only {counted(len(ids), 'ID')} ({examples(ids)}), so "
+            "that column may not hold the genes; name the right one with `id` and `format: table`"
+        )
     places = ids.get_indexer(rows["id"].cat.categories)[rows["id"].cat.codes]
     rows = rows.assign(gene=np.where(places >= 0, places, OUTSIDE))
     log.drop(

@@ -15,11 +15,6 @@ TOKENS_AT_ONCE = 700
 ROTARY_BASE = 10_000
 
 
-def multiplies_bytes() -> bool:
-    """Whether bytes are multiplied faster than floats, which takes AVX-512 VNNI."""
-    return torch.backends.mkldnn.is_available() and torch.cpu._is_vnni_supported()
-
-
 class CpuNetwork:
     """Gives each window's states after the layers at `depths`, as `transformers` would.
 

@@ -10,7 +10,8 @@ import torch
 import transformers
 
 from genefunc.errors import GenefuncError
-from genefunc.sequences.embedding.cpu import CpuNetwork, multiplies_bytes
+from genefunc.sequences.embedding.arithmetic import fastest_way
+from genefunc.sequences.embedding.cpu import CpuNetwork
 from genefunc.sequences.embedding.windows import FIRST_RESIDUES, PARTS, depths_of, windows_of
 
 PADDED_TOKENS_AT_ONCE = 16_384
@@ -84,10 +85,6 @@ class PaddedNetwork:
                 found = self.model(tokens, tokens != padding, output_hidden_states=True)
             for row, i in enumerate(batch):
                 yield i, [found.hidden_states[d][row, : len(windows[i])] for d in self.depths]
-
-
-def fastest_way() -> str:
-    return "cuda" if torch.cuda.is_available() else "bytes" if multiplies_bytes() else "floats"
 
 
 def _load(folder: Path) -> tuple[Any, list[int]]:

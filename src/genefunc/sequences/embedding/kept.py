@@ -1,4 +1,4 @@
-"""Vectors in the shared cache, by model and sequence, so that no protein is embedded twice.
+"""Vectors in the shared cache, by model, arithmetic and sequence, so that none is made twice.
 
 An entry holds the vectors of some seconds' work, which is all that a killed run can lose.
 """
@@ -21,14 +21,19 @@ RESIDUES_PER_ENTRY = 250_000
 
 
 def embed_once(
-    sequences: Sequence[str], model: str, width: int, embed: Callable[[list[str]], np.ndarray]
+    sequences: Sequence[str],
+    model: str,
+    way: str,
+    width: int,
+    embed: Callable[[list[str]], np.ndarray],
 ) -> np.ndarray:
     """A row for each sequence. `embed` is called on those that the cache lacks, if any.
 
-    `model` is a digest of the model's files, and `width` the length of its vectors.
+    `model` is a digest of the model's files, `way` the arithmetic of `embed`, and `width` the
+    length of its vectors.
     """
     positions, distinct = pd.factorize(np.array(sequences, object))
-    keys, family = _keys(distinct), f"embeddings{DEFINITION}-{model}"
+    keys, family = _keys(distinct), f"embeddings{DEFINITION}-{model}-{way}"
     vectors, missing = _recall(family, keys, width)
     lengths = np.array([len(sequence) for sequence in distinct[missing]], int)
     cuts = np.flatnonzero(np.diff(lengths.cumsum() // RESIDUES_PER_ENTRY)) + 1

@@ -9,7 +9,7 @@ from scipy import sparse
 from genefunc.sequences import neighbours
 from genefunc.sequences.embedding.space import Space, for_search
 from genefunc.sequences.homologs import Homologs
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.pairs import rows_of, tally, valued
 from genefunc.sequences.reference import Aspect
 
@@ -29,7 +29,7 @@ class Likeness:
 
     @classmethod
     def of(
-        cls, space: Space, places: np.ndarray, view: View, copies: sparse.csr_array
+        cls, space: Space, places: np.ndarray, view: ReferenceView, copies: sparse.csr_array
     ) -> "Likeness":
         distances = neighbours.nearest(view, for_search(places), space.searched, copies)
         return cls(space, places, distances)

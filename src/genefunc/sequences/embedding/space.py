@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from genefunc.sequences.embedding.head import Head
-from genefunc.sequences.kinship import View
+from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.reference import Aspect, Reference
 
 DIMENSIONS = 512
@@ -66,7 +66,7 @@ class Space:
         searched[:, -1] = 10 * ~self.places.any(axis=1)
         return searched
 
-    def head(self, view: View, aspect: Aspect) -> Head:
+    def head(self, view: ReferenceView, aspect: Aspect) -> Head:
         """Fitted to the species that the view may see."""
         if view.visible_taxa.all():
             return self.heads[aspect.name]
