@@ -11,7 +11,8 @@ from scipy import sparse
 
 from genefunc.errors import GenefuncError
 from genefunc.export.selection import Selection
-from genefunc.output.figures import BLUE, ORANGE, style
+from genefunc.output.colours import BLUE, ORANGE
+from genefunc.output.figures import style
 from genefunc.readers.terms.slim import read_slim
 from genefunc.report.standing import Standing, capital
 
