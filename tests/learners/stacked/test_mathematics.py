@@ -10,6 +10,7 @@ from genefunc.learners.stacked import kernels, regions, sizes
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 from genefunc.learners.stacked.components import CENTROIDS, Components
 from genefunc.learners.stacked.cosines import Cosines
+from genefunc.learners.stacked.descent import Descent
 from genefunc.learners.stacked.ridge import Ridge, Triangle, inverse_kernel
 from genefunc.learners.stacked.terms import highest
 from genefunc.learners.stacked.views import View
@@ -98,14 +99,17 @@ def test_an_informative_view_outweighs_noise(rng):
 
 
 def test_gradients_equal_finite_differences(rng):
-    combiner = Combiner([rng.normal(size=shape) for shape in [(4, 4), (3, 5), (1, 4)]])
-    inputs, labels, offsets = rng.normal(size=(3, 20)), rng.random(20) < 0.5, rng.normal(size=20)
+    layers = [rng.normal(size=shape).astype("f4") for shape in [(6, 4), (3, 7), (1, 4)]]
+    inputs, offsets = rng.standard_normal((3, 4, 32), "f4"), rng.standard_normal((3, 32), "f4")
+    inputs[:, -1], labels = 1, (rng.random((3, 32)) < 0.5).astype("f4")
+    gradients = Descent(layers, inputs, labels, offsets, 2).gradients(np.array([2, 0]))
+    combiner = Combiner([layer.astype(float) for layer in layers])
 
     def loss():
-        margins = combiner(inputs) + offsets
-        return np.mean(np.logaddexp(0, margins) - labels * margins)
+        margins = np.array([combiner(inputs[tile, :-1]) + offsets[tile] for tile in (2, 0)])
+        return np.mean(np.logaddexp(0, margins) - labels[[2, 0]] * margins)
 
-    before, gradients = loss(), combiner.gradients(inputs, labels, offsets)
+    before = loss()
     for layer, gradient in zip(combiner.layers, gradients, strict=True):
         for cell in np.ndindex(layer.shape):
             layer[cell] += 1e-6

@@ -9,7 +9,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit
+
+from genefunc.learners.stacked.descent import Descent
+from genefunc.learners.stacked.tiles import padded
+from genefunc.learners.svm.lanes import WIDTH, table
 
 HIDDEN = (48, 24)
 BATCH = 512
@@ -19,6 +22,7 @@ RATE = 0.006
 DECAY = 100
 MOST_DECAY = 5
 FEWEST_OF_A_CLASS = 20
+TILES_PER_BLOCK = 64
 
 
 @dataclass(frozen=True)
@@ -56,37 +60,24 @@ class Combiner:
 
     def __call__(self, inputs: np.ndarray) -> np.ndarray:
         """The correction for each column of `inputs`."""
-        return self._activations(inputs)[-1][0]
-
-    def _activations(self, inputs: np.ndarray) -> list[np.ndarray]:
-        values = [inputs]
-        for layer in self.layers:
-            output = layer[:, :-1] @ values[-1]
-            output += layer[:, -1:]
-            values.append(output if layer is self.layers[-1] else np.maximum(output, 0, out=output))
-        return values
-
-    def gradients(
-        self, inputs: np.ndarray, labels: np.ndarray, offsets: np.ndarray
-    ) -> list[np.ndarray]:
-        """Of the mean logistic loss, by layer."""
-        *values, output = self._activations(inputs)
-        error = (expit(output + offsets) - labels) / len(labels)
-        gradients = []
-        for layer, value in zip(self.layers[::-1], values[::-1], strict=True):
-            gradient = np.empty_like(layer)
-            gradient[:, :-1], gradient[:, -1] = error @ value.T, error.sum(axis=1)
-            gradients.append(gradient)
-            if value is not inputs:
-                error = (layer[:, :-1].T @ error) * (value > 0)
-        return gradients[::-1]
+        for layer in self.layers[:-1]:
+            inputs = layer[:, :-1] @ inputs
+            inputs += layer[:, -1:]
+            np.maximum(inputs, 0, out=inputs)
+        return self.layers[-1][0, :-1] @ inputs + self.layers[-1][0, -1]
 
 
-def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generator) -> Combiner:
+def fit_combiner(
+    examples: Examples,
+    rows: np.ndarray,
+    random: np.random.Generator,
+    hidden: tuple[int, int] = HIDDEN,
+    epochs: float = EPOCHS,
+) -> Combiner:
     """Fit to the given rows by AdamW, with a falling rate. The fewer positives, the more decay."""
     positives = int(examples.labels[rows].sum())
     if min(positives, len(rows) - positives) < FEWEST_OF_A_CLASS:
-        sizes = pairwise([examples.inputs.shape[1], *HIDDEN, 1])
+        sizes = pairwise([examples.inputs.shape[1], *hidden, 1])
         return Combiner([np.zeros((outputs, inputs + 1), np.float32) for inputs, outputs in sizes])
     sample = examples.inputs[rows[:: 1 + len(rows) // 50_000]].astype(np.float64)
     centre, spread = sample.mean(axis=0).astype(np.float32), sample.std(axis=0)
@@ -95,33 +86,30 @@ def fit_combiner(examples: Examples, rows: np.ndarray, random: np.random.Generat
 
     layers = [
         (random.standard_normal((outputs, inputs + 1)) / np.sqrt(inputs)).astype(np.float32)
-        for inputs, outputs in pairwise([len(centre), *HIDDEN, 1])
+        for inputs, outputs in pairwise([len(centre), *hidden, 1])
     ]
     layers[-1][:] = 0
-    combiner = Combiner(layers)
-    means, squares = ([np.zeros_like(layer) for layer in layers] for _ in range(2))
-    table = np.ascontiguousarray(examples.inputs)  # or each `take` would copy it whole
+    order = padded(random.permutation(rows)).reshape(-1, WIDTH)
+    inputs, source = table(len(order), len(centre) + 1), np.ascontiguousarray(examples.inputs)
+    for start in range(0, len(order), TILES_PER_BLOCK):
+        block = slice(start, start + TILES_PER_BLOCK)
+        inputs[block, :-1] = ((source.take(order[block], 0) - centre) * scale).transpose(0, 2, 1)
+    inputs[:, -1] = 1
     starts = examples.offsets + examples.guesses
+    labels, offsets = (values[order].astype(np.float32) for values in (examples.labels, starts))
+
+    size = min(BATCH // WIDTH, len(order))
+    descent = Descent(layers, inputs, labels, offsets, size)
     decay = min(DECAY / float(np.sqrt(positives)), MOST_DECAY)
-    steps = int(np.clip(EPOCHS * len(rows) / BATCH, *STEPS))
-    for step, batch in zip(range(1, steps + 1), _batches(rows, random), strict=False):
-        inputs = table.take(batch, axis=0)
-        inputs -= centre
-        inputs *= scale
-        gradients = combiner.gradients(inputs.T, examples.labels[batch], starts[batch])
-        rate = RATE * min(step / 50, 1) * (1 - step / steps)
-        for layer, gradient, mean, square in zip(layers, gradients, means, squares, strict=True):
-            gradient += 1e-12  # or a dead unit's moments sink to denormal numbers, which are slow
-            mean += 0.1 * (gradient - mean)
-            square += max(0.01, 1 / step) * (gradient * gradient - square)
-            layer[:, :-1] *= 1 - rate * decay
-            layer -= rate * mean / (np.sqrt(square) + 1e-7)
+    steps = int(np.clip(epochs * len(rows) / BATCH, *STEPS))
+    for step, batch in zip(range(1, steps + 1), _batches(len(order), size, random), strict=False):
+        descent.step(batch, RATE * min(step / 50, 1) * (1 - step / steps), decay)
 
     layers[0][:, :-1] *= scale
     layers[0][:, -1] -= layers[0][:, :-1] @ centre
-    return combiner
+    return Combiner(layers)
 
 
-def _batches(rows: np.ndarray, random: np.random.Generator) -> Iterator[np.ndarray]:
+def _batches(tiles: int, size: int, random: np.random.Generator) -> Iterator[np.ndarray]:
     while True:
-        yield from np.array_split(random.permutation(rows), max(1, len(rows) // BATCH))
+        yield from random.permutation(tiles)[: tiles - tiles % size].reshape(-1, size)
