@@ -3,6 +3,7 @@
 genes: resources/example/genes.tsv
 ontology: resources/example/go.obo
 annotations: resources/example/annotations_2016-12.gaf.gz
+horizon_years: 2
 terms:
   min_genes: 3
 datasets:

@@ -193,7 +193,12 @@ class Results:
 
     def listed_table(self, method: str | None = None) -> ScoreTable:
         """As `table`, for lists and exports: a test gene's own annotations count too."""
-        return self.table(method)
+        name = f"{method or self.default_method}_listed"
+        if name not in self.parts:
+            return self.table(method)
+        if name not in self._opened:
+            self._opened[name] = ScoreTable([self.folder / shard for shard in self.parts[name]])
+        return self._opened[name]
 
     def part(self, name: str) -> Path:
         return self.folder / self.parts[name]

@@ -1,4 +1,4 @@
-# Needs datasets and training labels. Makes the default method's probabilities.
+# Needs datasets and training labels. Makes the default method's scores of genes taken as new.
 
 
 rule stacked:
@@ -186,6 +186,8 @@ rule small_terms:
     input:
         carried=study.input("carried"),
         stacked=study.input("stacked"),
+        as_new=study.input("as_new"),
+        gains=study.input("gains"),
         reference=study.input("reference"),
         training=study.input("training"),
     output:

@@ -43,7 +43,7 @@ class Calibration:
 
         `offsets` are what the sampling of the examples added to their log-odds.
         """
-        design = np.array([np.ones(len(labels)), *_pieces(scores, knots)])
+        design = np.array([np.ones(len(labels)), *pieces(scores, knots)])
         is_slope = np.arange(len(design)) > 0
         least = np.where(is_slope, least_slope, -np.inf)
         fitted = fit_logistic(design, labels, weights, offsets, 1.0 * is_slope, pull, least)
@@ -52,12 +52,12 @@ class Calibration:
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         """Keeps every order: each piece rises, and rounding never reverses a sum of them."""
         log_odds = np.full_like(scores, self.parameters[0])
-        for slope, piece in zip(self.parameters[1:], _pieces(scores, self.knots), strict=True):
+        for slope, piece in zip(self.parameters[1:], pieces(scores, self.knots), strict=True):
             log_odds += slope * piece
         return log_odds
 
 
-def _pieces(scores: np.ndarray, knots: Sequence[float]) -> list[np.ndarray]:
+def pieces(scores: np.ndarray, knots: Sequence[float]) -> list[np.ndarray]:
     """Parts that sum to the scores, each varying between two knots alone."""
     ends = pairwise([-np.inf, *knots, np.inf])
     return [np.clip(scores, low, high) - min(max(0, low), high) for low, high in ends]

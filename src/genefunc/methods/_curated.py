@@ -3,10 +3,13 @@
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.special import expit, logit
 
+from genefunc.fitted_gains import read_gains
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.sequences.likeness import filled_in, shared_functions, shared_homologs
-from genefunc.sequences.small_terms import small_term_scores
+from genefunc.sequences.pairs import rows_of
+from genefunc.sequences.small_terms import capped_by, small_term_scores
 from genefunc.sequences.stored import read_hits
 from genefunc.steps.homologs import plan_homologs, sequences_of
 from genefunc.steps.views import write_views
@@ -39,10 +42,11 @@ def compare_proteins(task: Task) -> None:
     task.facts.update(write_sparse_scores(task.folder, genes, table.terms, scores))
 
 
-def plan_small_terms(
-    builder: PlanBuilder, carried: str, stacked: list[str], as_new: list[str]
-) -> str:
-    """The sparse shard that follows the dense ones, `stacked`."""
+def plan_small_terms(builder: PlanBuilder, carried: str, stacked: list[str], tested: bool) -> str:
+    """The sparse shard that follows the dense ones, `stacked`.
+
+    If it is to be `tested`, the test genes keep their scores as new.
+    """
     count = len(sequences_of(builder).proteins)
     return builder.add(
         "small_terms",
@@ -51,21 +55,26 @@ def plan_small_terms(
         {
             "carried": carried,
             "stacked": stacked,
-            "as_new": as_new,
+            "as_new": builder.parts["stacked_as_new"],
+            "gains": builder.parts["gains"],
             "reference": plan_homologs(builder)["reference"],
             "training": builder.training_folder,
         },
-        {"fewest": builder.settings.terms.min_genes, "seed": builder.settings.seed},
+        {
+            "fewest": builder.settings.terms.min_genes,
+            "seed": builder.settings.seed,
+            "tested": tested,
+        },
         seconds=3 + 5e-4 * count + 1e-3 * len(builder.inputs.terms),
         memory_mb=200 + 0.05 * count,
         disk_mb=1e-3 * count,
     )
 
 
-def score_small_terms(task: Task, fewest: int, seed: int) -> None:
+def score_small_terms(task: Task, fewest: int, seed: int, tested: bool) -> None:
     training = Training.read(task.path("training"))
     ontology = read_labels(task.path("reference")).ontology
-    new, informed = (ScoreTable(task.paths(name)).columns for name in ("as_new", "stacked"))
+    new, listed = (ScoreTable(task.paths(name)).columns for name in ("as_new", "stacked"))
     scores: sparse.csr_array = small_term_scores(
         ScoreTable([task.path("carried")]).sparse_scores(ontology.ids),
         ontology,
@@ -73,9 +82,12 @@ def score_small_terms(task: Task, fewest: int, seed: int) -> None:
         training.terms,
         fewest,
         lambda term: new[term].read(),
-        lambda term: informed[term].read(),
         seed,
     )
+    is_open = ~(training.is_test & tested)[rows_of(scores)]
+    log_odds = read_gains(task.path("gains")).for_small_terms(logit(scores.data[is_open]))
+    scores.data[is_open] = expit(log_odds)
+    scores = capped_by(scores, ontology, training.terms, lambda term: listed[term].read())
     scored = np.unique(scores.indices)
     terms = pd.Index(ontology.ids[scored])
     task.facts.update(write_sparse_scores(task.folder, training.genes, terms, scores[:, scored]))

@@ -1,11 +1,6 @@
 """The default method: fit one model for all terms, and score every gene."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from genefunc import fitted
 from genefunc.jobs.builder import PlanBuilder
@@ -15,12 +10,14 @@ from genefunc.learners.stacked.roles import Roles
 from genefunc.methods import Method, plan_method
 from genefunc.methods._carry_over import plan_carry_over
 from genefunc.methods._curated import plan_likeness, plan_small_terms
+from genefunc.methods._gains import plan_gains
 from genefunc.methods._own_data import plan_own_data
 from genefunc.methods._stacked_costs import stacked_costs
+from genefunc.methods._threads import threads_of
 from genefunc.progress import Step
 from genefunc.steps.views import plan_views
 from genefunc.store.objects import Training, read_labels
-from genefunc.store.rounding import ON_GRID
+from genefunc.store.rounding import COARSE_ON_GRID
 from genefunc.store.scores import write_scores
 from genefunc.store.task import Task
 
@@ -34,7 +31,13 @@ def plan(builder: PlanBuilder) -> list[str]:
         builder.parts["forecast"] = carried
         return [plan_own_data(builder, carried)]
     as_new = plan_as_new(builder, carried)
-    return [*as_new, plan_small_terms(builder, carried, as_new, as_new)] if carried else as_new
+    shards, listed = plan_gains(builder, as_new)
+    if carried:
+        has_test_genes = listed != shards
+        shards = [*shards, plan_small_terms(builder, carried, shards, has_test_genes)]
+        listed = [*listed, plan_small_terms(builder, carried, listed, False)]
+    builder.parts["stacked_listed"] = listed
+    return shards
 
 
 def plan_as_new(builder: PlanBuilder, carried: str | None) -> list[str]:
@@ -90,13 +93,6 @@ def plan_as_new(builder: PlanBuilder, carried: str | None) -> list[str]:
     builder.parts["stacked_model"], builder.parts["stacked_as_new"] = model, shards
     builder.parts["stacked_weights"] = model["weights"]
     return shards
-
-
-@contextmanager
-def threads_of(task: Task) -> Iterator[Each]:
-    """Threads share out blocks. Inside BLAS they would change the order of sums, and the scores."""
-    with threadpool_limits(1), ThreadPoolExecutor(task.threads) as pool:
-        yield pool.map
 
 
 def stack(task: Task, seed: int) -> None:
@@ -156,7 +152,7 @@ def _write_shard(task: Task, model: Stacked, rows: np.ndarray, each: Each) -> No
     keys = {term: str(number) for number, term in enumerate(terms)}
     columns = zip(keys.values(), log_odds, strict=True)
     part = None if len(rows) == len(genes) else rows
-    task.facts.update(write_scores(task.folder, genes, keys, columns, True, ON_GRID, part))
+    task.facts.update(write_scores(task.folder, genes, keys, columns, True, COARSE_ON_GRID, part))
 
 
 METHOD = Method(

@@ -10,6 +10,8 @@ from scipy import sparse
 
 from genefunc.model.ontology import Ontology
 
+DAYS_PER_YEAR = 365.25
+
 
 @dataclass(frozen=True)
 class Negations:
@@ -55,7 +57,8 @@ class Labels:
     annotations
         Direct positive annotations, sorted and distinct, with the columns `gene`, `term`,
         `evidence` (empty if unknown), `date` (NaT if unknown) and `tool` (the program that
-        predicted the annotation, such as `eggNOG-mapper`; empty for all others).
+        predicted the annotation, such as `eggNOG-mapper`; empty for all others). If a file had
+        no dates, there may be a column `reference`, with one that the annotation cites.
     negations
         The annotations with NOT. A pair may be both stated and negated.
     """
@@ -75,8 +78,11 @@ class Labels:
     ) -> "Labels":
         """Build from annotations in any order, whose genes and terms are all known."""
         columns = ["gene", "term", "evidence", "date", "tool"]
-        rows = annotations.assign(tool=annotations.get("tool", ""))[columns].drop_duplicates()
-        rows = rows.sort_values(columns, ignore_index=True)
+        rows = annotations.assign(tool=annotations.get("tool", "")).filter([*columns, "reference"])
+        if "reference" in rows:
+            rows["reference"] = rows["reference"].astype(str).fillna("")
+            rows = rows.sort_values("reference")
+        rows = rows.drop_duplicates(columns).sort_values(columns, ignore_index=True)
         rows = rows.astype(dict.fromkeys(["gene", "term", "evidence", "tool"], str))
         used = ontology.with_ancestors(rows["term"].unique())
         return cls(genes, used, rows, negations or Negations.none())
@@ -98,6 +104,16 @@ class Labels:
             self.where(~self.annotations["gene"].isin(hidden)),
             negations=Negations.of(self.negations.ontology, negated[~negated["gene"].isin(hidden)]),
         )
+
+    @property
+    def dates(self) -> pd.Series:
+        """Of the annotations. Electronic ones are made anew for each release, so they have none."""
+        return self.annotations["date"].mask(self.annotations["evidence"] == "IEA")
+
+    @property
+    def last_date(self) -> pd.Timestamp:
+        """It passes over the latest thousandth of the dates, which may be mistyped."""
+        return pd.Timestamp(self.dates.quantile(0.999, interpolation="higher"))
 
     @cached_property
     def direct(self) -> sparse.csr_array:

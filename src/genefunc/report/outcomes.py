@@ -8,12 +8,12 @@ import pandas as pd
 from genefunc.model.labels import Labels
 from genefunc.report.pairs import among
 
-CONFIRMED = "confirmed"
+CONFIRMED, UNTESTED = "confirmed", "not yet studied"
 OUTCOME_HELP = {
     CONFIRMED: "The later annotations give the gene this term, or a narrower one.",
     "refuted": "The later annotations rule it out with NOT.",
     "studied without it": "The gene has gained other terms, and not this one.",
-    "not yet studied": "The gene has gained no term, so the prediction is untested.",
+    UNTESTED: "The gene has gained no term, so the prediction is untested.",
 }
 
 

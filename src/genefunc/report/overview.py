@@ -13,6 +13,7 @@ from genefunc.model.labels import Labels
 from genefunc.report.accuracy import paired_tests
 from genefunc.report.answers import Answers
 from genefunc.report.charts import Chart, accuracy_chart, calibration_chart
+from genefunc.report.checks import FEWEST_PAIRS, checks, trust_in_words
 from genefunc.report.genome import nearest_species
 from genefunc.report.left_out import left_out
 from genefunc.report.probabilities import event_in_words
@@ -78,7 +79,12 @@ class Overview:
             f"{', though both figures are optimistic' if row['optimistic'] else ''}."
             for row in self.headline()[:1]
         ]
-        return [*sentences, "A prediction is a lead to test, and no proof."]
+        checked = " ".join(trust_in_words(self.answers))
+        return [
+            *sentences,
+            *[checked] * bool(checked),
+            "A prediction is a lead to test, and no proof.",
+        ]
 
     def headline(self) -> list[dict[str, Any]]:
         """The default method over all terms, on independent pairs wherever there are any."""
@@ -131,9 +137,7 @@ class Overview:
             if len(rows := summary[(summary["set"] == name) & ~summary["method"].isin(hidden)]):
                 title = f"By aspect and term size, {self.on_set(name)}"
                 charts[file] = accuracy_chart(title, rows.assign(set=self.set_names[name]))
-        bins = self.results.read("evaluation", "calibration")
-        if len(bins := bins[bins["method"] == self.results.default_method]):
-            bins = bins.assign(check=bins["set"].map(self.set_names), genes="all")
+        if len(bins := checks(self.answers).query(f"pairs >= {FEWEST_PAIRS}")):
             charts["calibration"] = calibration_chart(bins, event_in_words(self.results))
         return charts
 

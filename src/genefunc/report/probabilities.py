@@ -9,13 +9,18 @@ from genefunc.progress import track
 from genefunc.results import Results
 
 LIKELY = 0.5
-"""The threshold for assigning a term to a gene, where no forecast has chosen a better one."""
+"""The threshold for assigning a term to a gene, where no validation has chosen a better one."""
 
 
 def confidence_of(results: Results, method: str) -> Confidence:
     table, curves = results.listed_table(method), results.read("evaluation", "precision")
     own = curves[curves["method"] == method]
     return Confidence(results.traits[method], own, table, results.terms["size"])
+
+
+def has_gains(results: Results, method: str | None = None) -> bool:
+    """Whether a method's probabilities are of future gains. Formats 1 and 2 have none."""
+    return (method or results.default_method) == "stacked" and "gains" in results.parts
 
 
 def event_in_words(results: Results, method: str | None = None, short: bool = False) -> str:
@@ -27,7 +32,7 @@ def event_in_words(results: Results, method: str | None = None, short: bool = Fa
             "The probability is that the gene has the term, once it is annotated in the term's "
             "aspect. That was checked on reference species that were hidden from the model."
         )
-    elif method == "stacked" and "gains" in results.parts:
+    elif has_gains(results, method):
         time = years_in_words(results.read("gains", "back_test")["horizon_years"].item())
         heading = f"chance of being among the gene's next annotations, within {time}"
         text = (
@@ -63,11 +68,20 @@ def is_offered(results: Results, method: str) -> np.ndarray:
 def default_thresholds(results: Results, method: str) -> pd.Series:
     """By aspect, the probability from which a term is assigned to a gene."""
     aspects = sorted(set(results.annotations.ontology.terms["aspect"]))
-    if "forecast" not in results.parts or method != results.default_method:
-        return pd.Series(LIKELY, aspects)
-    chosen = results.read("forecast", "forecast").set_index("aspect")["threshold"]
     # As a user would type them.
-    return chosen.astype(float).round(2).reindex(aspects).fillna(LIKELY)
+    return expected_quality(results, method)["threshold"].round(2).reindex(aspects).fillna(LIKELY)
+
+
+def expected_quality(results: Results, method: str | None = None) -> pd.DataFrame:
+    """By aspect, the `threshold` that validation chose, with the `precision` and `recall` there."""
+    columns = ["threshold", "precision", "recall"]
+    if has_gains(results, method):
+        rows = results.read("gains", "thresholds")
+    elif "forecast" in results.parts and method in (None, results.default_method):
+        rows = results.read("forecast", "forecast")
+    else:
+        rows = pd.DataFrame(columns=["aspect", *columns])
+    return rows.set_index("aspect")[columns].astype(float)
 
 
 def by_term(results: Results, by_aspect: pd.Series) -> np.ndarray:

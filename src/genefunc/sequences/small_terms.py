@@ -36,12 +36,11 @@ def small_term_scores(
     modelled: pd.Index,
     fewest: int,
     as_new: Reader,
-    informed: Reader,
     seed: int = 0,
 ) -> sparse.csr_array:
     """Genes by the terms of `ontology`, as `carried` is, for the terms with under `fewest` genes.
 
-    No score exceeds that of a broader term, be it small or among the `informed` scores.
+    No score exceeds that of a broader term that is small.
     """
     sizes = labels.sizes.reindex(ontology.ids, fill_value=0).to_numpy()
     is_small = (sizes < fewest) & ~ontology.ids.isin(modelled)
@@ -78,9 +77,15 @@ def small_term_scores(
         scores[folds == fold] = expit(weights @ design[:, folds == fold])
 
     pairs = at_least(valued(pairs, scores * is_small[terms]), 1e-30)
-    ceilings = expit(_lowest_above(pairs, ontology, is_modelled, informed))
-    capped = np.minimum(consistent(pairs, ontology), ceilings)
-    return at_least(valued(pairs, capped), LEAST_PROBABILITY)
+    return at_least(valued(pairs, consistent(pairs, ontology)), LEAST_PROBABILITY)
+
+
+def capped_by(
+    pairs: sparse.csr_array, ontology: Ontology, modelled: pd.Index, read: Reader
+) -> sparse.csr_array:
+    """No score exceeds that of a broader term that is modelled."""
+    ceilings = expit(_lowest_above(pairs, ontology, ontology.ids.isin(modelled), read))
+    return at_least(valued(pairs, np.minimum(pairs.data, ceilings)), LEAST_PROBABILITY)
 
 
 def _lowest_above(

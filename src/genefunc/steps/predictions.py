@@ -8,7 +8,7 @@ from genefunc.store.task import Task
 
 SECONDS_PER_TERM = 2e-3
 SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
-SHOWN_PARTS += ["reference", "taxon", "forecast", "dataset_weights"]
+SHOWN_PARTS += ["reference", "taxon", "forecast", "gains", "stacked_listed", "dataset_weights"]
 PAIRS_PER_PROTEIN = 600
 
 

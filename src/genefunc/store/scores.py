@@ -148,8 +148,13 @@ class ScoreTable:
     def __init__(self, shards: Sequence[Path]) -> None:
         self.shards = list(shards)
         blocks = [shard for shard in self.shards if (shard / ROWS).exists()]
-        self._rows = np.concatenate([read_matrix(b / ROWS) for b in blocks]) if blocks else None
-        self.columns = {} if self._rows is None else _joined_columns(blocks, self._rows.argsort())
+        self._rows: np.ndarray | None = None
+        self.columns: dict[str, Column] = {}
+        if blocks:
+            # A gene that is in two blocks takes its scores from the later one.
+            rows = np.concatenate([read_matrix(block / ROWS) for block in blocks])
+            self._rows, from_end = np.unique(rows[::-1], return_index=True)
+            self.columns = _joined_columns(blocks, len(rows) - 1 - from_end)
         for shard in self.shards:
             if shard not in blocks:
                 self.columns |= shard_columns(shard)
@@ -158,7 +163,7 @@ class ScoreTable:
     def genes(self) -> pd.Index:
         """Of blocks of genes, those that the given shards hold."""
         genes = read_genes(self.shards[0]).index
-        return genes if self._rows is None else genes[np.sort(self._rows)]
+        return genes if self._rows is None else genes[self._rows]
 
     @cached_property
     def terms(self) -> pd.Index:

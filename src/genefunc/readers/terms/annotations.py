@@ -1,8 +1,8 @@
 """The rows of an annotation file, in whichever format it has.
 
 Each reader gives categorical columns, indexed by line: `gene` and `term`, and where the file has
-them `evidence`, `qualifier`, `date`, `aspect`, `taxon`, `symbol` and `synonyms`. Genes and terms
-are as the file spells them.
+them `evidence`, `qualifier`, `date`, `reference`, `aspect`, `taxon`, `symbol` and `synonyms`. Genes
+and terms are as the file spells them.
 """
 
 import numpy as np

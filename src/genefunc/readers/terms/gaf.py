@@ -18,13 +18,20 @@ _GAF = [
 ]  # fmt: skip
 _GAF_COLUMNS = {
     "database": 0, "gene": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6, "aspect": 8,
-    "synonyms": 10, "type": 11, "taxon": 12, "date": 13,
+    "synonyms": 10, "type": 11, "taxon": 12, "date": 13, "reference": 5,
 }  # fmt: skip
 _GPAD = [
     "Relation", "GO_ID", "Reference", "Evidence_Type", "With_From", "Interacting_Taxon", "Date",
     "Assigned_By", "Annotation_Extension", "Annotation_Properties",
 ]  # fmt: skip
-_GPAD_COLUMNS = {"qualifier": 2, "term": 3, "evidence": 5, "date": 8, "properties": 11}
+_GPAD_COLUMNS = {
+    "qualifier": 2,
+    "term": 3,
+    "reference": 4,
+    "evidence": 5,
+    "date": 8,
+    "properties": 11,
+}
 
 
 def is_gaf(table: Table) -> bool:

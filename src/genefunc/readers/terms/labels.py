@@ -26,6 +26,8 @@ from genefunc.readers.terms.rescue import rescued_genes
 from genefunc.readers.terms.vocabulary import Vocabulary
 from genefunc.study.sources import AnnotationFile
 
+FEWEST_DATES = 3
+
 
 def read_labels(file: AnnotationFile, log: FileLog, names: Names, vocabulary: Vocabulary) -> Labels:
     rows = read_annotations(file, log, names, vocabulary)
@@ -90,7 +92,9 @@ def read_annotations(
     log.source.summary = (
         f"{counted(len(pairs), 'annotation')} of {counted(informed.nunique(), 'gene')}"
     )
-    return rows.filter(["gene", "term", "evidence", "date", "tool", "negated", "taxon"])
+    # References tell what was annotated together, where dates do not.
+    cited = ["reference"] * (rows["date"].nunique() < FEWEST_DATES)
+    return rows.filter(["gene", "term", "evidence", "date", "tool", "negated", "taxon", *cited])
 
 
 def _remaining(rows: pd.DataFrame, log: FileLog) -> pd.DataFrame:

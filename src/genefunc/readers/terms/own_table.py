@@ -29,7 +29,8 @@ def read_own_table(
     qualifiers = [j for j in columns.qualifiers() if j not in terms]
     found = {
         "evidence": columns.evidence(terms),
-        "date": columns.date(),
+        "date": (date := columns.date()),
+        "reference": columns.reference() if date is None else None,
         "value": table.column(file.value) if file.value else None,
         "taxon": table.find("taxon", "taxon id", "tax id", "species", "organism"),
     }

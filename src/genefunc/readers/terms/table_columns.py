@@ -110,6 +110,11 @@ class TableColumns:
         unnamed = [j for j in self._where(_DAY.fullmatch, 0.9) if not self.words[j]]
         return next(iter(headed + unnamed), None)
 
+    def reference(self) -> int | None:
+        cited = self._where(lambda text: text.upper().startswith(("PMID:", "GO_REF:", "DOI:")))
+        headed = self.table.find("reference", "references", "db reference", "pubmed", "pmid")
+        return cited[0] if cited else headed
+
     def qualifiers(self) -> list[int]:
         headed = map(self.table.find, ["qualifier", "qualifiers", "relation"])
         flags = filter(self.is_negative, self._where(lambda text: text.lower() in _FLAGS, 0.99))
