@@ -132,6 +132,15 @@ def test_filters(answers):
     assert set(candidates["gene_annotations"]) == {0}
 
 
+def test_a_terms_accuracy_is_ordered_by_what_its_positives_vouch_for(answers):
+    table = answers.accuracy().set_index("term")
+    metrics = answers.results.metrics().query("method == 'ensemble' and set == 'held_out'")
+    assert table["positives"].to_dict() == metrics.set_index("term")["positives"].to_dict()
+    assert table["auc_low"].is_monotonic_decreasing and (table["auc_low"] < table["auc"]).all()
+    with pytest.raises(GenefuncError, match="It has: held_out"):
+        answers.accuracy("later_annotations")
+
+
 def test_a_synonym_is_said_to_be_one(answers):
     assert answers.gene("alpha").note.endswith("It is a synonym of Sym1.")
     assert answers.term('tenth "step"').note.endswith("It is a synonym of process 10.")

@@ -120,7 +120,7 @@ def test_a_family_shares_a_feature_that_few_other_genes_have():
     members = np.zeros((100, 3), bool)
     members[:, 0] = members[:6, 1] = members[[7, 50], 2] = True
     listed = pd.DataFrame({"term": [0] * 8 + [1] * 2, "gene": [*range(8), 0, 7]})
-    found = families(listed, listed, sparse.csr_array(members), pd.Index(["all", "V1R", "rare"]))
+    found = families(listed, sparse.csr_array(members), pd.Index(["all", "V1R", "rare"]))
     assert found.tolist() == ["V1R"] * 6 + [""] * 4
 
 

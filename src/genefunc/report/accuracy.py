@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from genefunc.errors import GenefuncError
 from genefunc.evaluation.categories import NOVEL_INDEPENDENT
 from genefunc.results import Results
 
@@ -16,13 +17,17 @@ def relabelled(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(set=table["set"].replace(SET_LABELS)) if "set" in table else table
 
 
-def term_accuracy(results: Results, on: str) -> pd.DataFrame:
+def term_accuracy(results: Results, on: str | None) -> pd.DataFrame:
     """By term, the default method's accuracy on a set, the best founded first.
 
     `auc_low` and `average_precision_low` are what the `positives` can vouch for: an AUC of 1 from
     one positive gives 0.21, and 0.9 from a hundred gives 0.83.
     """
-    metrics = results.metrics()
+    metrics, sets = results.metrics(), results.read("evaluation", "sets")["set"].tolist()
+    labels = [SET_LABELS.get(name, name) for name in sets]
+    if on is not None and on not in sets + labels:
+        raise GenefuncError(f"This study has no set '{on}'. It has: {', '.join(labels) or 'none'}.")
+    on = dict(zip(labels, sets, strict=True)).get(on, on) if on else next(iter(sets), "")
     rows = metrics[(metrics["method"] == results.default_method) & (metrics["set"] == on)]
     measures = ["auc", "average_precision"]
     rows = rows.set_index("term")[["positives", *measures]].astype(float)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
+from genefunc.report.accuracy import term_accuracy
 from genefunc.report.candidates import TOPS
 from genefunc.report.claims import filtered, grouped, leading
 from genefunc.report.filters import Filters
@@ -200,6 +201,14 @@ class Answers(Lookup):
     def unannotated(self) -> pd.DataFrame:
         """The most informative prediction for each gene with no annotation, the best first."""
         return self.named(self.best_for_unannotated()).drop(columns=["known", "status"])
+
+    def accuracy(self, on: str | None = None) -> pd.DataFrame:
+        """By term, the accuracy on the main set or another, the best founded first.
+
+        `auc_low` and `average_precision_low` are what its number of `positives` can vouch for.
+        """
+        table = term_accuracy(self.results, on)
+        return self.terms.loc[table.index, ["name", "aspect"]].join(table).reset_index()
 
     def changes(self) -> dict[str, pd.DataFrame]:
         """Since the last run: `summary`, `annotations`, `confirmed`, `confirmation`, `risers`."""

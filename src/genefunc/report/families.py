@@ -28,10 +28,8 @@ Features = tuple[sparse.csr_array, pd.Index]
 """Boolean, genes by features, and the features' names."""
 
 
-def families(
-    pairs: pd.DataFrame, listed: pd.DataFrame, members: sparse.csr_array, names: pd.Index
-) -> pd.Series:
-    """For each pair, the name of a feature that its gene shares with the term's `listed` genes.
+def families(pairs: pd.DataFrame, members: sparse.csr_array, names: pd.Index) -> pd.Series:
+    """For each pair, the name of a feature that its gene shares with the term's other genes.
 
     A feature's fit is the product of two shares: of the listed genes that have it, and of its
     genes that are listed. Of those near the gene's best fit, the most widely shared is taken, so
@@ -40,9 +38,8 @@ def families(
     if pairs.empty or not members.nnz:
         return pd.Series("", pairs.index, str)
     shape = pairs["term"].max() + 1, members.shape[0]
-    listed = listed[listed["term"].isin(pairs["term"].unique())]
-    places = listed["term"].to_numpy(), listed["gene"].to_numpy()
-    by_term = sparse.csr_array((np.ones(len(listed), "f4"), places), shape)
+    places = pairs["term"].to_numpy(), pairs["gene"].to_numpy()
+    by_term = sparse.csr_array((np.ones(len(pairs), "f4"), places), shape)
     shared = (by_term @ members).sorted_indices()
 
     genes = members.sum(axis=0)

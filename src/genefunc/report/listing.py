@@ -59,8 +59,10 @@ class Listing:
 
     def families(self, rows: pd.DataFrame) -> pd.Series:
         """For some of `listed`, what the gene shares with other new genes of the term, if any."""
-        new = self.listed.loc[~self.listed["known"], ["gene", "term"]]
-        found = families(rows[~rows["known"]], new, *self._family_features)
+        # One term needs no other, and the report asks for nearly all of them several times.
+        terms = rows["term"].unique()
+        is_one = len(terms) == 1
+        found = self._families(self.listed["term"] == terms[0]) if is_one else self._all_families
         return found.reindex(rows.index, fill_value="")
 
     @cached_property
@@ -231,6 +233,14 @@ class Listing:
     @cached_property
     def _curated(self) -> sparse.csr_array:
         return curated(self.results.annotations)
+
+    @cached_property
+    def _all_families(self) -> pd.Series:
+        return self._families(True)
+
+    def _families(self, marked: pd.Series | bool) -> pd.Series:
+        new = self.listed.loc[~self.listed["known"] & marked, ["gene", "term"]]
+        return families(new, *self._family_features)
 
     @cached_property
     def _family_features(self) -> Features:
