@@ -110,8 +110,12 @@ class Overview:
         rests_on_tools = bool(standing.tools) and name not in (INDEPENDENT, NOVEL_INDEPENDENT)
         return f"on {self.set_names[name]}" + f", as {standing.accuracy}" * rests_on_tools
 
-    def headline_note(self, name: str) -> str:
-        """What a headline figure leaves out, or why it could leave out nothing."""
+    @cached_property
+    def headline_notes(self) -> dict[str, str]:
+        """By set, what a headline figure leaves out, or why it could leave out nothing."""
+        return {row["set"]: self._headline_note(row["set"]) for row in self.headline()}
+
+    def _headline_note(self, name: str) -> str:
         if name in (INDEPENDENT, NOVEL_INDEPENDENT):
             return self.evaluation["sets"].set_index("set").at[name, "description"]
         truth, figures = self._truth(name), f"The figures on {self.set_names[name]}"

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 _NARROWED = {"int64": "int32", "float64": "float32"}
+_NOISE = 0xFF
+"""The bits of a float that are rounded off, which leaves nearly five digits."""
 
 
 def write_packed(path: Path, tables: Mapping[str, pd.DataFrame]) -> None:
@@ -48,7 +50,10 @@ def _encoded(table: pd.DataFrame) -> Columns:
             values, distinct = pd.factorize(column)
             labels = np.append(np.asarray(distinct, object), "")  # A missing text has the code -1.
         kind = np.dtype(_NARROWED.get(values.dtype.name, values.dtype.name))
-        columns[str(title)] = values.astype(kind.newbyteorder("<"), copy=False), labels
+        values = values.astype(kind.newbyteorder("<"), copy=False)
+        if kind == np.float32:
+            values = ((values.view("<u4") + _NOISE // 2) & ~np.uint32(_NOISE)).view("<f4")
+        columns[str(title)] = values, labels
     return columns
 
 
@@ -57,10 +62,15 @@ def _write(path: Path, tables: Mapping[str, Columns]) -> None:
     for name, table in tables.items():
         columns, length = {}, 0
         for title, (values, labels) in table.items():
-            column = {"type": values.dtype.name, "start": len(buffer)}
+            column: dict[str, object] = {"type": values.dtype.name, "start": len(buffer)}
             if labels is not None:
                 codes, used = pd.factorize(values)
                 values, column["labels"] = codes.astype(values.dtype), labels[used].tolist()
+            elif values.dtype == np.int32:
+                steps = np.diff(values, prepend=np.int32(0))
+                # A column that mostly counts up is little but zeros and ones as steps.
+                if np.count_nonzero(np.abs(steps) > 1) < len(values) / 4:
+                    values, column["steps"] = steps, True
             # Byte by byte, the high ones lie together, and compress faster and further.
             length, size = len(values), values.itemsize
             buffer += np.ascontiguousarray(values).view(np.uint8).reshape(length, size).T.tobytes()

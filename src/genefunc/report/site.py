@@ -67,6 +67,7 @@ def _templates() -> jinja2.Environment:
         "words": lambda name: name.replace("_", " "),
         "capital": capital,
     }
+    templates.globals["scale"] = lambda start, end: lambda at: round(start + (end - start) * at, 1)
     return templates
 
 

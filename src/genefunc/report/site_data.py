@@ -29,6 +29,8 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
     if answers.has_support:
         listed = listed.join(answers.support.described(listed))
     listed = listed.drop(columns="score").assign(family=answers.families(listed))
+    if results.is_new_genome:
+        listed["assigned"] = answers.is_assigned(listed)
     metrics = results.metrics()
     write_packed(data / "index.js", _index(answers, metrics, overview.headline_set))
     leading = answers.leading()

@@ -39,8 +39,10 @@ async function unpack(packed) {
   const bytes = new Uint8Array(await (await inflated(packed.bytes)).arrayBuffer());
   const rowsOf = ({ length, columns }) => {
     const rows = Array.from({ length }, () => ({}));
-    for (const [name, { type, start, end, labels }] of Object.entries(columns)) {
-      valuesOf(bytes.subarray(start, end), type).forEach((value, i) => {
+    for (const [name, { type, start, end, labels, steps }] of Object.entries(columns)) {
+      const values = valuesOf(bytes.subarray(start, end), type);
+      for (let i = 1; steps && i < length; i++) values[i] += values[i - 1];
+      values.forEach((value, i) => {
         rows[i][name] = labels ? labels[value] : type === "bool" ? value > 0 : value;
       });
     }

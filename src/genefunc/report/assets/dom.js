@@ -22,6 +22,7 @@ function refill(node, ...children) {
 const isMissing = (value) => value == null || Number.isNaN(value);
 const count = (value) => value.toLocaleString("en-US");
 const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+const rounded = (value) => (Number.isInteger(value) ? value : +value.toPrecision(4));
 const fixed = (value) => value.toFixed(3);
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const words = (name) => name.replaceAll("_", " ");

@@ -13,7 +13,7 @@ const NOT_TEXT = new RegExp(study.spreadsheet.notText, "i");
 
 function spreadsheetCell(value) {
   if (isMissing(value)) return "";
-  if (typeof value === "number") return Number.isInteger(value) ? value : +value.toPrecision(4);
+  if (typeof value === "number") return rounded(value);
   const text = String(value).replace(BREAKS, " ").replace(NOT_TEXT, "'$&");
   return text.includes('"') ? `"${text.replaceAll('"', '""')}"` : text;
 }

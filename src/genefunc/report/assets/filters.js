@@ -75,8 +75,8 @@ function rangeFilter(key, column, update) {
       return limits[i] === null ? [] : [`${phrase} ${isShare ? `${+(100 * limits[i]).toPrecision(6)}%` : limits[i]}`];
     });
     if (!phrases.length) return null;
-    const [least, most] = [limits[0] ?? -Infinity, limits[1] ?? Infinity].map(Math.fround);
-    const isWithin = (value) => !isMissing(value) && Math.fround(value) >= least && Math.fround(value) <= most;
+    const [least, most] = [limits[0] ?? -Infinity, limits[1] ?? Infinity];
+    const isWithin = (value) => !isMissing(value) && rounded(value) >= least && rounded(value) <= most;
     return { keeps: (row) => isWithin(column.value(row)), words: `${column.title}: ${phrases.join(", ")}` };
   };
   return { control: h("div", { class: "range" }, h("span", {}, column.title), ends.map(({ input }) => input)), active };

@@ -1,12 +1,10 @@
 // The views of a genome that has no annotations of its own.
 "use strict";
 
-const isAssigned = (row) => row.probability >= Math.fround(study.thresholds[study.terms[row.term].aspect]);
-
 const assignedColumn = () => ({
   title: "Status",
-  value: (row) => (isAssigned(row) ? "assigned" : "less certain"),
-  show: (text, row) => badge(text, isAssigned(row) ? "new" : "plain"),
+  value: (row) => (row.assigned ? "assigned" : "less certain"),
+  show: (text, row) => badge(text, row.assigned ? "new" : "plain"),
   category: true,
 });
 
@@ -27,7 +25,7 @@ const otherSupportSection = (pair) =>
 
 // `predicted` has the most specific term first.
 function termsByAspect(predicted) {
-  const assignedFirst = [...predicted].sort((a, b) => isAssigned(b) - isAssigned(a));
+  const assignedFirst = [...predicted].sort((a, b) => b.assigned - a.assigned);
   const columns = [...termColumns(), ...genomeColumns(), ...groupingColumns(predicted)];
   return Object.keys(study.thresholds).map((aspect) => {
     const rows = assignedFirst.filter((row) => study.terms[row.term].aspect === aspect);

@@ -61,7 +61,7 @@ async function predictionView(gene, term) {
       study.probability && tile(percent(pair.probability), "probability"),
       tile(count(pair.rank), "rank among the term's new genes"),
       study.isNewGenome
-        ? tile(isAssigned(pair) ? "assigned" : "not assigned", `the threshold is ${percent(study.thresholds[term.aspect])}`)
+        ? tile(pair.assigned ? "assigned" : "not assigned", `the threshold is ${percent(study.thresholds[term.aspect])}`)
         : tile(percent(term.size / study.annotated), "of annotated genes have this term"),
       pair.outcome && tile(pair.outcome, study.outcomes[pair.outcome])),
     probabilityNote(),

@@ -107,7 +107,7 @@ async function termView(term) {
   const [listed, metrics] = ["listed", "metrics"].map(own);
   const accuracy = termAccuracySection(term, metrics, own("curves"));
   if (study.isNewGenome) {
-    const genes = listed.filter((row) => row.rank <= study.perTerm || isAssigned(row));
+    const genes = listed.filter((row) => row.rank <= study.perTerm || row.assigned);
     return [
       termHeading(term),
       section(`Assigned to ${counted(term.assigned, "gene")}`, assignedNote(), probabilityNote(),
