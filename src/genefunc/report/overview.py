@@ -17,7 +17,7 @@ from genefunc.report.checks import FEWEST_PAIRS, checks, trust_in_words
 from genefunc.report.genome import nearest_species
 from genefunc.report.left_out import left_out
 from genefunc.report.probabilities import event_in_words
-from genefunc.report.standing import Standing, capital
+from genefunc.report.standing import Standing
 from genefunc.report.wording import SET_NAMES
 
 MAX_DROPPED_ITEMS = 1000
@@ -71,20 +71,8 @@ class Overview:
         )
 
     def trust(self) -> list[str]:
-        """How well genes were ranked, and how the probabilities were checked."""
-        sentences = [
-            f"{capital(self.on_set(row['set']))}, a gene with a term outranked one without it "
-            f"{row['auc']:.0%} of the time, and the top of a term's list was "
-            f"{row['precision_at_20_recall']:.0%} right"
-            f"{', though both figures are optimistic' if row['optimistic'] else ''}."
-            for row in self.headline()[:1]
-        ]
-        checked = " ".join(trust_in_words(self.answers))
-        return [
-            *sentences,
-            *[checked] * bool(checked),
-            "A prediction is a lead to test, and no proof.",
-        ]
+        """In plain words, how well genes were ranked, and how the probabilities were checked."""
+        return [*map(self._ranking_in_words, self.headline()[:1]), *trust_in_words(self.answers)]
 
     def headline(self) -> list[dict[str, Any]]:
         """The default method over all terms, on independent pairs wherever there are any."""
@@ -161,6 +149,14 @@ class Overview:
         leads = listed["lead"][~listed["known"] & (listed["rank"] <= TOP)]
         table["leads"] = leads.value_counts(normalize=True).reindex(table.index, fill_value=0)
         return table.sort_values("leads", ascending=False, kind="stable")
+
+    def _ranking_in_words(self, row: dict[str, Any]) -> str:
+        is_fair = row["set"] == INDEPENDENT and not row["optimistic"]
+        return (
+            f"Tested {self.on_set(row['set'])}, a gene with a term outranked one without it "
+            f"{row['auc']:.0%} of the time, and {row['precision_at_20_recall']:.0%} of the genes "
+            f"at the top of a term's list were right{'' if is_fair else '; both may be too high'}."
+        )
 
     def _truth(self, name: str) -> Labels:
         later = self.results.later_annotations

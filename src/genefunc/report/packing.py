@@ -76,13 +76,6 @@ def _write(path: Path, tables: Mapping[str, Columns]) -> None:
             buffer += np.ascontiguousarray(values).view(np.uint8).reshape(length, size).T.tobytes()
             columns[title] = column | {"end": len(buffer)}
         described[name] = {"length": length, "columns": columns}
-    packed = {
-        "tables": _compressed(json.dumps(described).encode(), zlib.Z_DEFAULT_STRATEGY),
-        "bytes": _compressed(buffer, zlib.Z_RLE),
-    }
+    parts = {"tables": json.dumps(described).encode(), "bytes": bytes(buffer)}
+    packed = {key: base64.b64encode(zlib.compress(part, 1)).decode() for key, part in parts.items()}
     path.write_text(f"receive({json.dumps(packed)});\n", encoding="ascii")
-
-
-def _compressed(data: bytes | bytearray, strategy: int) -> str:
-    packer = zlib.compressobj(1, strategy=strategy)
-    return base64.b64encode(packer.compress(data) + packer.flush()).decode()

@@ -11,10 +11,23 @@ const geneLink = (gene) => h("a", { href: address("gene", gene.id) }, gene.name)
 const termLink = (term) => h("a", { href: address("term", term.id) }, term.name);
 const whyAddress = (row) => address("why", study.genes[row.gene].id, study.terms[row.term].id);
 
-const geneColumns = (title = "Gene") => [
-  { title, value: (row) => study.genes[row.gene].name, show: (_, row) => [geneLink(study.genes[row.gene]), membersOf(row)], main: true },
-  { title: "Gene ID", value: (row) => study.genes[row.gene].id, hidden: true, id: true },
-];
+// Below a gene's name go its description and, beside a prediction, what it is stated not to do.
+function geneColumns(title = "Gene") {
+  const gene = (row) => study.genes[row.gene];
+  const show = (_, row) => [
+    geneLink(gene(row)),
+    gene(row).description && h("small", {}, gene(row).description),
+    gene(row).negations && "rank" in row && h("small", { class: "negated" }, gene(row).negations),
+    membersOf(row),
+  ];
+  const remark = (title, key) => study.genes.some((one) => one[key]) && { title, value: (row) => gene(row)[key], hidden: true, below: true };
+  return [
+    { title, value: (row) => gene(row).name, show, main: true },
+    { title: "Gene ID", value: (row) => gene(row).id, hidden: true, id: true },
+    remark("Gene's description", "description"),
+    remark("Gene's NOT annotations", "negations"),
+  ];
+}
 
 const termColumns = () => [
   { title: "Term", value: (row) => study.terms[row.term].name, show: (_, row) => [termLink(study.terms[row.term]), broaderOf(row)], main: true },
@@ -48,14 +61,6 @@ const annotationsColumn = () => ({
 const codesColumn = () =>
   textColumn("Evidence codes", "evidence", { category: true, parts: (codes) => codes.split(/[,|\s]+/) });
 
-// What the genes of some rows are stated not to do. There is no column if none has a NOT.
-const negationsColumn = (rows) =>
-  rows.some((row) => study.genes[row.gene].negations) && {
-    title: "Gene's NOT annotations",
-    value: (row) => study.genes[row.gene].negations,
-    show: (text) => text && h("small", { class: "negated" }, text),
-  };
-
 const probabilityColumn = () =>
   study.probability && numberColumn("Probability", "probability", bar, { meaning: study.probability.short });
 
@@ -73,7 +78,7 @@ const rankColumn = (title = "Rank") => ({
 const outcomeColumn = () =>
   study.hasLater && {
     title: "Since then",
-    help: Object.entries(study.outcomes).map(([outcome, meaning]) => [badge(outcome, slug(outcome)), ` ${meaning} `]),
+    help: Object.entries(study.outcomes).map(([outcome, meaning]) => h("div", {}, badge(outcome, slug(outcome)), ` ${meaning}`)),
     value: (row) => row.outcome,
     show: (outcome) => outcome && badge(outcome, slug(outcome)),
     category: true,

@@ -17,15 +17,15 @@ function remembering(key, attributes, update) {
 // Every typed word must be in the row's visible text, or be one of its hidden IDs.
 function textFilter(key, rows, columns, update) {
   const control = remembering(key, { type: "search", placeholder: "Filter by text", "aria-label": "Filter by text" }, update);
-  const textOf = (row, hidden) => columns
-    .filter((column) => !column.numeric && !column.choice && Boolean(column.hidden) === hidden && (!hidden || column.id))
-    .map((column) => (column.label ?? String)(column.value(row) ?? ""))
-    .join(" ").toLowerCase().split(/[\s,;|()]+/).join(" ");
+  const pieces = (text) => text.toLowerCase().split(/[\s,;|()]+/).filter(Boolean);
+  const textOf = (row, some) => ` ${pieces(some.map((column) => (column.label ?? String)(column.value(row) ?? "")).join(" ")).join(" ")} `;
+  const seen = columns.filter((column) => !column.numeric && !column.choice && (!column.hidden || column.below));
+  const identifying = columns.filter((column) => column.id);
   let texts;
   const active = () => {
-    const typed = control.value.toLowerCase().split(/[\s,;|()]+/).filter(Boolean);
+    const typed = pieces(control.value);
     if (!typed.length) return null;
-    texts ??= new Map(rows.map((row) => [row, { shown: ` ${textOf(row, false)} `, ids: ` ${textOf(row, true)} ` }]));
+    texts ??= new Map(rows.map((row) => [row, { shown: textOf(row, seen), ids: textOf(row, identifying) }]));
     const tests = typed.map((word) => {
       // A code or a symbol, such as IC or CDK1, should not bring "metabolic" or CDK14 with it.
       const isCode = word.length <= 3 || /\d/.test(word);

@@ -38,17 +38,17 @@ const beyondSwitch = (rows) =>
   { key: "beyond", label: "Only what domains and homologs alone would not have said", keeps: (row) => row.beyond_sequence };
 
 // What a grouped row has taken in, each linked to its evidence.
-function takenIn(key, summary, rows, nameOf) {
-  const item = (row) => [
+function takenIn(key, summary, rows, nameOf, preface) {
+  const item = (row) => h("span", {},
     h("a", { href: whyAddress(row) }, nameOf(row)),
     study.probability && `\u00a0${percent(row.probability)}`,
-    row.later && [" ", badge("confirmed", "confirmed")],
-  ];
-  return disclosure(`${key}-${rows[0].gene}-${rows[0].term}`, summary, joined(rows.map(item), " · "));
+    row.later && [" ", badge("confirmed", "confirmed")]);
+  return disclosure(`${key}-${rows[0].gene}-${rows[0].term}`, summary, [preface, joined(rows.map(item), " ")]);
 }
 
 const membersOf = ({ members, family }) =>
-  members && takenIn("genes", `and ${count(members.length)} more${family ? ` (${family})` : ""}`, members, (row) => study.genes[row.gene].name);
+  members && takenIn("genes", `and ${count(members.length)} ${family ? "of its family" : "more"}`, members,
+    (row) => study.genes[row.gene].name, family && h("p", {}, `Family: ${family}`));
 
 const broaderOf = ({ broader }) =>
   broader && takenIn("terms", `and ${counted(broader.length, "broader term")}`, broader, (row) => study.terms[row.term].name);

@@ -13,12 +13,12 @@ function proteinLink({ homolog, homolog_name: name }) {
 }
 
 // For rows with a `protein`, which is -1 if no homolog has the term.
-function homologColumns(title = "Closest homolog with the term") {
+function homologColumns(title = "Closest homolog", help = "The closest of the reference proteins that have the term.") {
   if (!study.hasHomologs) return [];
   const protein = (row) => study.proteins[row.protein];
   const share = (title, key, help) => ({ title, help, value: (row) => (protein(row) ? row[key] / 100 : null), numeric: true, show: percent });
   return [
-    { title, value: (row) => protein(row)?.homolog_name || protein(row)?.homolog, show: (_, row) => proteinLink(protein(row)) },
+    { title, help, value: (row) => protein(row)?.homolog_name || protein(row)?.homolog, show: (_, row) => proteinLink(protein(row)) },
     { title: "Homolog ID", value: (row) => protein(row)?.homolog, hidden: true, id: true },
     { title: "Species", value: (row) => protein(row)?.species, show: (name) => h("i", {}, name), category: true },
     share("Identity", "identity", "The share of the aligned residues that are the same."),
@@ -27,7 +27,7 @@ function homologColumns(title = "Closest homolog with the term") {
 }
 
 const describedHomologColumns = () => [
-  ...homologColumns("Homolog"),
+  ...homologColumns("Homolog", null),
   { title: "Description", value: (row) => study.proteins[row.protein].description },
 ];
 

@@ -1,20 +1,20 @@
 // The views that are one long table: all predictions, all terms, and the unannotated genes.
 "use strict";
 
-const predictionColumns = (rows) => [
+const predictionColumns = (more) => [
   ...geneColumns(),
   ...termColumns(),
   probabilityColumn(),
   outcomeColumn(),
   aspectColumn(),
   termSizeColumn(),
-  negationsColumn(rows),
+  more,
   whyColumn(),
 ];
 
 async function predictionsView() {
   const { predictions } = await load("predictions");
-  const columns = [...predictionColumns(predictions), !study.isNewGenome && annotationsColumn(), ...groupingColumns(predictions)];
+  const columns = [...predictionColumns(!study.isNewGenome && annotationsColumn()), ...groupingColumns(predictions)];
   return [
     h("h1", {}, study.isNewGenome ? "Predictions" : "New predictions"),
     note("Each gene's best terms, the most informative first: a likely, specific term comes before a certain, general one.",
@@ -61,7 +61,7 @@ async function unannotatedView() {
     note(`The study uses no annotation for ${counted(total, "gene")}. ` +
       "Here is the most informative prediction for each that has one, the best first."),
     probabilityNote(),
-    table("unannotated", unannotated, [...predictionColumns(unannotated), ...groupingColumns(unannotated)], "None.",
+    table("unannotated", unannotated, [...predictionColumns(), ...groupingColumns(unannotated)], "None.",
       { switches: [familySwitch(unannotated, true), beyondSwitch(unannotated)] }),
   ];
 }

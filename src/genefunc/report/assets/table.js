@@ -9,11 +9,12 @@
 //   category          it is filtered by a menu; parts(value) splits a cell of several categories
 //   choice            it is replaced by a menu, which starts at this value
 //   doubtful(row)     marks a value that rests on too little, and is sorted last
-//   hidden            it is only downloaded; with `id`, it is also found when typed whole
+//   hidden            it is only downloaded; the text filter finds an `id` when it is typed whole,
+//                     and any part of what another column shows `below` its own value
 //   main              it heads the row on a narrow screen
 "use strict";
 
-const ROWS = { atFirst: 20, more: 200, printed: 1000, needingFilters: 6 };
+const ROWS = { atFirst: 20, more: 200, printed: 500, needingFilters: 6 };
 let isPrinting = false;
 
 // `name` tells the tables of a page apart. `switches` are tick boxes, as `switchFilter` takes them;
@@ -82,10 +83,15 @@ function table(name, rows, columns, empty = "None.", { switches = [], brief = fa
 
   update();
   const controls = (some) => some.map((filter) => filter.control);
+  const choices = controls([...menus, ...boxes]);
+  // On a phone the controls would push the first row out of sight.
+  const isTucked = ranges.length > 0 && matchMedia("(max-width: 520px)").matches;
   return h("div", { class: brief ? "table brief" : "table", "data-name": name, onredraw: draw },
     !brief && [
-      h("div", { class: "tools" }, text && text.control, controls(menus), controls(boxes)),
-      ranges.length > 0 && h("div", { class: "ranges" }, disclosure(`${name}.ranges`, "Filter by numbers", controls(ranges))),
+      h("div", { class: "tools" }, text && text.control, !isTucked && choices),
+      ranges.length > 0 && h("div", { class: "ranges" },
+        disclosure(`${name}.ranges`, isTucked ? "More filters" : "Filter by numbers",
+          [isTucked && h("div", { class: "tools" }, choices), controls(ranges)])),
       h("div", { class: "state" }, h("span", {}, status, applied),
         h("button", { onclick: () => downloadTsv(name, kept, columns) }, "Download TSV")),
     ],

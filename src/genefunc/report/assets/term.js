@@ -2,7 +2,7 @@
 "use strict";
 
 const FEW_RELATIVES = 6;
-// From a loss of 0.1 in AUC to a gain of as much.
+// From a loss in AUC to a gain, in steps of 0.02.
 const CHANGE_COLOURS = ["#f0b49a", "#f9ddd0", "#f5f7f9", "#d2efe4", "#97d9c1"];
 
 function termHeading(term) {
@@ -32,7 +32,7 @@ function localNetSection(term, members) {
     const look = (member) => {
       const { before, after } = rows.get(member);
       return {
-        fill: CHANGE_COLOURS[2 + Math.max(-2, Math.min(Math.round((after - before) / 0.05) || 0, 2))],
+        fill: CHANGE_COLOURS[2 + Math.max(-2, Math.min(Math.round((after - before) / 0.02) || 0, 2))],
         stroke: member === term ? INK : FAINT,
         bold: member === term,
         detail: isMissing(after - before) ? "" : `AUC ${fixed(before)} → ${fixed(after)}`,
@@ -67,7 +67,6 @@ function candidatesTable(listed, data) {
       value: (row) => similar(row).map((gene) => gene.name).join(", "),
       show: (_, row) => joined(similar(row).map(geneLink)),
     },
-    negationsColumn(listed),
     whyColumn(),
     ...groupingColumns(rows),
   ], "No gene has a score for this term.", { switches: [familySwitch(rows, false), beyondSwitch(rows)] });

@@ -14,7 +14,7 @@ function withInterval(column, low, high, show = fixed) {
 }
 
 const WRITTEN_COLUMNS = {
-  strongest: predictionColumns,
+  strongest: () => predictionColumns(),
   summary: () => [
     setColumn(),
     textColumn("Aspect", "aspect", { choice: "all" }),
@@ -75,6 +75,7 @@ const WRITTEN_COLUMNS = {
   ],
   dropped: () => [
     textColumn("Item", "item", { main: true }),
+    { title: "Gene", value: (row) => study.geneById.get(row.item)?.name, show: (_, row) => geneLink(study.geneById.get(row.item)) },
     textColumn("Input", "role", { category: true, label: String }),
     textColumn("Reason", "reason", { category: true, label: String }),
     numberColumn("Rows", "rows"),
