@@ -75,8 +75,8 @@ async function geneView(gene) {
   if (study.isNewGenome) return [heading, assignedNote(), termsByAspect(predicted), homologs, onOntology];
 
   const columns = [...termColumns(), probabilityColumn(), outcomeColumn(), aspectColumn(), termSizeColumn(), rankColumn("Rank in term"), whyColumn()];
-  const listOf = (name, rows) => table(name, rows, [...columns, ...groupingColumns(rows)], "No new term stands out for this gene.",
-    { switches: [foldSwitch(rows), beyondSwitch(rows)] });
+  const listOf = (name, rows, claimsAbove) => table(name, rows, [...columns, ...groupingColumns(rows)], "No new term stands out for this gene.",
+    { switches: [foldSwitch(rows, claimsAbove), beyondSwitch(rows)] });
   return [
     heading,
     section("Predicted functions, the most specific first", listOf("predicted", predicted)),
@@ -88,7 +88,7 @@ async function geneView(gene) {
     negationsSection(own(data.negations), [...termColumns(), aspectColumn()]),
     leads.length > 0 && section("Other leads",
       note(`Further terms for which this gene is among the top ${study.perTerm} candidates.`),
-      listOf("leads", leads)),
+      listOf("leads", leads, claims)),
     homologs,
   ];
 }

@@ -26,8 +26,14 @@ function sharingRows(rows, keyOf) {
   }, "members");
 }
 
-const foldSwitch = (rows) =>
-  rows.some((row) => row.folded_into >= 0) && { key: "fold", label: "Fold broader terms", on: true, group: folded };
+// Rows that fold into the `claimsAbove`, which are in another table of the same gene, are left out.
+const foldSwitch = (rows, claimsAbove = []) =>
+  rows.some((row) => row.folded_into >= 0) && {
+    key: "fold",
+    label: "Fold broader terms",
+    on: true,
+    group: (kept) => folded(kept.filter((row) => !claimsAbove.some((claim) => claim.term === row.folded_into))),
+  };
 
 const familySwitch = (rows, on) =>
   rows.some((row) => row.family) &&
