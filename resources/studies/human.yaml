@@ -1,5 +1,5 @@
 # Human genes on Entrez IDs, from tables of org.Hs.eg.db and published networks and expression.
-# Copy this file into the folder that holds them, or point data_folder there.
+# Paths start in the data's human/ folder: copy this file there, or point data_folder there.
 data_folder: .
 genes: {path: orghs_genes.tsv.gz, where: {gene_type: protein-coding}}
 mappings: [orghs_ensembl.tsv.gz, orghs_alias.tsv.gz]

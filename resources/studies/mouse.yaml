@@ -1,5 +1,5 @@
 # The MouseFunc task from files as their producers publish them, on MGI's gene IDs.
-# Copy this file into the folder that holds them, or point data_folder there.
+# Paths start in the data's mouse/ folder: copy this file there, or point data_folder there.
 data_folder: .
 genes: {path: Mus_musculus_2020-02.gene_info.gz, id: MGI, with_data: true}
 mappings:

@@ -1,6 +1,6 @@
 # Budding yeast from files as their producers publish them, on systematic ORF names: annotations
 # up to 2009, judged on held-out genes and on those of 2010 and 2011.
-# Copy this file into the folder that holds them, or point data_folder there.
+# Paths start in the data's yeast/ folder: copy this file there, or point data_folder there.
 data_folder: .
 genes:
   path: SGD_features.tab.gz

@@ -24,6 +24,12 @@ def test_every_published_quantity_is_measured(tmp_path, monkeypatch):
     )
     write_gmt(tmp_path / "nci.gmt", {f"n{n}": range(13 * n, 13 * n + 15) for n in range(16, 22)})
     files = {"pubmed": "papers.gmt", "biocarta": "biocarta.gmt", "nci": "nci.gmt"}
+    pathways = (tmp_path / "pathways.gmt").read_text().splitlines()
+    # The older release has the genes of the first pathway, but in two halves.
+    name, note, *genes = pathways[0].split("\t")
+    halves = ["\t".join([f"{name}{n}", note, *genes[n::2]]) for n in range(2)]
+    (tmp_path / "older.gmt").write_text("\n".join([*halves, *pathways[1:]]))
+    files["older_kegg"] = "older.gmt"
     datasets = {name: {"kind": "sets", "path": path} for name, path in files.items()}
     network = {
         "pathways": "pathways.gmt",
@@ -47,5 +53,7 @@ def test_every_published_quantity_is_measured(tmp_path, monkeypatch):
     assert table.loc["m3_biocarta_recall", "published"] == 0.857
     assert ours["kegg_pairs"] == 16 * 105 - 15
     assert ours["nci_pairs"] == 6 * 105 - 5 - 1
+    # Of the 8 * 7 pairs across the halves, one also shares the next pathway.
+    assert ours["pairs_joined_later"] == 8 * 7 - 1
     # About half of the pairs share a paper, which is all that M3's one feature of papers shows.
     assert ours["nci_auc"] > 0.9 > ours["m3_nci_auc"] > 0.7 > ours["publications_nci_auc"]

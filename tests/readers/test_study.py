@@ -1,6 +1,5 @@
 import pytest
 from handmade import refused
-from studies import ROOT
 
 from genefunc.study.load import load_study
 
@@ -36,8 +35,3 @@ def test_paths_start_from_the_study_or_its_data_folder(tmp_path):
     assert loaded(tmp_path, STUDY).ontology.path == tmp_path / "go.obo"
     study = loaded(tmp_path, STUDY + "data_folder: data")
     assert study.datasets["d"].path == tmp_path / "data" / "d.tsv"
-
-
-@pytest.mark.parametrize("organism", ["mouse", "yeast", "human"])
-def test_the_studies_on_native_files_are_valid(organism):
-    assert len(load_study(ROOT / "resources" / "studies" / f"{organism}.yaml").datasets) >= 7

@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from genefunc.study.schema import Study
 
 PAPERS = Path(__file__).parent
+STUDIES = RESOURCES / "studies"
 
 
 def paper_names() -> list[str]:
-    return sorted(file.parent.name for file in PAPERS.glob("*/sources.tsv"))
+    return sorted(file.parent.name for file in PAPERS.glob("*/published.tsv"))
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,19 @@ class Paper:
 
     def files(self) -> list[Path]:
         """All that the reproduction reads. Names each missing input with its public source."""
-        sources = self._rows("sources.tsv")
+        sources = [
+            row
+            for row in _rows(STUDIES / "sources.tsv")
+            if self.name in f"{row['needed_by']} {row['optional_for']}".split()
+        ]
         missing = [
             f"  {row['file']}: {row['source']}"
             for row in sources
-            if not row.get("optional") and not (self.data / row["file"]).is_file()
+            if self.name in row["needed_by"].split() and not (self.data / row["file"]).is_file()
         ]
         if missing:
             raise GenefuncError("\n".join([f"{self.data} lacks these inputs:", *missing]))
-        studies = sorted((RESOURCES / "studies").iterdir())
+        studies = sorted(STUDIES.iterdir())
         return [*(self.data / row["file"] for row in sources), *studies, *self.scores]
 
     @property
@@ -59,7 +64,7 @@ class Paper:
     @property
     def published(self) -> list[dict[str, str]]:
         """The rows of `published.tsv`: quantity, published and note."""
-        return self._rows("published.tsv")
+        return _rows(self.folder / "published.tsv")
 
     def study(self, file: Path | str, subfolder: str, **keys: Any) -> "Study":
         """A study file, by default the paper's own, that reads from a subfolder of the data."""
@@ -71,6 +76,7 @@ class Paper:
         written = yaml.safe_load(path.read_bytes())
         return parse_study(written | keys, self.data / subfolder, str(path))
 
-    def _rows(self, name: str) -> list[dict[str, str]]:
-        with (self.folder / name).open(encoding="utf-8", newline="") as file:
-            return list(csv.DictReader(file, delimiter="\t", restval=""))
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", restval=""))

@@ -1,5 +1,6 @@
 """The figures and tables of Wu et al. (2010), and their comparison with the paper."""
 
+import numpy as np
 import pandas as pd
 
 from genefunc.papers.output import save_redrawn, save_table, write_comparison
@@ -16,7 +17,7 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
     )
     folder, table = task.folder, tables.by_model(measures)
     distances = read_table(task.path("pairs") / "distances.parquet")
-    remark = "The paper draws (a) against a later KEGG, and reports that these two sets agree."
+    remark = "The paper reports that these two databases agree with its Figure 3a."
     save_redrawn(folder, "figure3", figures.distance_figure(distances), distances, remark)
     remark = "Cross-validation by pair on KEGG: positives against the most distant pairs."
     for figure, number, models in ((4, 2, tables.TABLE_2), (5, 3, tables.TABLE_3)):
@@ -29,6 +30,12 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
     save_table(folder, "negatives", tables.by_negatives(negatives))
 
     ours = tables.quantities(table) | read_manifest(task.path("pairs"))["sizes"]
+    ours["pairs_joined_later"] = np.nan
+    if releases := task.paths("releases"):
+        joined = read_table(releases / "joined.parquet")
+        remark = "MSigDB's copy of KEGG stands in for the older release."
+        save_redrawn(folder, "figure3a", figures.release_figure(joined), joined, remark)
+        ours["pairs_joined_later"] = joined["joined"].sum()
     write_comparison(
         folder, published, {row["quantity"]: ours[row["quantity"]] for row in published}
     )

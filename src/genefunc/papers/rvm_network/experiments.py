@@ -6,7 +6,7 @@ import pandas as pd
 from genefunc.network.gold import PathwayGraph
 from genefunc.network.storage import read_features
 from genefunc.papers.rvm_network.arms import DEFAULT, POLICIES, TEST_SETS
-from genefunc.papers.rvm_network.samples import Samples, by_distance, draw_samples
+from genefunc.papers.rvm_network.samples import Samples, by_distance, draw_samples, joined_later
 from genefunc.papers.rvm_network.trials import Trial
 from genefunc.store.objects import write_parts
 from genefunc.store.tables import read_matrix
@@ -22,6 +22,14 @@ def draw_pairs(task: Task, most: int, seed: int) -> None:
     write_parts(task.folder, {**samples.parts(), "distances": by_distance(kegg, samples)})
     sizes = {"kegg_genes": len(kegg.genes), "kegg_pairs": int(kegg.counts[1])}
     task.facts["sizes"] = sizes | {f"{name}_pairs": len(drawn[name]) for name in TEST_SETS}
+
+
+def compare_releases(task: Task) -> None:
+    older, newer = (
+        PathwayGraph(read_matrix(task.path(name) / "pathways.parquet"))
+        for name in ("older", "gold")
+    )
+    write_parts(task.folder, {"joined": joined_later(older, newer)})
 
 
 def try_model(task: Task, name: str, folds: int, seed: int, **boosted_rvm: int) -> None:

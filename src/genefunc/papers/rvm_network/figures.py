@@ -19,6 +19,16 @@ _CONTROLS = {
 
 
 @style
+def release_figure(table: pd.DataFrame) -> Figure:
+    figure = Figure(figsize=(5, 3.3), layout="constrained")
+    axes = figure.subplots()
+    bars = axes.bar(table["distance"].replace("unconnected", "∞"), 100 * table["share"], color=BLUE)
+    axes.bar_label(bars, table["joined"].map("{:,} pairs".format), fontsize=8)
+    axes.set(xlabel="Distance in the older KEGG", ylabel="Pairs that later share a pathway (%)")
+    return figure
+
+
+@style
 def distance_figure(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(9, 3.3), layout="constrained")
     shares, similarity = figure.subplots(1, 2)
@@ -26,11 +36,13 @@ def distance_figure(table: pd.DataFrame) -> Figure:
     for shift, (name, title) in zip((-0.2, 0.2), TEST_SETS.items(), strict=True):
         shares.bar(np.arange(len(apart)) + shift, 100 * apart[f"in_{name}"], 0.4, label=title)
     shares.set_xticks(range(len(apart)), apart["distance"].replace("unconnected", "∞"))
-    shares.set(ylabel="Pairs that share a pathway there (%)", title="(a) Other databases")
+    shares.set(ylabel="Pairs that share a pathway there (%)", title="Other databases")
     distances = table["distance"].replace("unconnected", "∞")
     for aspect in table.filter(like="GO "):
         similarity.plot(distances, table[aspect], "o", label=aspect[3:].replace("_", " "))
-    similarity.set(ylabel="Information of the smallest shared term", title="(b) GO similarity")
+    similarity.set(
+        ylabel="Information of the smallest shared term", title="GO similarity (Figure 3b)"
+    )
     for axes in (shares, similarity):
         axes.set_xlabel("Distance in KEGG's pathway graph")
         axes.legend()

@@ -7,17 +7,26 @@ from genefunc.jobs.listing import JobList
 from genefunc.papers.catalogue import Paper
 from genefunc.papers.rvm_network.arms import ARMS, POLICIES, TEST_SETS
 from genefunc.papers.rvm_network.draw import draw
-from genefunc.papers.rvm_network.experiments import draw_pairs, try_model, try_negatives
+from genefunc.papers.rvm_network.experiments import (
+    compare_releases,
+    draw_pairs,
+    try_model,
+    try_negatives,
+)
 from genefunc.readers.inputs import read_inputs
 from genefunc.steps.network import plan_gold
 from genefunc.steps.pair_features import features_mb, plan_pair_features
 from genefunc.study.schema import Study
 
 FOLDS = 10
+OLDER_KEGG = "msigdb_v7.4_kegg.symbols.gmt.gz"
 
 
 def plan_paper(paper: Paper, out: Path) -> JobList:
-    return plan_comparison(paper.study("study.yaml", "human"), paper.published, FOLDS)
+    study = paper.study("study.yaml", "human")
+    if not (paper.data / "human" / OLDER_KEGG).exists():
+        del study.datasets["older_kegg"]
+    return plan_comparison(study, paper.published, FOLDS)
 
 
 def plan_comparison(study: Study, published: list[dict[str, str]], folds: int) -> JobList:
@@ -64,11 +73,23 @@ def plan_comparison(study: Study, published: list[dict[str, str]], folds: int) -
         seconds=8 * len(POLICIES),
         memory_mb=900,
     )
+    releases = None
+    if "older_kegg" in datasets:
+        older = builder.snapshot("older", {"pathways": datasets["older_kegg"].aligned(genes)})
+        releases = builder.add(
+            "experiment",
+            compare_releases,
+            "Find the pairs that KEGG joined later",
+            {"older": older, "gold": plan_gold(builder)},
+            label="releases",
+            seconds=3,
+            memory_mb=400,
+        )
     builder.parts["figures"] = builder.add(
         "figures",
         draw,
         "Draw the figures",
-        {"pairs": pairs, "trials": trials, "negatives": negatives},
+        {"pairs": pairs, "trials": trials, "negatives": negatives, "releases": releases},
         {"published": published},
         seconds=3,
     )

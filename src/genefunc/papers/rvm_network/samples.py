@@ -85,14 +85,19 @@ def draw_samples(
     return samples
 
 
+def joined_later(older: PathwayGraph, newer: PathwayGraph) -> pd.DataFrame:
+    """Figure 3a: by their distance in one release, the pairs that share a pathway in the next."""
+    positives = newer.positives(newer.counts[1], np.random.default_rng(0))
+    table = _distances(older).assign(joined=_tally(older, positives))
+    table = table[table["distance"] != "1"]
+    return table.assign(share=table["joined"] / table["pairs"])
+
+
 def by_distance(kegg: PathwayGraph, samples: Samples) -> pd.DataFrame:
     """Figure 3: how often pairs at each distance are in a test set, and their GO similarity."""
-    distances = np.flatnonzero(kegg.counts)
-    names = ["unconnected" if distance == UNCONNECTED else str(distance) for distance in distances]
-    table = pd.DataFrame({"distance": names, "pairs": kegg.counts[distances]})
+    distances, table = np.flatnonzero(kegg.counts), _distances(kegg)
     for name in TEST_SETS:
-        found = kegg.distances(samples.genes(samples.rows(name)))
-        counts = np.bincount(found, minlength=UNCONNECTED + 1)[distances]
+        counts = _tally(kegg, samples.genes(samples.rows(name)))
         table[f"in_{name}"] = np.where(distances > 1, counts / table["pairs"], np.nan)
     for column, name in samples.features["name"].items():
         if name.startswith("GO ") and name.endswith(": smallest set"):
@@ -101,3 +106,14 @@ def by_distance(kegg: PathwayGraph, samples: Samples) -> pd.DataFrame:
                 for distance in distances
             ]
     return table
+
+
+def _distances(graph: PathwayGraph) -> pd.DataFrame:
+    distances = np.flatnonzero(graph.counts)
+    names = ["unconnected" if distance == UNCONNECTED else str(distance) for distance in distances]
+    return pd.DataFrame({"distance": names, "pairs": graph.counts[distances]})
+
+
+def _tally(graph: PathwayGraph, pairs: np.ndarray) -> np.ndarray:
+    """How many of the pairs lie at each distance that the graph has."""
+    return np.bincount(graph.distances(pairs), minlength=UNCONNECTED + 1)[graph.counts > 0]

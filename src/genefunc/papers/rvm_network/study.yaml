@@ -16,6 +16,8 @@ datasets:
   # The test sets, which give no feature.
   biocarta: {kind: sets, path: msigdb_v7.4_biocarta.symbols.gmt.gz}
   nci: {kind: sets, path: msigdb_v7.4_pid.symbols.gmt.gz}
+  # For Figure 3a alone.
+  older_kegg: {kind: sets, path: msigdb_v7.4_kegg.symbols.gmt.gz}
 network:
   pathways: orghs_kegg.tsv.gz
   datasets: [pubmed, pfam, prosite, omim, biogrid, huri, regulation, gtex, protein_atlas]
