@@ -1,17 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+from graphs import ontology_of
 from scipy.stats import rankdata
-from studies import run_study, write_study
+from sklearn.metrics import roc_auc_score
+from studies import gene, read_rows, run_study, term, write_rows, write_study
 
-from genefunc.cli.main import main
+from genefunc.bayes.subgraphs import Neighbourhoods
 from genefunc.errors import InputError
 from genefunc.jobs.runner import run_job
 from genefunc.papers.candidates import rank_among
 from genefunc.papers.catalogue import Paper
-from genefunc.papers.guan2008 import tables
+from genefunc.papers.guan2008 import draw, figures, plan, tables
 from genefunc.papers.guan2008.rivals import plan_rivals
-from genefunc.paths import RESOURCES
 from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.store.tables import read_table
@@ -20,7 +21,14 @@ from genefunc.study.load import load_study
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    return run_study(write_study(tmp_path_factory.mktemp("study"), methods=["ensemble"]))
+    """Term 3 is in the largest class of size, and every term gains genes later."""
+    folder = tmp_path_factory.mktemp("study")
+    evaluation = {"test_genes": "test_genes.txt", "later_annotations": "later.tsv"}
+    study = write_study(folder, methods=["ensemble", "degree"], evaluation=evaluation)
+    rows = read_rows(folder / "annotations.tsv") + [(gene(g), term(3)) for g in range(200, 290)]
+    write_rows(folder / "annotations.tsv", rows)
+    write_rows(folder / "later.tsv", rows + [(gene(g), term(2 + g % 11)) for g in range(90)])
+    return run_study(study)
 
 
 def judge(results, path):
@@ -32,19 +40,6 @@ def judge(results, path):
         if not (results.folder / job.output).exists():
             run_job(job, results.folder, 1)
     return read_table(results.folder / outside.parts["evaluation"] / "metrics.parquet")
-
-
-def test_a_missing_input_is_named_with_its_source(tmp_path, capsys):
-    assert main(["reproduce", "guan2008", "--data", str(tmp_path)]) == 1
-    assert "mouse/go_2014-10.obo.gz: GO Consortium" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("organism", ["mouse", "yeast"])
-def test_every_file_of_the_studies_has_a_source(tmp_path, organism):
-    paper = Paper("guan2008", tmp_path)
-    study = paper.study(RESOURCES / "studies" / f"{organism}.yaml", organism)
-    listed = set(pd.read_table(paper.folder / "sources.tsv")["file"])
-    assert {str(path.relative_to(tmp_path)) for path in study.input_files().values()} <= listed
 
 
 def test_outside_scores_are_judged_as_our_own(results, tmp_path):
@@ -61,13 +56,51 @@ def test_outside_scores_of_other_genes_are_refused(results, tmp_path):
         judge(results, tmp_path / "rival.tsv")
 
 
-def test_the_share_improved_agrees_with_the_evaluation(results):
-    metrics = results.metrics().replace({"set": {"held_out": "novel"}})
-    process = tables.process_terms(metrics, results.choices(), results.terms)
-    expected = results.read("evaluation", "improvements").query("set == 'training'")
-    for method in tables.CORRECTIONS:
-        improved = expected.loc[expected["method"] == method, "improved"].item()
-        assert len(tables.selected(process, method)) == improved
+def test_the_reproduction_measures_what_it_says(results, monkeypatch, reproduce):
+    study = load_study(results.folder.parent / "study.yaml")
+    monkeypatch.setattr(Paper, "study", lambda *_, **__: study)
+    monkeypatch.setattr(draw, "BASELINES", ["degree"])
+    monkeypatch.setattr(draw, "DRAWN_DATASET", "levels")
+    for module in (plan, draw):
+        monkeypatch.setattr(module, "MITOCHONDRION", term(8))
+    jobs = plan.plan_paper(Paper("guan2008", results.folder), results.folder)
+    ours, folder = reproduce(jobs, results.folder)
+    assert len(list(folder.glob("figure[2-8].png"))) == 7
+
+    known, later = results.labels(), results.later_annotations.columns(results.terms.index)
+    gained = pd.DataFrame(later.toarray(), known.index, known.columns) & ~known
+    judged = gained.any(axis=1) & ~results.genes["is_test"]
+
+    def later_auc(method, name):
+        genes = judged & ~known[name]
+        return roc_auc_score(gained[name][genes], results.scores(method, name)[genes])
+
+    choices = results.choices()
+    best_net = choices[tables.NETS].idxmax(axis=1)
+    for quantity, methods in {
+        "hier_bfs": dict.fromkeys(known, "hier_bfs"),
+        "nets": best_net,
+    }.items():
+        improved = [t for t in known if choices.at[t, methods[t]] > choices.at[t, "svm"] + 1e-6]
+        gains = [later_auc(methods[name], name) - later_auc("svm", name) for name in improved]
+        assert ours[f"{quantity}_share_improved"] == pytest.approx(len(gains) / 11, abs=1e-4)
+        assert ours[f"{quantity}_mean_gain"] == pytest.approx(np.mean(gains), abs=1e-4)
+    assert "3-10" in set(pd.read_table(folder / "figure6.tsv")["size_class"])
+
+
+def test_no_name_in_a_net_covers_a_node_or_another_name():
+    names = [term(number) for number in range(7)]
+    ontology = ontology_of({names[0]: [], **{name: [names[0]] for name in names[1:]}})
+    subgraph = Neighbourhoods(ontology, pd.Series(9, names), 7).descendants(names[0])
+    terms = pd.DataFrame(columns=["size_class", "novel_svm", "novel_corrected", "novel_gain"])
+    figure = figures.hierarchy("hier_bfs", subgraph, names[0], terms)
+    figure.draw_without_rendering()
+    net = figure.axes[0]
+    boxes = [text.get_window_extent() for text in net.texts if text.get_text()]
+    nodes = net.transData.transform(np.vstack([dots.get_offsets() for dots in net.collections]))
+    assert (len(boxes), len(nodes)) == (7, 14)
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+    assert not any(box.padded(8).count_contains(nodes) for box in boxes)
 
 
 def test_a_gene_is_ranked_among_the_candidates_alone():

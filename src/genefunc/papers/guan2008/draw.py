@@ -36,6 +36,9 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
         metrics, compared = pd.concat([metrics, outside]), [*compared, *outside["method"]]
     means = tables.category_means(metrics, compared)
     process = tables.process_terms(metrics, mouse.choices(), mouse.terms)
+    with_small = tables.with_small_terms(
+        process, read_table(task.path("small") / "metrics.parquet")
+    )
     save = partial(save_redrawn, task.folder, remark=REMARK)
 
     novel = means[means["set"] == "novel"]
@@ -51,7 +54,7 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
         terms = tables.selected(process, method)
         save(name, figures.hierarchy(method, cut(centre), centre, terms), terms.reset_index())
 
-    outputs, terms = _outputs(mouse, centre), tables.selected(process, "naive_bayes")
+    outputs, terms = _outputs(mouse, centre), tables.selected(with_small, "naive_bayes")
     title, datasets = f"{centre} on {DRAWN_DATASET}", list(mouse.parts["dataset_svms"])
     save("figure6", figures.combination(outputs, title, datasets, terms), terms.reset_index())
     save_table(task.folder, "figure6a", outputs)
@@ -63,7 +66,8 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
     save_table(task.folder, "table1", tables.ranks(means))
 
     ours = tables.quantities(metrics, means, process) | _gene_ranks(mouse, yeast)
-    write_comparison(task.folder, published, ours | {"terms": len(mouse.terms)})
+    ours |= tables.gains(process, with_small) | {"terms": len(mouse.terms)}
+    write_comparison(task.folder, published, ours)
 
 
 def _outputs(mouse: Results, term: str) -> pd.DataFrame:

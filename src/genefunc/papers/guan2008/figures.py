@@ -33,7 +33,7 @@ def by_size(novel: pd.DataFrame) -> Figure:
         for method in wide:
             axes.plot(SIZES, wide[method], "o-", color=colours[method], label=method)
         axes.set(title=aspect.replace("_", " "), xlabel=SIZE_LABEL)
-    panels[0].set_ylabel("Mean AUC on the novel set")
+    panels[0].set_ylabel("Mean AUC on later annotations")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure
 
@@ -51,7 +51,7 @@ def against_svm(novel: pd.DataFrame) -> Figure:
         line = axes.axhline(aucs["svm"], color="#cc0000", linestyle="--", label="single SVM")
         axes.set(title=f"({letter}) Processes of {size}", ylim=(0.4, 0.9))
         axes.tick_params(axis="x", labelrotation=30)
-    panels[0].set_ylabel("Mean AUC on the novel set")
+    panels[0].set_ylabel("Mean AUC on later annotations")
     panels[0].legend(handles=[line])
     return figure
 
@@ -70,10 +70,13 @@ def hierarchy(method: str, subgraph: Subgraph, centre: str, terms: pd.DataFrame)
         name: ((np.sum(depth[:node] == level) + 0.5) / np.sum(depth == level), -level)
         for node, (name, level) in enumerate(zip(subgraph.terms, depth, strict=True))
     }
-    outputs = {name: (x + 0.13, y) for name, (x, y) in places.items()}
+    # Each output sits beside its term, within the room that the widest level leaves.
+    beside = min(0.13, 0.45 / np.bincount(depth).max())
+    outputs = {name: (x + beside, y) for name, (x, y) in places.items()}
     arrows = [(places[subgraph.terms[a]], places[subgraph.terms[b]]) for a, b in edges]
     arrows += [(places[name], outputs[name]) for name in places]
     _diagram(net, places, list(outputs.values()), arrows)
+    net.set_ylim(-depth.max() - 0.3, 0.3)
     net.set_title(f"(a) The net around {centre}")
     _improvement(scatter, gains, "bc", method, terms)
     return figure
@@ -94,7 +97,7 @@ def combination(
     _diagram(net, {"GO term": (0.5, 0)}, observed, [((0.5, 0), place) for place in observed])
     for name, (x, y) in zip(datasets, observed, strict=True):
         net.text(x, y - 0.1, name, rotation=90, ha="center", va="top", fontsize=8)
-    net.set(title="(b) The naive Bayes net", ylim=(-1.7, 0.2))
+    net.set(title="(b) The naive Bayes net", ylim=(-1.7, 0.3))
     _improvement(scatter, gains, "cd", "naive_bayes", terms)
     return figure
 
@@ -120,7 +123,7 @@ def held_out_against_novel(aucs: pd.DataFrame) -> Figure:
     for method, row in aucs.iterrows():
         axes.scatter(row["held_out"], row["novel"], color=colours[method], label=method)
     axes.axline((0.7, 0.7), slope=1, color="#aaaaaa", linewidth=0.8, zorder=0)
-    axes.set(xlabel="Mean AUC on held-out genes", ylabel="Mean AUC on the novel set")
+    axes.set(xlabel="Mean AUC on held-out genes", ylabel="Mean AUC on later annotations")
     axes.set_title("Process terms of 101-300 genes")
     figure.legend(loc="outside right center")
     return figure
@@ -139,8 +142,13 @@ def _diagram(
     for places, size, shade in [(list(hidden.values()), 150, "white"), (observed, 90, "#bbbbbb")]:
         x, y = np.transpose(places)
         axes.scatter(x, y, s=size, color=shade, edgecolor="black")
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for name, place in hidden.items():
-        axes.annotate(name, place, (-7, -15), textcoords="offset points", ha="right", fontsize=7)
+        # In a crowded level, every other name goes below its node.
+        level = [other for other in hidden if hidden[other][1] == place[1]]
+        is_below = len(level) > 4 and level.index(name) % 2
+        shift = {"xytext": (0, -16 if is_below else 11), "textcoords": "offset points"}
+        axes.annotate(name, place, ha="center", size=7, bbox=backing, **shift)
     axes.set_xlim(-0.05, 1.05)
     axes.set_axis_off()
 
@@ -153,10 +161,10 @@ def _improvement(
         large["novel_svm"], large["novel_corrected"], s=12, color=METHOD_COLOURS[method]
     )
     scatter.axline((0.7, 0.7), slope=1, color="#aaaaaa", linewidth=0.8, zorder=0)
-    scatter.set(xlabel="Novel-set AUC of svm", ylabel=f"Novel-set AUC of {method}")
+    scatter.set(xlabel="AUC of svm on later annotations", ylabel=f"AUC of {method}")
     scatter.set_title(f"({letters[0]}) Selected terms of {SIZES[-1]} genes")
     medians = terms.groupby("size_class")["novel_gain"].median().reindex(SIZES)
     gains.bar(SIZES, medians.fillna(0), color=METHOD_COLOURS[method])
     gains.axhline(0, color="black", linewidth=0.8)
-    gains.set(xlabel=SIZE_LABEL, ylabel="Median gain in novel-set AUC")
+    gains.set(xlabel=SIZE_LABEL, ylabel="Median gain on later annotations")
     gains.set_title(f"({letters[1]}) Selected process terms")

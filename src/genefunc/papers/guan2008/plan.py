@@ -6,19 +6,20 @@ from pathlib import Path
 import pandas as pd
 
 from genefunc.bayes.subgraphs import Neighbourhoods
+from genefunc.evaluation.categories import PROCESS
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.jobs.listing import JobList
 from genefunc.methods import plan_method
-from genefunc.papers.catalogue import Paper
+from genefunc.papers.catalogue import STUDIES, Paper
 from genefunc.papers.guan2008 import BASELINES, MITOCHONDRION
 from genefunc.papers.guan2008.draw import draw
 from genefunc.papers.guan2008.rivals import plan_rivals
-from genefunc.paths import RESOURCES
 from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
+from genefunc.steps.evaluate import plan_evaluation
 from genefunc.study.schema import Study
 
-STUDIES = RESOURCES / "studies"
+SMALL_TERMS = 300
 
 
 def plan_paper(paper: Paper, out: Path) -> JobList:
@@ -28,6 +29,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
     inputs = {
         "mouse": {"tables": mouse.tables, "parts": {name: mouse.parts[name] for name in parts}},
         "yeast": mouse.include(_yeast(paper)),
+        "small": _naive_bayes_on_small_terms(mouse),
         "outside": _outside_evaluation(mouse, study, paper),
     }
     mouse.parts["figures"] = mouse.add(
@@ -40,6 +42,23 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
         memory_mb=400,
     )
     return mouse
+
+
+def _naive_bayes_on_small_terms(mouse: PlanBuilder) -> str:
+    """Evaluate it where the paper found that it fails: an even sample of processes of 3 to 10."""
+    labels, terms = mouse.training.labels, mouse.inputs.terms
+    small = terms[(labels.ontology.terms["aspect"][terms] == PROCESS) & (labels.sizes[terms] <= 10)]
+    sample = small[:: -(-len(small) // SMALL_TERMS)]
+    any_size = mouse.settings.naive_bayes.model_copy(update={"min_genes": 3})
+    settings = mouse.settings.model_copy(update={"naive_bayes": any_size})
+    fitted = PlanBuilder(replace(mouse.inputs, terms=sample), settings)
+    plan_method(fitted, "naive_bayes")
+    mouse.include(fitted)
+    # Among all of the study's terms, so that it is judged on the same genes as the SVM.
+    judged = replace(mouse, tables=fitted.tables, traits=fitted.traits, parts=dict(mouse.parts))
+    judged.store_traits()
+    plan_evaluation(judged)
+    return str(judged.parts["evaluation"])
 
 
 def _yeast(paper: Paper) -> JobList:

@@ -7,7 +7,8 @@ from genefunc.evaluation.categories import PROCESS, size_class
 from genefunc.papers.guan2008 import CHROMATIN
 
 SIZES = ["3-10", "11-30", "31-100", "101-300"]
-CORRECTIONS = ["hier_mb", "hier_bfs", "naive_bayes"]
+NETS = ["hier_mb", "hier_bfs"]
+CORRECTIONS = [*NETS, "naive_bayes"]
 
 
 def category_means(metrics: pd.DataFrame, methods: list[str]) -> pd.DataFrame:
@@ -20,7 +21,7 @@ def category_means(metrics: pd.DataFrame, methods: list[str]) -> pd.DataFrame:
 
 
 def ranks(means: pd.DataFrame) -> pd.DataFrame:
-    """Table 1: the ensemble's place by mean AUC on the novel set, in each category."""
+    """Table 1: the ensemble's place by mean AUC on later annotations, in each category."""
     rivals = means[(means["set"] == "novel") & (means["method"] != "svm")]
     wide = rivals.pivot(index=["aspect", "size_class"], columns="method", values="auc")
     places = wide.rank(axis=1, ascending=False, method="min")["ensemble"].astype(int)
@@ -30,11 +31,26 @@ def ranks(means: pd.DataFrame) -> pd.DataFrame:
 def process_terms(
     metrics: pd.DataFrame, choices: pd.DataFrame, terms: pd.DataFrame
 ) -> pd.DataFrame:
-    """By process term: size, the chosen `method`, and AUCs as `oob_METHOD` and `novel_METHOD`."""
+    """By process term: size, the chosen `method`, and AUCs as `oob_METHOD` and `novel_METHOD`.
+
+    The method `nets` is the better of the two nets out of bag.
+    """
     novel = metrics[metrics["set"] == "novel"].pivot(index="term", columns="method", values="auc")
     table = terms.loc[terms["aspect"] == PROCESS, ["name", "size"]]
     aucs = [choices.drop(columns="method").add_prefix("oob_"), novel.add_prefix("novel_")]
-    return table.assign(size_class=size_class(table["size"]), method=choices["method"]).join(aucs)
+    table = table.assign(size_class=size_class(table["size"]), method=choices["method"]).join(aucs)
+    takes_blanket = table["oob_hier_mb"] >= table["oob_hier_bfs"]
+    for kind in ("oob", "novel"):
+        table[f"{kind}_nets"] = table[f"{kind}_hier_mb"].where(
+            takes_blanket, table[f"{kind}_hier_bfs"]
+        )
+    return table
+
+
+def with_small_terms(process: pd.DataFrame, metrics: pd.DataFrame) -> pd.DataFrame:
+    """Add the AUCs of naive Bayes on terms that are too small for the ensemble to try it."""
+    aucs = metrics.pivot(index="term", columns="set", values="auc")
+    return process.fillna({"oob_naive_bayes": aucs["training"], "novel_naive_bayes": aucs["novel"]})
 
 
 def selected(process: pd.DataFrame, method: str) -> pd.DataFrame:
@@ -51,6 +67,23 @@ def composition(process: pd.DataFrame) -> pd.DataFrame:
     """Size classes by methods: the share of terms for which the ensemble takes each."""
     shares = pd.crosstab(process["size_class"], process["method"], normalize="index")
     return shares.reindex(index=SIZES, columns=["svm", *CORRECTIONS], fill_value=0)
+
+
+def gains(process: pd.DataFrame, with_small: pd.DataFrame) -> dict[str, float]:
+    """A term counts as improved by its out-of-bag AUC, and its gain is on later annotations."""
+    found = {}
+    for method in [*CORRECTIONS, "nets"]:
+        chosen, by_size = selected(process, method), selected(with_small, method)
+        found |= {
+            f"{method}_share_improved": len(chosen) / len(process),
+            f"{method}_mean_gain": chosen["novel_gain"].mean(),
+            f"{method}_mean_gain_out_of_bag": chosen["oob_gain"].mean(),
+            f"{method}_mean_gain_3_10": by_size.query("size <= 10")["novel_gain"].mean(),
+            f"{method}_mean_gain_over_200": by_size.query("size > 200")["novel_gain"].mean(),
+        }
+    large = process[process["size"] > 20]
+    improved = large.index.isin(selected(large, "naive_bayes").index)
+    return found | {"naive_bayes_share_improved_over_20": improved.mean()}
 
 
 def quantities(
@@ -71,10 +104,6 @@ def quantities(
         "chromatin_novel_auc": chromatin["auc"],
         "chromatin_novel_p20r": chromatin["precision_at_20_recall"],
     }
-    for method in CORRECTIONS:
-        found[f"{method}_share_improved"] = len(selected(process, method)) / len(process)
-    for method in ("hier_mb", "hier_bfs"):
-        found[f"{method}_mean_gain"] = selected(process, method)["oob_gain"].mean()
     for size, share in composition(process)["svm"].items():
         found[f"share_not_svm_{size.replace('-', '_')}"] = 1 - share
     for place, word in enumerate(["first", "second", "third"], 1):
