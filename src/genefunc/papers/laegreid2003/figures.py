@@ -13,6 +13,7 @@ from genefunc.papers.laegreid2003.tables import CLUSTERS, Fibroblasts
 
 Drawn = tuple[Figure, pd.DataFrame, str]
 RULES, FOREST, PAPER = METHOD_COLOURS["rules"], GREEN, "#222222"
+SPLITS = {"gene": "by gene", "row": "by row, one label", "copy": "by row, all labels"}
 TEMPLATE_COLOURS = ["#ffffff", RED, BLUE, GREEN]
 
 
@@ -62,29 +63,27 @@ def cross_validation(data: Fibroblasts) -> Drawn:
         ("published_auc", "Published", PAPER, "D"),
         ("auc", "Rules, folds by gene", RULES, "o"),
         ("forest_auc", "Forest, folds by gene", FOREST, "s"),
-        ("auc_by_row", "Rules, folds by row", ORANGE, "x"),
+        ("auc_by_row", "Rules, the paper's rows", ORANGE, "x"),
     ]:
         axes.scatter(table[column], names, 22, colour, marker=marker, label=label)
     axes.axvline(0.5, color="#999999", linewidth=0.8)
     axes.grid(axis="y", color="#eeeeee")
     axes.set(xlabel="AUC of the pooled folds", axisbelow=True, ylim=(len(table), -1))
     figure.legend(loc="outside upper center", ncols=4)
-    return figure, table, "Folds by row put one gene on both sides. The paper's split is unknown."
+    return figure, table, "The paper's table has a row for each annotation, with that one label."
 
 
 @style
 def protocols(data: Fibroblasts) -> Drawn:
-    figure, table = Figure(figsize=(7, 3.4), layout="constrained"), data.protocols
+    figure, table = Figure(figsize=(9.5, 3.4), layout="constrained"), data.protocols
     axes = figure.subplots()
     for shift, learner, colour in ((-0.18, "rules", RULES), (0.18, "forest", FOREST)):
-        own = table[table["learner"] == learner]
+        own = table[table["learner"] == learner].set_index("split").loc[list(SPLITS)]
         bars = axes.bar(np.arange(len(own)) + shift, own["auc"], 0.36, color=colour, label=learner)
         axes.bar_label(bars, fmt="%.2f", label_type="center", color="white")
-    axes.set_xticks(
-        range(len(own)), "folds by " + own["split"] + "\n" + own["profiles"] + " profiles"
-    )
+    axes.set_xticks(range(len(own)), own.index.map(SPLITS) + "\n" + own["profiles"] + " profiles")
     axes.axhline(data.accuracy["published_auc"].mean(), color=PAPER, ls="--", label="published")
-    axes.set(ylabel="Mean AUC of 23 processes", ylim=(0, 1))
+    axes.set(xlabel="Folds", ylabel="Mean AUC of the processes", ylim=(0, 1))
     figure.legend(loc="outside upper center", ncols=3)
     return figure, table, "Shuffled profiles hold no information, so a sound test gives about 0.5."
 

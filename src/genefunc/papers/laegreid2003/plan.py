@@ -10,7 +10,7 @@ from genefunc.papers.laegreid2003.supplement import read_supplement
 
 def plan_paper(paper: Paper, out: Path) -> JobList:
     jobs = JobList()
-    data = jobs.snapshot("fibroblast", read_supplement(paper.data / "fibroblast"))
+    data = jobs.snapshot("fibroblast", read_supplement(paper.data))
     validations = [
         jobs.add(
             "experiment",
@@ -19,7 +19,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
             {"data": data},
             {"learner": learner},
             label=learner,
-            seconds=20,
+            seconds=40,
         )
         for learner in ("rules", "forest")
     ]

@@ -28,4 +28,6 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
         save_redrawn(task.folder, figure.__name__, *figure(data))
     save_table(task.folder, "known_genes", data.classifications(data.known))
     save_table(task.folder, "unknown_genes", data.classifications(~data.known))
+    for name, genes in {"table7": data.known, "table10": ~data.known}.items():
+        save_table(task.folder, name, data.confirmations(genes))
     write_comparison(task.folder, published, data.quantities())

@@ -9,15 +9,21 @@ import pandas as pd
 
 from genefunc.errors import InputError
 from genefunc.learners.rules.templates import NAMES
+from genefunc.model.labels import Labels
 from genefunc.readers.datasets.times import parse_times
+from genefunc.readers.log import FileLog
 from genefunc.readers.tables.plain import read_plain
+from genefunc.readers.terms.obo import read_ontology
 from genefunc.store.objects import Parts
+from genefunc.study.sources import OntologyFile
 
 POINTS = 12
+LATER_ANNOTATIONS, LATER_ONTOLOGY = "human/orghs_go.tsv.gz", "mouse/go-basic_2021-12-15.obo.gz"
 
 
-def read_supplement(folder: Path) -> Parts:
-    """`genes` has a row for each gene, and the matrices `profiles` and `labels` follow it."""
+def read_supplement(data: Path) -> Parts:
+    """`genes` has a row for each gene, which `profiles`, `labels` and `later` follow."""
+    folder = data / "fibroblast"
     iyer = read_plain(folder / "iyer1999_fig2.txt.gz").iloc[:, : 4 + POINTS]
     probes = np.log2(iyer.iloc[:, 4:].astype(float)).set_axis(iyer.iloc[:, 0].astype(int))
     table = {
@@ -40,11 +46,12 @@ def read_supplement(folder: Path) -> Parts:
         t.iloc[:, 4].str.get_dummies(", ").set_axis(t.iloc[:, 2]) for t in (table[6], table[9])
     )
     clusters = read_plain(folder / "iyer1999_probe2entrez.tsv.gz")
-    cluster_of = clusters["Iclust"].set_axis(clusters["seqno"].astype(int))
+    first_probes = clusters.set_axis(clusters["seqno"].astype(int)).loc[[n[0] for n in numbers]]
+    terms = dict(re.findall(r"(\w[^,]*)\((GO:\d+)\)", ", ".join(known.iloc[:, 5])))
     labels = np.zeros((len(genes), len(processes)), bool)
     labels[: len(known)] = annotated
     return {
-        "genes": genes.assign(cluster=[cluster_of[own[0]] for own in numbers]),
+        "genes": genes.assign(cluster=first_probes["Iclust"].tolist()),
         "times": pd.DataFrame({"time": list(map(str, parse_times(iyer.columns[4:])))}),
         "processes": _accuracy(table[4], processes),
         "probes": probes.to_numpy(),
@@ -52,7 +59,22 @@ def read_supplement(folder: Path) -> Parts:
         "profiles": np.array([probes.loc[own].mean() for own in numbers]),
         "labels": labels,
         "predicted": predicted.loc[genes["probes"], processes].to_numpy() == 1,
+        "later": _later(data, first_probes["locusid"], [terms[name] for name in processes]),
     }
+
+
+def _later(data: Path, genes: pd.Series, terms: list[str]) -> np.ndarray:
+    """Genes by processes in curated GO annotations of 2022. All is false without those files."""
+    if not ((data / LATER_ANNOTATIONS).exists() and (data / LATER_ONTOLOGY).exists()):
+        return np.zeros((len(genes), len(terms)), bool)
+    file = OntologyFile(path=data / LATER_ONTOLOGY)
+    vocabulary = read_ontology(file, FileLog("ontology", file))
+    rows = read_plain(data / LATER_ANNOTATIONS).rename(columns={"gene_id": "gene", "go_id": "term"})
+    rows = rows[rows["gene"].isin(genes) & (rows["evidence"] != "IEA")]
+    rows = rows.assign(term=rows["term"].map(vocabulary.live), date=pd.NaT)
+    ids = pd.Index(sorted(set(genes)))
+    labels = Labels.of(ids, vocabulary.ontology, rows[rows["term"].isin(vocabulary.ontology.ids)])
+    return labels.columns(list(map(vocabulary.live, terms))).toarray()[ids.get_indexer(genes)]
 
 
 def _templates(table: pd.DataFrame, probes: int, folder: Path) -> np.ndarray:

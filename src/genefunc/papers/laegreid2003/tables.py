@@ -11,6 +11,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from genefunc.learners.rules.classifier import RuleClassifier
 from genefunc.learners.rules.templates import NAMES, Templates, intervals
+from genefunc.papers.laegreid2003.confirmation import confirmed, strongest
 from genefunc.store.tables import read_matrix, read_table
 
 CLUSTERS = 10
@@ -27,12 +28,14 @@ class Fibroblasts:
             read_matrix(folder / f"{name}.parquet")
             for name in ("probes", "templates", "profiles", "labels", "predicted")
         )
+        self.later = read_matrix(folder / "later.parquet")
         self.times, self.processes = times["time"].tolist(), self.published_accuracy["process"]
         self.series, self.validations = [""] * len(times), validations
         self.known = self.labels.any(axis=1)
         target = pd.DataFrame(self.labels[self.known], columns=self.processes)
         self.model = RuleClassifier().fit(self.profiles[self.known], target)
-        self.predicted = self.model.predict(self.profiles)
+        self.margins = self.model.decision_function(self.profiles)
+        self.predicted = self.margins > 0
         self.templates = Templates().match(self.probes, self.series)
 
     def template_table(self) -> pd.DataFrame:
@@ -83,12 +86,28 @@ class Fibroblasts:
     def classifications(self, genes: np.ndarray) -> pd.DataFrame:
         """For the marked genes; ours with the furthest above its threshold first."""
         names = self.processes.to_numpy()
-        margins = self.model.decision_function(self.profiles)
         return self.genes.drop(columns="cluster").assign(
             annotated=[", ".join(names[row]) for row in self.labels],
-            ours=[", ".join(names[np.argsort(-row)[: (row > 0).sum()]]) for row in margins],
+            ours=[", ".join(names[np.argsort(-row)[: (row > 0).sum()]]) for row in self.margins],
             published=[", ".join(names[row]) for row in self.published],
         )[genes]
+
+    def new_calls(self, genes: np.ndarray) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+        """The marked genes' unannotated pairs that `later` can judge, and the calls among them.
+
+        Ours are cut to as many as the paper's.
+        """
+        judged = np.outer(genes & self.later.any(axis=1), self.later.any(axis=0)) & ~self.labels
+        theirs = self.published & judged
+        return judged, {"ours": strongest(self.margins, judged, theirs.sum()), "published": theirs}
+
+    def confirmations(self, genes: np.ndarray) -> pd.DataFrame:
+        """The new classifications of the marked genes that GO has since made too."""
+        _, calls = self.new_calls(genes)
+        pairs = rows, columns = np.nonzero((calls["ours"] | calls["published"]) & self.later)
+        table = self.genes.iloc[rows].drop(columns="cluster")
+        marks = {source: made[pairs] for source, made in calls.items()}
+        return table.assign(process=self.processes.to_numpy()[columns], **marks)
 
     @cached_property
     def pairs(self) -> pd.DataFrame:
@@ -119,10 +138,11 @@ class Fibroblasts:
     def quantities(self) -> dict[str, float]:
         counts, accuracy = self.counts().sum(numeric_only=True), self.accuracy
         protocols = self.protocols.set_index(["learner", "split", "profiles"])["auc"]
-        parts = {"rules": "cv", "gene": "", "row": "_by_row", "real": "", "shuffled": "_shuffled"}
+        parts = {"rules": "cv", "gene": "", "real": "", "shuffled": "_shuffled"}
+        parts |= {"row": "_by_row", "copy": "_by_copy"}
         unsmoothed = Templates(smooth=False).match(self.probes, self.series)
-        best = self.model.decision_function(self.profiles).argmax(axis=1)
-        theirs = self.published[~self.known]
+        margins, theirs = self.margins[~self.known], self.published[~self.known]
+        as_many = strongest(margins, np.ones_like(theirs), theirs.sum())
         return {
             "template_agreement": (self.templates == self.published_templates).mean(),
             "template_agreement_unsmoothed": (unsmoothed == self.published_templates).mean(),
@@ -141,10 +161,20 @@ class Fibroblasts:
             "known_genes_recovered": (self.predicted & self.labels).any(axis=1).sum(),
             "unknown_classifications": counts["unknown"],
             "unknown_genes_classified": self.predicted[~self.known].any(axis=1).sum(),
-            "unknown_published_found": self.predicted[~self.known][theirs].mean(),
-            "unknown_best_published": self.published[np.arange(len(best)), best][
-                ~self.known
-            ].mean(),
+            "unknown_share_called": (margins > 0).mean(),
+            "unknown_published_found": (margins > 0)[theirs].mean(),
+            "unknown_published_found_among_as_many": as_many[theirs].mean(),
+            "unknown_best_published": theirs[np.arange(len(theirs)), margins.argmax(axis=1)].mean(),
+            **self._confirmed("known", self.known),
+            **self._confirmed("unknown", ~self.known),
             "co_prediction_correlation": self.pairs["ours"].corr(self.pairs["published"]),
             "cluster_agreement": adjusted_rand_score(self.clusters, self.genes["cluster"]),
+        }
+
+    def _confirmed(self, name: str, genes: np.ndarray) -> dict[str, float]:
+        judged, calls = self.new_calls(genes)
+        return {f"{name}_calls_judged": calls["published"].sum()} | {
+            f"{name}_{source}_confirmed_{measure}": value
+            for source, made in calls.items()
+            for measure, value in confirmed(made, self.later, judged).items()
         }

@@ -1,4 +1,4 @@
-"""Ten-fold cross-validation, with folds by gene or by row, on real or shuffled profiles."""
+"""Ten-fold cross-validation of three tables of the genes, on real or shuffled profiles."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -12,7 +12,7 @@ from genefunc.evaluation.ranking import measures
 from genefunc.learners.rules.classifier import RuleClassifier
 
 FOLDS = 10
-REPEATS = {"gene": 5, "row": 2}
+REPEATS = {"gene": 5, "row": 2, "copy": 2}
 FOREST = {"n_estimators": 150, "max_features": "sqrt", "min_samples_leaf": 3}
 
 
@@ -21,14 +21,26 @@ def cross_validate(profiles: np.ndarray, labels: np.ndarray, learner: str) -> pd
     return pd.concat(_repeats(profiles, labels, learner), ignore_index=True)
 
 
+def examples(labels: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """For each split, the gene and the labels of every example that is dealt into a fold.
+
+    `row` is the paper's table, with a row for each annotation and that one label. `copy` gives
+    each of those rows all of its gene's labels, which leaks them across the folds.
+    """
+    genes, processes = labels.nonzero()
+    return {
+        "gene": (np.arange(len(labels)), labels),
+        "row": (genes, np.eye(labels.shape[1], dtype=bool)[processes]),
+        "copy": (genes, labels[genes]),
+    }
+
+
 def _repeats(profiles: np.ndarray, labels: np.ndarray, learner: str) -> Iterator[pd.DataFrame]:
     genes = np.arange(len(labels))
-    # The paper's table has a row for each annotation of a gene.
-    splits = {"gene": genes, "row": genes.repeat(labels.sum(axis=1))}
-    for (split, rows), kind in product(splits.items(), ["real", "shuffled"]):
+    for (split, (rows, y)), kind in product(examples(labels).items(), ["real", "shuffled"]):
         for repeat in range(REPEATS[split]):
             order = genes if kind == "real" else np.random.default_rng(repeat).permutation(genes)
-            X, y = profiles[order][rows], labels[rows]
+            X = profiles[order][rows]
             scores, called = np.zeros(y.shape), np.full(y.shape, np.nan)
             for train, test in KFold(FOLDS, shuffle=True, random_state=repeat).split(rows):
                 if learner == "rules":
