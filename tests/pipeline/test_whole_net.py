@@ -129,4 +129,9 @@ def test_the_reproduction_measures_what_it_says(tmp_path, monkeypatch):
     assert ours["terms_improved"] == (np.array(gains) > 1e-9).sum()
     assert ours["later_genes"] == (~results.labels().any(axis=1))[:40].sum()
     assert ours["later_pairs"] == 3 * ours["later_genes"]
+    assert ours["later_direct_pairs"] == ours["later_genes"]
+    unknown = results.labels().index[:40][~results.labels().any(axis=1)[:40]]
+    net = results.scores("hier_net").loc[unknown, [term(2), term(4), term(8)]]
+    assert ours["later_net_90_true"] == (net > 0.9).to_numpy().sum()
+    assert ours["later_net_true"] == (net > 0.5).to_numpy().sum()
     assert len(list(folder.glob("figures/figure[2-5].png"))) == 4

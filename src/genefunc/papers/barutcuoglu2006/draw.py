@@ -30,7 +30,8 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
     outputs = main.scores("svm", term).set_axis(["output"], axis=1).assign(label=labels[typical])
     outputs = outputs[outputs["label"] >= 0].reset_index()
     save("figure2", figures.outputs(outputs, f"{name} ({term}), the term of median AUC"), outputs)
-    save("figure3", figures.hierarchy(ontology, by_term["after"] - by_term["before"]), by_term)
+    gains = by_term["after"] - by_term["before"]
+    save("figure3", figures.hierarchy(ontology, gains), by_term)
     panels = {"Out of bag": out_of_bag, "Test genes": held_out}
     save("figure4", figures.before_and_after(panels), by_term)
     gene, calls = tables.corrected_gene(folds, labels)
@@ -40,6 +41,8 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
     save("figure5", figures.one_gene(shown, calls, gene), calls.reset_index().assign(gene=gene))
     shares = read_table(task.path("weights") / "shares.parquet")
     save_table(task.folder, "weight_shares", shares)
+    later = tables.later_pairs(main)
+    save("later", figures.later_annotations(later), tables.later_calls(later).reset_index())
 
     # A fold's own out-of-bag results choose which terms keep their SVM on its test genes.
     kept = pd.Series(
@@ -55,8 +58,9 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
         "mean_auc_gain_keeping_svms": tables.gain_keeping_svms(out_of_bag, out_of_bag),
         **{f"test_{name}": value for name, value in tables.gains(held_out).items()},
         "test_mean_auc_gain_keeping_svms": kept.mean(),
+        "gain_depth_correlation": gains.corr(pd.Series(figures.layout(ontology)[0]), "spearman"),
         **tables.weight_shares(shares),
-        **tables.later_annotations(main),
+        **tables.later_annotations(later),
         **tables.ranks(main),
     }
     write_comparison(task.folder, published, ours)

@@ -1,4 +1,4 @@
-"""The paper's Figures 2 to 5."""
+"""The paper's Figures 2 to 5, and one for its section 4.2."""
 
 import textwrap
 
@@ -12,6 +12,7 @@ from scipy.stats import norm
 
 from genefunc.bayes.evidence import PlainGaussians
 from genefunc.bayes.repairs import Repairs
+from genefunc.evaluation.curves import precision_recall
 from genefunc.model.ontology import Ontology
 from genefunc.output.colours import BLUE, RED
 from genefunc.output.figures import style
@@ -82,6 +83,23 @@ def one_gene(ontology: Ontology, table: pd.DataFrame, gene: str) -> Figure:
             axes.text(*place, f"{value:.2f}", ha="center", va="center", fontsize=8)
         _name(axes, ontology, x, y, 15)
         axes.set_title(f"{title} for {gene}. Filled: predicted. Black rim: annotated.")
+    return figure
+
+
+@style
+def later_annotations(pairs: pd.DataFrame) -> Figure:
+    """From the columns `true`, `svm` and `net`."""
+    figure = Figure(figsize=(6, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for column, label, colour, published in [
+        ("svm", "SVMs", RED, [(0.07, 0.32)]),
+        ("net", "Bayes net", BLUE, [(0.07, 0.51), (0.21, 0.31)]),
+    ]:
+        curve = precision_recall(pairs[column].to_numpy(), pairs["true"].to_numpy())
+        axes.plot(*curve.T, color=colour, label=label)
+        axes.plot(*np.transpose(published), "D", color=colour, label=f"{label}, published")
+    axes.set(xlabel="Recall of later annotations", ylabel="Precision", xlim=(0, 1), ylim=(0, 1))
+    axes.legend()
     return figure
 
 

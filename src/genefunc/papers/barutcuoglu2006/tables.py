@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from genefunc.evaluation.curves import precision_recall
 from genefunc.evaluation.ranking import measures
@@ -9,6 +10,7 @@ from genefunc.papers.candidates import rank_among, uncharacterised
 from genefunc.results import Results
 
 PAPER_RECALL = 0.07
+THRESHOLDS = [0.9, 0.99]
 PREDICTED = {"YMR144W": "GO:0000070", "YOR315W": "GO:0030472", "YMR299C": "GO:0000278"}
 DATA_TYPES = {
     "interactions": ["interactions"],
@@ -60,23 +62,55 @@ def weight_shares(shares: pd.DataFrame) -> dict[str, float]:
     return found | {"terms_led_by_microarrays": (types.idxmax(axis=1) == "microarrays").sum()}
 
 
-def later_annotations(results: Results) -> dict[str, float]:
-    """Over all pairs of a term and an unknown gene that later gained any of the terms."""
-    assert results.later_annotations
-    terms = results.training.terms
-    later = results.later_annotations.columns(terms).toarray().T
-    genes = uncharacterised(results) & later.any(axis=0)
-    truth = later[:, genes].ravel()
-    svm, net, labelling = (
-        results.table(method).ranking(terms)[:, genes].ravel()
-        for method in ("svm", "hier_net", "hier_map")
+def later_pairs(results: Results) -> pd.DataFrame:
+    """Every pair of a term and an unknown gene that later gained any of the terms (section 4.2).
+
+    A pair is `true` or not, and `direct` if the gene gained that very term. Each of the scores
+    `svm`, `net` and `labelling` calls it above 0.
+    """
+    later, terms = results.later_annotations, results.training.terms
+    assert later
+    gained = later.columns(terms).toarray().T
+    genes = uncharacterised(results) & gained.any(axis=0)
+    pairs = pd.MultiIndex.from_product([terms, later.genes[genes]], names=["term", "gene"])
+    scores = {
+        name: results.table(method).ranking(terms)[:, genes].ravel()
+        for name, method in {"svm": "svm", "net": "hier_net", "labelling": "hier_map"}.items()
+    }
+    direct = pairs.isin(pd.MultiIndex.from_frame(later.annotations[["term", "gene"]]))
+    return pd.DataFrame({"true": gained[:, genes].ravel(), "direct": direct, **scores}, pairs)
+
+
+def later_calls(pairs: pd.DataFrame) -> pd.DataFrame:
+    """What the SVMs, the most probable labelling and the net at each threshold find of them."""
+    calls = {name: pairs[name] > 0 for name in ("svm", "labelling", "net")}
+    calls |= {f"net_{round(100 * p)}": pairs["net"] > logit(p) for p in THRESHOLDS}
+    table = pd.DataFrame.from_dict(
+        {
+            name: [made.sum(), *pairs.loc[made, ["true", "direct"]].sum()]
+            for name, made in calls.items()
+        },
+        orient="index",
+        columns=["called", "true", "direct"],
     )
-    found = {"later_genes": genes.sum(), "later_pairs": truth.sum()}
-    for name, scores in {"svm": svm, "net": net, "labelling": labelling}.items():
-        hits = truth[scores > 0].sum()
-        found[f"later_{name}_precision"] = hits / max(1, (scores > 0).sum())
-        found[f"later_{name}_recall"] = hits / truth.sum()
+    return table.rename_axis("calls").assign(
+        precision=table["true"] / table["called"].clip(lower=1),
+        recall=table["true"] / pairs["true"].sum(),
+    )
+
+
+def later_annotations(pairs: pd.DataFrame) -> dict[str, float]:
+    truth, svm, net = (pairs[name].to_numpy() for name in ("true", "svm", "net"))
+    calls = later_calls(pairs).drop(columns="called")
+    found = {f"later_{name}_{measure}": value for (name, measure), value in calls.stack().items()}
     return found | {
+        "later_genes": len(pairs.index.unique("gene")),
+        "later_pairs": truth.sum(),
+        "later_direct_pairs": pairs["direct"].sum(),
+        "later_true_pairs_gained": (truth & (net > 0) & (svm <= 0)).sum(),
+        "later_true_pairs_lost": (truth & (net <= 0) & (svm > 0)).sum(),
+        "later_false_pairs_gained": (~truth & (net > 0) & (svm <= 0)).sum(),
+        "later_false_pairs_lost": (~truth & (net <= 0) & (svm > 0)).sum(),
         "later_net_precision_at_svm_recall": precision_at(net, truth, found["later_svm_recall"]),
         "later_net_precision_at_7_recall": precision_at(net, truth, PAPER_RECALL),
         "later_svm_precision_at_7_recall": precision_at(svm, truth, PAPER_RECALL),
@@ -94,9 +128,10 @@ def ranks(results: Results) -> dict[str, float]:
     unknown = uncharacterised(results)
     found = {"unknown_genes": float(unknown.sum())}
     for gene, term in PREDICTED.items():
-        for prefix, method in {"rank": "hier_net", "svm_rank": "svm"}.items():
+        for prefix, method in {"": "hier_net", "svm_": "svm"}.items():
             scores = results.scores(method, term)[term]
-            found[f"{prefix}_{gene}"] = rank_among(scores, gene, unknown)
+            found[f"{prefix}rank_{gene}"] = rank_among(scores, gene, unknown)
+            found[f"{prefix}score_{gene}"] = scores.get(gene, np.nan)
     return found
 
 
