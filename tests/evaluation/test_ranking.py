@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score
 
-from genefunc.evaluation.ranking import auc, measures
+from genefunc.evaluation.ranking import auc, measures, measures_among
 
 
 def reference(scores, labels):
@@ -29,6 +30,12 @@ def test_measures_equal_scikit_learn(seed, positives, decimals, missing):
     expected = reference(scores, labels)
     assert measures(scores[None], labels[None])[0] == pytest.approx(expected)
     assert auc(scores, labels) == pytest.approx(expected[0])
+    genes = rng.permutation(len(labels))
+    states, bounds = sparse.csr_array(labels[None, genes]), np.array([0, 100, len(genes)])
+    found = measures_among(scores[None], genes, states, bounds)[0]
+    assert found[0] == pytest.approx(expected)
+    if (labels[genes[100:]] == 1).any():
+        assert found[1] == pytest.approx(reference(scores[genes[100:]], labels[genes[100:]]))
 
 
 def test_equal_scores_give_chance():

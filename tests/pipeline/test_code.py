@@ -36,7 +36,7 @@ def copy(tmp_path_factory):
 )
 def test_an_edit_renames_the_stages_that_it_can_affect(copy, monkeypatch, file, old, new, renamed):
     def digests():
-        return {stage: code.stage_digest.__wrapped__(stage) for stage in STAGES}
+        return {stage: code._digest(stage) for stage in STAGES}
 
     monkeypatch.setattr(code, "PACKAGE", copy)
     before, cached, text = digests(), code._behaviour, (copy / file).read_text()

@@ -25,7 +25,8 @@ class Trellis(NamedTuple):
     first_state, first_move
         Where each step's source states and moves begin, and then where the last ones end.
     source, target, is_true, weight
-        For each move: its states, what it decides, and the prior probability of that.
+        For each move: its states, what it decides, and the prior probability of that. Moves
+        are in the order of their sources, the false one first, and number the states they reach.
     """
 
     nodes: np.ndarray

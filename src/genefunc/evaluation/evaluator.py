@@ -21,7 +21,7 @@ from genefunc.evaluation.precision import (
     is_log_odds,
     scales,
 )
-from genefunc.evaluation.ranking import MEASURES, gathered, jackknifed_measures
+from genefunc.evaluation.ranking import MEASURES, measures_among
 from genefunc.evaluation.sets import EvaluationSet
 from genefunc.evaluation.summary import compare, group_bounds, improvements, summarise
 from genefunc.model.labels import Labels
@@ -104,20 +104,21 @@ class Evaluator:
             validated = ranking if as_new is None else _ranking(as_new, block)
             for chosen in self.sets:
                 scores = validated if chosen.cross_validated else ranking
-                # The smaller sets have no positive for most terms.
-                judged = np.flatnonzero(chosen.positives[rows])
-                terms, places = block[judged], rows[judged]
-                taken = gathered(scores, judged, chosen.genes)
-                states = chosen.block(places, self.aspects[places])
+                states = chosen.block(rows, self.aspects[rows])
                 bounds = group_bounds(len(chosen.genes))
-                found.replicates[chosen.name][places] = jackknifed_measures(taken, states, bounds)
-                if is_default and chosen.name in SETS_WITH_CURVES:
-                    found.pieces["curves"].append(curves(terms, taken, states, chosen.name))
-                if tallied and chosen.name == CROSS_VALIDATION:
-                    tally.add(scale.loc[terms].to_numpy(), taken, states)
+                replicates = found.replicates[chosen.name]
+                replicates[rows] = measures_among(scores, chosen.genes, states, bounds)
+                has_curves = is_default and chosen.name in SETS_WITH_CURVES
+                is_tallied = tallied and chosen.name == CROSS_VALIDATION
+                if has_curves or is_tallied:
+                    taken = _taken(scores, chosen.genes), states.toarray()
+                if has_curves:
+                    found.pieces["curves"].append(curves(block, *taken, chosen.name))
+                if is_tallied:
+                    tally.add(scale.loc[block].to_numpy(), *taken)
                 if chosen is self.main and not table.is_sparse:
-                    taken = gathered(scores, np.arange(len(block)), chosen.genes[self.pooled])
-                    pooled[table.dense_terms.get_indexer(block)] = taken
+                    places = table.dense_terms.get_indexer(block)
+                    pooled[places] = _taken(scores, chosen.genes[self.pooled])
 
         precision = tally.curves()
         found.pieces["precision"].append(precision.assign(method=method))
@@ -197,6 +198,11 @@ def empty_tables() -> dict[str, pd.DataFrame]:
 def _ranking(table: ScoreTable, terms: pd.Index) -> np.ndarray:
     """A term that a sparse table lacks is one that it gives to no gene."""
     return table.sparse_scores(terms).T.toarray() if table.is_sparse else table.ranking(terms)
+
+
+def _taken(scores: np.ndarray, genes: np.ndarray) -> np.ndarray:
+    """Without its check of each index, numpy takes columns three times as fast."""
+    return scores.take(genes, 1, mode="wrap")
 
 
 def _comparisons(evaluations: Sequence[Evaluation], chosen: EvaluationSet) -> pd.DataFrame:

@@ -10,11 +10,11 @@ The kernels keep to plain loops, because numba takes seconds to compile sorts an
 import numpy as np
 from numba import njit
 from numpy.typing import DTypeLike
+from scipy import sparse
+
+from genefunc.evaluation.counting import count_above, sort_first
 
 MEASURES = ["auc", "average_precision", "precision_at_20_recall"]
-
-# Up to here, a vectorised pass over the negatives for each positive beats a binary search.
-_FEW_POSITIVES = 48
 
 
 def auc(scores: np.ndarray, labels: np.ndarray) -> float:
@@ -38,6 +38,16 @@ def jackknifed_measures(scores: np.ndarray, labels: np.ndarray, bounds: np.ndarr
     return result
 
 
+def measures_among(
+    scores: np.ndarray, genes: np.ndarray, states: sparse.csr_array, bounds: np.ndarray
+) -> np.ndarray:
+    """`jackknifed_measures` of some `genes`, whose labels are `states`. No array is copied."""
+    result = np.full((len(scores), len(bounds), len(MEASURES)), np.nan)
+    ends, marked = states.indptr.astype(np.int64), states.indices.astype(np.int64)
+    _measure_among(scores, genes.astype(np.uint32), ends, marked, states.data, bounds, result)
+    return result
+
+
 def ranked_positives(scores: np.ndarray, labels: np.ndarray) -> list[np.ndarray]:
     """For each term, the positives and the negatives at or above each distinct score of a positive.
 
@@ -46,17 +56,6 @@ def ranked_positives(scores: np.ndarray, labels: np.ndarray) -> list[np.ndarray]
     found = np.empty((np.count_nonzero(labels == 1), 2), np.int64)
     ends = _tally(_plain(scores, scores.dtype), _plain(labels, np.int8), found)
     return np.split(found, ends)[:-1]
-
-
-@njit(cache=True, nogil=True)
-def gathered(scores: np.ndarray, terms: np.ndarray, genes: np.ndarray) -> np.ndarray:
-    """Some rows and columns, five times as fast as numpy takes them."""
-    taken, places = np.empty((len(terms), len(genes)), scores.dtype), genes.astype(np.uint32)
-    for row in range(len(terms)):
-        source, target = scores[terms[row]], taken[row]
-        for gene in range(len(places)):
-            target[gene] = source[places[gene]]
-    return taken
 
 
 def _plain(array: np.ndarray, dtype: DTypeLike) -> np.ndarray:
@@ -70,39 +69,55 @@ def _plain(array: np.ndarray, dtype: DTypeLike) -> np.ndarray:
 def _measure(
     scores: np.ndarray, labels: np.ndarray, bounds: np.ndarray, result: np.ndarray
 ) -> None:
-    n_groups, n_genes = len(bounds) - 1, scores.shape[1]
-    negatives, thresholds = np.empty(n_genes, scores.dtype), np.empty(2 * n_genes, scores.dtype)
-    genes, beaten = np.empty(n_genes, np.int64), np.empty(n_genes, np.uint32)
+    negatives, thresholds, places, beaten = _buffers(scores, scores.shape[1])
     for term in range(len(scores)):
-        n = _split(scores[term], labels[term], negatives, thresholds, genes)
-        if n == 0:
+        n = _split(scores[term], labels[term], negatives, thresholds, places)
+        if n > 0:
+            _replicate(negatives, thresholds, places, n, bounds, beaten, result[term])
+
+
+@njit(cache=True, nogil=True)
+def _measure_among(
+    scores: np.ndarray,
+    genes: np.ndarray,
+    ends: np.ndarray,
+    marked: np.ndarray,
+    states: np.ndarray,
+    bounds: np.ndarray,
+    result: np.ndarray,
+) -> None:
+    negatives, thresholds, places, beaten = _buffers(scores, len(genes))
+    for term in range(len(scores)):
+        if ends[term] == ends[term + 1]:
             continue
-        _sort(thresholds, genes, n)
-        # Row 0 stays empty, row k + 1 is for group k, and the last row sums them. Each has the
-        # negatives above and at or above each threshold, and last the number of negatives.
-        counts = np.zeros((n_groups + 2, 2 * n + 1), np.int64)
-        for k in range(n_groups):
-            group, own = negatives[bounds[k] : bounds[k + 1]], counts[k + 1]
-            _count(thresholds, n, group, own, beaten)
-            for i in range(2 * n + 1):
-                counts[-1, i] += own[i]
-        for k in range(n_groups + 1):
-            first, last = bounds[max(k - 1, 0)], bounds[k]
-            _from_counts(thresholds, genes, first, last, counts[-1], counts[k], result[term, k])
+        row, n_scored, n = scores[term], np.int32(0), 0
+        for place in range(len(genes)):
+            negatives[place] = row[genes[place]]
+        for place in range(len(genes)):
+            score = negatives[place]
+            negatives[place] = score if score == score else np.float32(-np.inf)
+            n_scored = np.int32(n_scored + (score == score))
+        for entry in range(ends[term], ends[term + 1]):
+            if states[entry] == 1:
+                places[n], thresholds[n] = marked[entry], negatives[marked[entry]]
+                n += 1
+            if states[entry] != 0:
+                negatives[marked[entry]] = np.nan
+        if n > 0 and n_scored > 0:
+            _replicate(negatives, thresholds, places, n, bounds, beaten, result[term])
 
 
 @njit(cache=True, nogil=True)
 def _tally(scores: np.ndarray, labels: np.ndarray, found: np.ndarray) -> np.ndarray:
     """Fill `found` term by term, and return where each term's rows end."""
-    n_genes, ends, end = scores.shape[1], np.empty(len(scores), np.int64), 0
-    negatives, thresholds = np.empty(n_genes, scores.dtype), np.empty(2 * n_genes, scores.dtype)
-    genes, beaten = np.empty(n_genes, np.int64), np.empty(n_genes, np.uint32)
+    negatives, thresholds, places, beaten = _buffers(scores, scores.shape[1])
+    ends, end = np.empty(len(scores), np.int64), 0
     for term in range(len(scores)):
-        n = _split(scores[term], labels[term], negatives, thresholds, genes)
+        n = _split(scores[term], labels[term], negatives, thresholds, places)
         if n > 0:
-            _sort(thresholds, genes, n)
+            sort_first(thresholds, places, n)
             counts = np.zeros(2 * n + 1, np.int64)
-            _count(thresholds, n, negatives, counts, beaten)
+            count_above(thresholds, n, negatives, counts, beaten)
             for rank in range(n - 1, -1, -1):
                 if rank == 0 or thresholds[rank] > thresholds[rank - 1]:
                     found[end, 0], found[end, 1] = n - rank, counts[2 * rank + 1]
@@ -112,13 +127,34 @@ def _tally(scores: np.ndarray, labels: np.ndarray, found: np.ndarray) -> np.ndar
 
 
 @njit(nogil=True)
-def _count(
-    thresholds: np.ndarray, n: int, negatives: np.ndarray, counts: np.ndarray, beaten: np.ndarray
+def _buffers(scores: np.ndarray, genes: int) -> tuple[np.ndarray, ...]:
+    """For the negatives' scores, the positives' scores and places, and a search."""
+    negatives, thresholds = np.empty(genes, scores.dtype), np.empty(2 * genes, scores.dtype)
+    return negatives, thresholds, np.empty(genes, np.int64), np.empty(genes, np.uint32)
+
+
+@njit(nogil=True)
+def _replicate(
+    negatives: np.ndarray,
+    thresholds: np.ndarray,
+    places: np.ndarray,
+    n: int,
+    bounds: np.ndarray,
+    beaten: np.ndarray,
+    result: np.ndarray,
 ) -> None:
-    if n <= _FEW_POSITIVES:
-        _count_by_passes(thresholds, n, negatives, counts)
-    else:
-        _count_by_search(thresholds, n, negatives, counts, beaten)
+    """One term's replicates, from the scores of its negatives and of its n positives."""
+    sort_first(thresholds, places, n)
+    # Row 0 stays empty, row k + 1 is for group k, and the last row sums them.
+    counts = np.zeros((len(bounds) + 1, 2 * n + 1), np.int64)
+    for k in range(len(bounds) - 1):
+        own = counts[k + 1]
+        count_above(thresholds, n, negatives[bounds[k] : bounds[k + 1]], own, beaten)
+        for i in range(2 * n + 1):
+            counts[-1, i] += own[i]
+    for k in range(len(bounds)):
+        first, last = bounds[max(k - 1, 0)], bounds[k]
+        _from_counts(thresholds, places, first, last, counts[-1], counts[k], result[k])
 
 
 @njit(nogil=True)
@@ -142,71 +178,6 @@ def _split(
             thresholds[found] = scores[gene] if scores[gene] == scores[gene] else -np.inf
             found += 1
     return found
-
-
-@njit(nogil=True)
-def _sort(keys: np.ndarray, items: np.ndarray, n: int) -> None:
-    """Shell's sort of the first n, rising."""
-    gap = n
-    while gap > 1:
-        gap = max(1, 5 * gap // 11)
-        for i in range(gap, n):
-            key, item, place = keys[i], items[i], i
-            while place >= gap and keys[place - gap] > key:
-                keys[place], items[place] = keys[place - gap], items[place - gap]
-                place -= gap
-            keys[place], items[place] = key, item
-
-
-@njit(nogil=True)
-def _count_by_passes(
-    thresholds: np.ndarray, n: int, negatives: np.ndarray, counts: np.ndarray
-) -> None:
-    total = np.int32(0)
-    for gene in range(len(negatives)):
-        # Without the casts the sums widen to 64 bits, which halves the lanes.
-        total = np.int32(total + (negatives[gene] == negatives[gene]))
-    counts[2 * n] = total
-    for rank in range(n):
-        above = at_least = np.int32(0)
-        threshold = thresholds[rank]
-        for gene in range(len(negatives)):
-            above = np.int32(above + (negatives[gene] > threshold))
-            at_least = np.int32(at_least + (negatives[gene] >= threshold))
-        counts[2 * rank], counts[2 * rank + 1] = above, at_least
-
-
-@njit(nogil=True)
-def _count_by_search(
-    thresholds: np.ndarray, n: int, negatives: np.ndarray, counts: np.ndarray, beaten: np.ndarray
-) -> None:
-    step = 1
-    while 2 * step <= n:
-        step *= 2
-    for i in range(n, 2 * step):
-        thresholds[i] = np.nan
-    for gene in range(len(negatives)):
-        beaten[gene] = 0
-    # One level at a time for all genes: no branch, and no step waits for the one before.
-    while step:
-        probes = thresholds[step - 1 :]
-        for gene in range(len(negatives)):
-            beaten[gene] += step * (probes[beaten[gene]] < negatives[gene])
-        step //= 2
-    # At first, the negatives that beat just so many thresholds, and those level with the next.
-    for gene in range(len(negatives)):
-        counts[2 * beaten[gene]] += negatives[gene] == negatives[gene]
-        if thresholds[beaten[gene]] == negatives[gene]:
-            counts[2 * beaten[gene] + 1] += 1
-    above = counts[2 * n]
-    for rank in range(n):
-        above += counts[2 * rank]
-    counts[2 * n], level = above, 0
-    for rank in range(n):
-        if rank == 0 or thresholds[rank] > thresholds[rank - 1]:
-            level = counts[2 * rank + 1]
-        above -= counts[2 * rank]
-        counts[2 * rank], counts[2 * rank + 1] = above, above + level
 
 
 @njit(nogil=True)

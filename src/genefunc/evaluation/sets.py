@@ -39,12 +39,12 @@ class EvaluationSet:
     cross_validated: bool = False
     unstudied: pd.DataFrame | None = None
 
-    def block(self, rows: np.ndarray, aspects: np.ndarray) -> np.ndarray:
-        """The states of the terms at some rows, which have these aspects, as a dense array."""
-        states = self.states[rows].toarray()
-        if self.unstudied is not None:
-            states[self.unstudied.loc[aspects].to_numpy()] = -1
-        return states
+    def block(self, rows: np.ndarray, aspects: np.ndarray) -> sparse.csr_array:
+        """The states of the terms at some rows, which have these aspects."""
+        if self.unstudied is None:
+            return self.states[rows]
+        unranked = self.unstudied.loc[aspects].to_numpy()
+        return sparse.csr_array(np.where(unranked, np.int8(-1), self.states[rows].toarray()))
 
     @cached_property
     def positives(self) -> np.ndarray:

@@ -6,21 +6,33 @@ as the job's inputs and settings, nor the module that only reports progress.
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from genefunc.paths import PACKAGE
 from genefunc.store.digests import digest, file_checksum
+from genefunc.store.plan import Job
 
 _COMPILES = re.compile(rb"(from|import) (numba|genefunc\.learners\.svm)")
 _PLANS = {"JobList", "PlanBuilder"}
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_DIGESTS: dict[str, str] = {}
 
 
-@cache
 def stage_digest(module: str) -> str:
     """Covers a module, named within the package, and all of ours that it imports, however late."""
+    if module not in _DIGESTS:
+        _DIGESTS[module] = _digest(module)
+    return _DIGESTS[module]
+
+
+def remember(jobs: Iterable[Job]) -> None:
+    """Take the digests from jobs that this very package planned, which spares parsing it."""
+    _DIGESTS.update({job.stage.partition(":")[0]: job.code for job in jobs})
+
+
+def _digest(module: str) -> str:
     reached = imported_files(module) - {PACKAGE / "progress.py"}
     code = {_name(file): _behaviour(file)[0] for file in reached}
     # The report's pages are made from its templates and assets.

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genefunc.errors import GenefuncError
-from genefunc.jobs.code import package_digest
+from genefunc.jobs.code import package_digest, remember
 from genefunc.launch.folder import (
     DOWNLOADS,
     damaged_folders,
@@ -115,7 +115,8 @@ def _study_recipe(study: Study) -> str:
 
 
 def _recipe(settings: object, files: Iterable[object]) -> str:
-    return digest(settings, [_checksum(Path(str(file))) for file in files], package_digest())
+    checksums = [_checksum(Path(str(file))) for file in files]
+    return f"{package_digest()}-{digest(settings, checksums)}"
 
 
 def _checksum(path: Path) -> str | None:
@@ -130,6 +131,8 @@ def _saved_plan(out: Path, recipe: str) -> Plan | None:
         plan = Plan.load(out)
     except DamagedFileError:
         return None
+    if plan.recipe.partition("-")[0] == recipe.partition("-")[0]:
+        remember(plan.jobs.values())
     made = {job.output for job in plan.jobs.values()}
     given = {*plan.snapshots, *plan.target.input_folders} - made
     return plan if plan.recipe == recipe and all((out / name).exists() for name in given) else None

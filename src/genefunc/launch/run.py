@@ -1,6 +1,7 @@
 """One run of the workflow, as its rules see it."""
 
 import atexit
+import gc
 import os
 import shlex
 import shutil
@@ -73,6 +74,9 @@ class Run:
 
         plan_into = configured_planner(config, self.snakemake.config_file)
         if not self.snakemake.is_module:
+            # Planning makes many objects and little garbage.
+            gc.set_threshold(100_000)
+            atexit.register(gc.freeze)
             # Conda refuses a pin file if it knows no channel, although each pin names its own.
             os.environ.setdefault("CONDA_CHANNELS", "conda-forge")
             os.environ.setdefault("CONDA_CHANNEL_PRIORITY", "strict")

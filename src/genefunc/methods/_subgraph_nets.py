@@ -106,8 +106,8 @@ class Nets:
 
     def aucs(self, subgraph: Subgraph) -> list[float]:
         # The upper half of a positive float64, read as a float32, keeps its order at any size.
-        halves = (self.corrector.odds(subgraph).view(np.int64) >> 32).astype(np.int32)
-        rows = zip(subgraph.terms, halves.view(np.float32), strict=True)
+        halves = self.corrector.odds(subgraph).astype("<f8", copy=False).view("<f4")[:, 1::2]
+        rows = zip(subgraph.terms, halves, strict=True)
         return [auc(odds, self.corrector.node(term).labels) for term, odds in rows]
 
 

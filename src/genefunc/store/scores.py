@@ -201,8 +201,12 @@ class ScoreTable:
     def ranking(self, terms: Sequence[str] | pd.Index, dtype: type = np.float32) -> np.ndarray:
         """Terms by genes: the stored values, which order genes as the scores do."""
         block: np.ndarray = np.empty((len(terms), len(self.genes)), dtype)
+        read: dict[tuple[Path, str], np.ndarray] = {}
         for row, term in zip(block, np.asarray(terms), strict=True):
-            row[:] = self.columns[term].read()
+            column = self.columns[term]
+            # Terms with the same genes share a column.
+            same = read.setdefault((column.file, column.key), row)
+            row[:] = column.read() if same is row else same
         return block
 
     def read(self, terms: Sequence[str] | pd.Index) -> np.ndarray:

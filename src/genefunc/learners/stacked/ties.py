@@ -29,7 +29,10 @@ def row_keys(rows: Matrix) -> np.ndarray:
 
 def numbered(*keys: np.ndarray) -> np.ndarray:
     """Number the items from zero, alike where all their keys are."""
-    return pd.MultiIndex.from_arrays(keys).factorize()[0]
+    numbers = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        numbers = pd.factorize(numbers * len(key) + pd.factorize(key)[0])[0]
+    return numbers
 
 
 def tied_groups(views: Sequence[View], genes: np.ndarray) -> np.ndarray:
