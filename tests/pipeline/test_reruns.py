@@ -86,7 +86,7 @@ def test_one_annotation_refits_one_svm_and_the_nets_that_hold_it(study, capsys):
 def test_the_earlier_top_predictions_outlive_a_change_that_moves_no_score(study):
     before = genefunc.open_results(study.parent / "results")
     known = before.labels()[term(8)]
-    expected = before.scores()[term(8)][~known].sort_values(ascending=False, kind="stable")
+    expected = before.scores()[term(8)][~known].sort_values(ascending=False, kind="stable")[:100]
     lose_one_gene_of_term_8(study)
     rerun(study)
     edit_study(study, terms_per_job=None, methods=["ensemble", "svm"])

@@ -123,11 +123,14 @@ def test_a_later_format_is_refused(shard):
 
 
 @pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array])
-def test_matrices_come_back(tmp_path, kind):
-    write_matrix(tmp_path / "m", kind(VALUES.clip(0)))
+@pytest.mark.parametrize(
+    "values", [VALUES, VALUES[:, :7], VALUES[:, :7] + VALUES[:, :7].T, np.zeros((3, 3), "f4")]
+)
+def test_matrices_come_back(tmp_path, kind, values):
+    write_matrix(tmp_path / "m", kind(values.clip(0)))
     found = read_matrix(tmp_path / "m")
-    assert type(found) is type(kind(VALUES))
-    assert (found != VALUES.clip(0)).sum() == 0
+    assert type(found) is type(kind(values))
+    assert (found != values.clip(0)).sum() == 0
 
 
 def test_digests_tell_content_apart():

@@ -76,7 +76,9 @@ def gene_graph(dataset: Dataset, genes: pd.Index) -> sparse.csr_array:
     else:
         dataset = preprocess(dataset)
         graph = nearest(dataset.values)
-    edges = normalised(graph).tocoo()
+    scaled = normalised(graph)
+    # Rounding sets an edge's two directions apart. Equal ones take half the space on disk.
+    edges = scaled.maximum(scaled.T).tocoo()
     rows = genes.get_indexer(dataset.genes).astype(np.int32)
     ends = rows[edges.row], rows[edges.col]
     return sparse.csr_array((edges.data, ends), shape=(len(genes), len(genes)), dtype=np.float32)

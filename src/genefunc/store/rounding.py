@@ -95,7 +95,7 @@ Rounding = Exact | ByRank | OnGrid
 
 EXACT = Exact()
 BY_RANK = ByRank(best=512, narrowest=4, widest=1 / 20)
-COARSE_BY_RANK = ByRank(best=64, narrowest=2, widest=1 / 16)
+COARSE_BY_RANK = ByRank(best=64, narrowest=2, widest=1 / 12)
 ON_GRID = OnGrid(stride=1)
 COARSE_ON_GRID = OnGrid(stride=4)
 

@@ -41,13 +41,19 @@ def read_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
 
 
 def write_matrix(path: Path, matrix: np.ndarray | sparse.csr_array) -> None:
-    """Store a dense or sparse matrix as one flat table, with its shape in the metadata."""
+    """Store a dense or sparse matrix as one flat table, with its shape in the metadata.
+
+    Of a symmetric sparse matrix, one triangle is enough.
+    """
+    metadata = {"shape": " ".join(map(str, matrix.shape))}
     if isinstance(matrix, np.ndarray):
         cells = {"value": matrix.ravel()}
     else:
+        if matrix.shape[0] == matrix.shape[1] and not (matrix != matrix.T).nnz:
+            matrix, metadata["mirrored"] = sparse.triu(matrix), "true"
         entries = matrix.tocoo()
         cells = {"row": entries.row, "column": entries.col, "value": entries.data}
-    table = pa.table(cells, metadata={"shape": " ".join(map(str, matrix.shape))})
+    table = pa.table(cells, metadata=metadata)
     # The high bytes of numbers pack well once they stand together.
     encodings = {name: "BYTE_STREAM_SPLIT" for name in cells if cells[name].dtype.kind in "fiu"}
     pq.write_table(
@@ -68,4 +74,10 @@ def read_matrix(path: Path) -> Any:
     cells = {name: table[name].to_numpy().copy() for name in table.column_names}
     if "row" not in cells:
         return cells["value"].reshape(shape)
-    return sparse.csr_array((cells["value"], (cells["row"], cells["column"])), shape=shape)
+    values, rows, columns = cells["value"], cells["row"], cells["column"]
+    if b"mirrored" in table.schema.metadata:
+        above = rows != columns
+        # With the lower triangle first, each row is in order already.
+        pairs = (values, values), (columns, rows), (rows, columns)
+        values, rows, columns = (np.concatenate([low[above], high]) for low, high in pairs)
+    return sparse.csr_array((values, (rows, columns)), shape=shape)
