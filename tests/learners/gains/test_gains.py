@@ -132,7 +132,7 @@ def test_a_mistyped_year_and_electronic_dates_move_no_cut():
     is_electronic = labels.annotations["term"] == term(11)
     labels.annotations.loc[is_electronic, "evidence"] = "IEA"
     history = History.of(labels)
-    assert history.basis == "dates" and history.cuts == [1, 2.5, 5, 7.5]
+    assert history.basis == "dates" and history.cuts == [1, 2.5, 5]
     assert np.isinf(history.ages[is_electronic]).all()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from genefunc.learners.calibration import Calibration
-from genefunc.learners.gains.history import History
+from genefunc.learners.gains.history import CUT_YEARS, History
 from genefunc.learners.gains.inputs import AS_NEW, BEST_VOTE, LOG_PRIOR, PAIR_INPUTS, Inputs
 from genefunc.learners.gains.model import capped
 from genefunc.learners.gains.nets import Nets, guess
@@ -18,7 +18,7 @@ from genefunc.learners.stacked.combiner import Examples
 from genefunc.learners.stacked.learners import Each
 from genefunc.learners.stacked.model import Stacked
 
-WINDOWS = (0.5, 1, 2.5, 5)
+WINDOWS = (0.5, *CUT_YEARS)
 """The years after a cut for which gains are counted."""
 MOST_GENES, MOST_PAIRS = 2000, 2 * 10**7
 """Of one cut."""
@@ -59,7 +59,7 @@ class Cut:
         modelled, first_gains = model.modelled, history.first_gains(years)
         inputs = Inputs(history.before(years), modelled, model.roles.folds)
         shuffled = model.roles.shuffled_voters()
-        genes = shuffled[first_gains[shuffled] <= max(WINDOWS)]
+        genes = shuffled[np.isfinite(first_gains[shuffled])]
         genes = np.sort(genes[: min(MOST_GENES, MOST_PAIRS // len(modelled))])
 
         gains = history.gains(years)
@@ -74,17 +74,13 @@ class Cut:
         as_new = model.under(inputs.history.labels).table(genes, each)
         return cls(years, inputs, genes, first_gains[genes], as_new, waits)
 
-    @property
-    def window(self) -> float:
-        return min(self.years, max(WINDOWS))
-
     def examples(self, seed: int, each: Each = map) -> Examples:
         """The gains, and other pairs the more often the more they resemble gains.
 
         The offsets also allow for how much the cut's genes gained, so that the nets learn only
         which terms they gained.
         """
-        gained = (self.waits >= 0) & (self.waits <= self.window)
+        gained = (self.waits >= 0) & np.isfinite(self.waits)
         per_gene = (gained.sum() + 1) / (len(self.genes) + 1)
         density = np.float32(per_gene / len(gained))
         kept_share = min(MOST_POSITIVES / max(gained.sum(), 1), 1)
@@ -128,7 +124,7 @@ class Cut:
             cell = np.rint((scores.clip(LOWEST, HIGHEST) - LOWEST) * CELLS_PER_UNIT).astype(int)
             cell += cells * (aspects[:, None] + len(names) * inputs.terms.annotated[genes])
             first = np.searchsorted(windows, self.first_gains[places])
-            came = np.nonzero((waits >= 0) & (waits <= windows[-1]))
+            came = np.nonzero((waits >= 0) & np.isfinite(waits))
             size = int(np.prod(shape[1:]))
             pairs = (cell + size * first)[waits >= 0]
             gained = cell[came] + size * np.maximum(

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from genefunc.model.labels import DAYS_PER_YEAR, Labels
 
-CUT_YEARS = (1, 2.5, 5, 7.5)
+CUT_YEARS = (1, 2.5, 5)
 LEAST_KEPT_SHARE = 0.25
 """A cut that keeps less of the annotations is too unlike today to say anything of it."""
 FEWEST_GAINING_GENES = 20

@@ -17,7 +17,7 @@ USUAL_PER_LOG_YEAR = 0.3
 PULL, LEAST_SLOPE = 10.0, 0.1
 EXPERIMENTAL_DISCOUNT = 0.65
 """Experiments use up what is easy to predict, so their future falls short of their past. Campaigns
-of annotation by similarity do not. `benchmarks/probabilities.py` measures both."""
+of annotation by similarity do not."""
 UNDATED_DISCOUNTS = {"dates": 1.0, "references": 1.0, "chance": 0.8}
 """Rows that are hidden one by one are given away by the rest of their paper."""
 THRESHOLDS = np.arange(2, 51) / 100
