@@ -15,7 +15,6 @@ import numpy as np
 
 from genefunc.evaluation.ranking import measures
 from genefunc.learners import propagation
-from genefunc.learners.logistic import Logistic
 from genefunc.learners.neighbours import gene_graph
 from genefunc.learners.stacked.components import (
     CENTROIDS,
@@ -30,6 +29,7 @@ from genefunc.learners.stacked.meta_learner import fit_meta_learner
 from genefunc.learners.stacked.model import Stacked, fit_stacked
 from genefunc.learners.stacked.sampling import draw_examples
 from genefunc.learners.stacked.views import views_of
+from genefunc.learners.term_logistic import Logistic
 from genefunc.model.preprocess import concatenate, preprocess
 from genefunc.readers.inputs import read_inputs
 from genefunc.study.load import load_study

@@ -8,10 +8,10 @@ from studies import edit_study, read_rows, run_jobs, run_study, write_rows, writ
 
 from genefunc.learners import cells
 from genefunc.learners.folds import gene_folds
-from genefunc.learners.logistic import Logistic
 from genefunc.learners.neighbours import nearest, normalised
 from genefunc.learners.products import multiply, unit_rows
 from genefunc.learners.propagation import LEARNED_SHARE, Propagation
+from genefunc.learners.term_logistic import Logistic
 
 GENES = 200
 BASELINES = ["propagation", "logistic", "degree", "prior"]

@@ -1,7 +1,7 @@
 """Logistic regression on all datasets side by side, as in GenePlexus."""
 
 from genefunc.jobs.builder import PlanBuilder
-from genefunc.learners.logistic import Logistic
+from genefunc.learners.term_logistic import Logistic
 from genefunc.methods import Method
 from genefunc.methods._by_term import Scorer, costs, write_scores
 from genefunc.model.preprocess import concatenate

@@ -14,7 +14,7 @@ from genefunc.learners.svm import dual, newton
 from genefunc.learners.svm.bagging import Bagger
 from genefunc.learners.svm.median import median_of_rounds
 
-SHAPES = ["narrow", "wide", "sets", "mixed"]
+SHAPES = ["narrow", "wide", "skewed", "sets", "mixed"]
 
 
 def unit_rows(X):
@@ -25,6 +25,11 @@ def features(shape, n_genes, seed=0):
     random = np.random.default_rng(seed)
     if shape in ("narrow", "wide"):
         return unit_rows(random.normal(size=(n_genes, 8 if shape == "narrow" else 90)))
+    if shape == "skewed":
+        # A common level and a few long axes, as in expression data.
+        return unit_rows(
+            (random.normal(size=(n_genes, 70)) / range(1, 71)) @ random.random((70, 70)) ** 4
+        )
     if shape == "sets":
         return unit_rows(random.random((n_genes, 120)) < 0.015)
     # Unequal values in columns of unequal density, so that a value in the wrong column shows.

@@ -10,10 +10,10 @@ from scipy import sparse
 from genefunc.learners.svm.bootstrap import Bootstraps, gene_keys
 from genefunc.learners.svm.dual import DualSolver
 from genefunc.learners.svm.lanes import WIDTH, table
+from genefunc.learners.svm.layout import NARROW, Flattened, Layout, flatten, lay_out
 from genefunc.learners.svm.median import empty_tiles, fill_tiles, median_of_tiles
 from genefunc.learners.svm.newton import NewtonSolver
 from genefunc.learners.svm.problem import Costs, sum_costs
-from genefunc.learners.svm.rows import NARROW, Layout, lay_out
 
 
 class Scores(NamedTuple):
@@ -46,17 +46,19 @@ class RoundOutputs(NamedTuple):
 class _Workspace:
     """One thread's arrays. Fresh ones for each term would cost more in page faults than its fit."""
 
-    def __init__(self, layout: Layout, n_training: int, rounds: int) -> None:
+    def __init__(
+        self, layout: Layout, flat: Flattened | None, n_training: int, rounds: int
+    ) -> None:
         rows, n_rows, n_weights = layout.rows, layout.n_training_rows, len(layout.column_of_weight)
         self.counts = np.empty((n_training, WIDTH), np.uint8)
         self.costs = Costs.empty(n_rows)
         self.weights, self.outputs = table(n_weights), table(len(rows.dense))
         self.tiles, self.scratch = empty_tiles(len(layout.row_of_gene), rounds), table(WIDTH)
         self.solver: NewtonSolver | DualSolver
-        if n_weights <= NARROW + 1:
-            self.solver = NewtonSolver(rows, n_rows, sampled=n_rows > 0.9 * n_training)
+        if flat:
+            self.solver = DualSolver(flat)
         else:
-            self.solver = DualSolver(rows, n_rows)
+            self.solver = NewtonSolver(rows, n_rows, sampled=n_rows > 0.9 * n_training)
 
 
 class Bagger:
@@ -114,7 +116,11 @@ class Bagger:
         self.C = float(C or (lengths.mean() ** -2 if lengths.any() else 1))
         self.rounds, self.threads = rounds, threads
         self.n_genes, self.n_columns = matrix.shape
-        self._layout = lay_out(matrix, len(self._training))
+        self._layout = layout = lay_out(matrix, len(self._training))
+        self._flat = None
+        if len(layout.column_of_weight) > NARROW + 1:
+            self._flat = flatten(layout.rows, layout.n_training_rows, self.C)
+            self._layout = layout._replace(rows=self._flat.rows)
         self._bootstraps = Bootstraps(keys[self._training], rounds)
         self._idle: list[_Workspace] = []
 
@@ -179,7 +185,7 @@ class Bagger:
             try:
                 space = self._idle.pop()
             except IndexError:
-                space = _Workspace(self._layout, len(self._training), self.rounds)
+                space = _Workspace(self._layout, self._flat, len(self._training), self.rounds)
             converged = fit(term, space)
             self._idle.append(space)
             return converged
@@ -217,6 +223,9 @@ class Bagger:
                 space.scratch,
             )
             if weights is not None:
+                if self._flat:
+                    dense = space.weights[: len(self._flat.shares)]
+                    dense[:] = self._flat.axes @ dense
                 found = space.weights[:, : len(group)].T
                 weights[group.start : group.stop, layout.column_of_weight] = found
         return converged

@@ -51,25 +51,21 @@ class _HeatFlow:
         series = Chebyshev.interpolate(lambda s: np.exp(time * (s - 1)), 30)
         degree = max(1, series.trim(_SERIES_ERROR).degree())
         self.powers = series.cutdeg(degree).convert(kind=Polynomial).coef
-        # `predict` does the products. The first row of each table is its bias, and stays zero.
-        ones = np.ones(n_genes, np.float32)
-        starts, columns = walk.indptr.astype(np.int64), walk.indices.astype(np.uint32) + 1
-        self.rows = Rows(ones.reshape(-1, 1), starts, columns, walk.data, ones)
-        self.tables = table(2, n_genes + 1)
+        self.rows, self.tables = Rows.of_sparse(walk), table(2, n_genes)
 
     def of(self, genes: np.ndarray) -> np.ndarray:
         """A row for each of up to `WIDTH` genes, by Horner's rule."""
         current, spare = self.tables
-        own = genes + 1, np.arange(len(genes))
+        own = genes, np.arange(len(genes))
         first = self.walk[genes].tocoo()
         current[:] = 0
-        current[first.col + 1, first.row] = self.powers[-1] * first.data
+        current[first.col, first.row] = self.powers[-1] * first.data
         current[own] += self.powers[-2]
         for coefficient in self.powers[-3::-1]:
-            predict(self.rows, current, spare[1:])
+            predict(self.rows, current, spare)
             current, spare = spare, current
             current[own] += coefficient
-        return np.ascontiguousarray(current[1:, : len(genes)].T)
+        return np.ascontiguousarray(current[:, : len(genes)].T)
 
 
 def _blocks(genes: np.ndarray) -> list[np.ndarray]:

@@ -1,9 +1,10 @@
 """Dual coordinate descent (Hsieh et al. 2008), the solver for wide data.
 
-Two things set it apart from liblinear's. Positives are few and each must balance many negatives,
-so they are visited again and again within a sweep. And a row is visited only when it may have
-something to gain: its urgency is its worst violation of optimality in any lane, negative for a row
-that is clear of the margin, and rises with each sweep as the weights drift.
+Several things set it apart from liblinear's. Positives are few and each must balance many
+negatives, so they are visited again and again within a sweep. A row is visited only when it may
+have something to gain: its urgency is its worst violation of optimality in any lane, negative for a
+row that is clear of the margin, and rises with each sweep as the weights drift. The rows are
+`Flattened`. And the dense weights, which every step shakes, are averaged over the last sweep.
 """
 
 from typing import NamedTuple
@@ -13,29 +14,54 @@ import numpy as np
 from genefunc.learners.svm import lanes
 from genefunc.learners.svm.bootstrap import below, random_bits, shuffle
 from genefunc.learners.svm.lanes import Lanes, inlined, kernel, load, step, store, table, where_less
+from genefunc.learners.svm.layout import Flattened
+from genefunc.learners.svm.matrices import add_multiple
 from genefunc.learners.svm.problem import Costs, best_coefficient, on_margin, row_costs
-from genefunc.learners.svm.rows import Rows, add_row, output, predict, prefetch_row
+from genefunc.learners.svm.rows import (
+    BLOCK,
+    Rows,
+    add_sparse,
+    dense_output,
+    dense_output_after,
+    predict_block,
+    prefetch_row,
+    sparse_output,
+)
 
 MAX_SWEEPS = 5000
 # The typical violation must fall to this share of the outputs' standard deviation. Where progress
 # is slow a violation hides a larger error, so the share shrinks after the first sweeps.
-TOLERANCE = 0.08
-_QUICK_SWEEPS = 30
-_LEAST_DEVIATION = 0.02
+TOLERANCE = 0.22
+_QUICK_SWEEPS = 8
+# As multiples of that: how far a sweep may move the outputs, and the violation among all rows.
+_MOVEMENT, _ON_ALL_ROWS = 0.2, 2
+# However widely the outputs spread, a violation must be small beside the margin.
+_LEAST_DEVIATION, _MOST_DEVIATION = 0.02, 1.2
 _DEVIATION_ROWS = 256
 
-_OVER_RELAXATION = np.float32(1.6)
+_OVER_RELAXATION = 1.5
 # A positive follows each second step, up to this many visits to each in a sweep.
-_POSITIVES_PER_STEP, _VISITS_PER_POSITIVE = 0.5, 30
+_POSITIVES_PER_STEP, _VISITS_PER_POSITIVE = 0.5, 50
 # As shares of the typical violation: the rise in urgency, and the least that is worth a step.
-_DRIFT, _WORTH_A_STEP = 0.15, 0.3
+_DRIFT, _WORTH_A_STEP = 0.11, 0.2
+_STEPS_PER_SNAPSHOT = 64
 
 
-class _State(NamedTuple):
+class _ByRow(NamedTuple):
     coefficients: np.ndarray
     urgency: np.ndarray
     due: np.ndarray
-    bias: np.ndarray
+    reach: np.ndarray
+
+
+class _ByAxis(NamedTuple):
+    """For each dense weight: its mean over this sweep and the one before, and its anchor."""
+
+    mean: np.ndarray
+    earlier_mean: np.ndarray
+    anchor: np.ndarray
+    shares: np.ndarray
+    mean_squares: np.ndarray
 
 
 @inlined
@@ -57,14 +83,15 @@ def _typical(squares: float, fourth_powers: float) -> float:
 def _sweep(
     rows: Rows,
     costs: Costs,
-    state: _State,
+    by_row: _ByRow,
     positives: np.ndarray,
     weights: np.ndarray,
+    mean: np.ndarray,
     violation: float,
     number: int,
 ) -> float:
     """Visit the rows that are due after a sweep's typical `violation`, and return this one's."""
-    coefficients, urgency, due, _ = state
+    coefficients, urgency, due, reach = by_row
     drift, least, n_due = np.float32(_DRIFT * violation), np.float32(_WORTH_A_STEP * violation), 0
     for index in range(len(urgency)):
         urgency[index] += drift
@@ -75,60 +102,93 @@ def _sweep(
         shuffle(due[:n_due], number)
         rate = min(rate, _VISITS_PER_POSITIVE * len(positives) / (n_due + 1))
 
+    lanes.clear(mean)
     squares = fourth_powers = owed = 0.0
-    at = 0
+    at = n_steps = 0
+    # A step's dense part is added during the next visit, which must read those weights anyway.
+    pending, amount = -1, lanes.spread(0)
     while at < n_due:
         extra = owed >= 1
         if extra:
-            row = positives[np.uint64(below(random_bits(~number, at), len(positives)))]
+            row = np.int64(positives[np.uint64(below(random_bits(~number, at), len(positives)))])
             owed -= 1
         else:
-            row, ahead = due[np.uint64(at)], due[np.uint64(min(at + 2, n_due - 1))]
+            row, ahead = np.int64(due[np.uint64(at)]), np.int64(due[min(at + 2, n_due - 1)])
+            lanes.prefetch(rows.starts, due[min(at + 4, n_due - 1)])
             at += 1
             prefetch_row(rows, ahead)
             lanes.prefetch_lanes(coefficients, ahead)
             lanes.prefetch_lanes(costs.negative, ahead)
-        f, old = output(rows, row, weights), load(coefficients, row)
-        negative, positive = row_costs(costs, row)
-        urgency[row] = worst = _worst_violation(old, f, negative, positive)
+        f = sparse_output(rows, row, weights)
+        if pending < 0:
+            f = f + dense_output(rows.dense, row, weights)
+        else:
+            f, pending = f + dense_output_after(rows.dense, pending, amount, row, weights), -1
+        old, (negative, positive) = load(coefficients, row), row_costs(costs, row)
+        urgency[np.uint64(row)] = worst = _worst_violation(old, f, negative, positive)
         if worst > least:
-            reach = _OVER_RELAXATION / rows.squared_norms[row]
-            new = best_coefficient(old, f, reach, negative, positive)
+            new = best_coefficient(old, f, lanes.element(reach, row), negative, positive)
             store(coefficients, row, new)
-            add_row(rows, row, new - old, weights)
+            pending, amount = row, new - old
+            add_sparse(rows, row, amount, weights)
             owed += 0 if extra else rate
+            n_steps += 1
+            if n_steps % _STEPS_PER_SNAPSHOT == 0:
+                add_multiple(lanes.spread(1), weights, mean, len(mean))
         square = 0.0 if extra else np.float64(max(worst, 0)) ** 2
         squares, fourth_powers = squares + square, fourth_powers + square * square
+    if pending >= 0:
+        dense_output_after(rows.dense, pending, amount, pending, weights)
+    for k in range(len(mean)):
+        store(mean, k, (load(mean, k) + load(weights, k)) / (n_steps // _STEPS_PER_SNAPSHOT + 1))
     return _typical(squares, fourth_powers)
 
 
 @step
-def _release_bias(rows: Rows, state: _State, weights: np.ndarray) -> float:
-    """Tie the bias to its present value. Return how far that moves it.
+def _move_anchors(by_axis: _ByAxis, weights: np.ndarray) -> float:
+    """Tie the dense weights to their present values. Return how far the sweep moved the outputs.
 
-    A step moves the bias by only the share s of a full one, so that it does not crowd out the
-    features. That adds (1 / s - 1) (bias - anchor)^2 / 2 to the objective, which vanishes as the
-    anchor follows the bias: the method of multipliers.
+    Descent penalises each weight in full, though a shortened axis is due only its share s. The rest
+    is measured from an anchor, as (1 - s) (weight - anchor)^2 / 2, and vanishes as the anchor
+    follows the weight: the method of multipliers.
     """
-    at, share = rows.dense.shape[1] - 1, rows.dense[0, -1]
-    bias = load(weights, at)
-    shift = (bias - load(state.bias, 0)) * (1 - share)
-    store(state.bias, 0, bias)
-    store(weights, at, bias + shift)
-    return lanes.largest(lanes.magnitude(shift))
+    mean, earlier_mean, anchor, shares, mean_squares = by_axis
+    movement = used = lanes.spread(0)
+    for k in range(len(shares)):
+        weight = load(weights, k)
+        store(weights, k, weight + (weight - load(anchor, k)) * (1 - shares[k]))
+        store(anchor, k, weight)
+        change = load(mean, k) - load(earlier_mean, k)
+        store(earlier_mean, k, load(mean, k))
+        movement = movement + change * change * mean_squares[k]
+        used = used + lanes.magnitude(weight)
+    return np.sqrt(lanes.mean_where(movement, used))
 
 
 @step
-def _check(costs: Costs, state: _State, outputs: np.ndarray) -> float:
-    """Set every row's urgency from fresh outputs, and return the typical violation."""
+def _swap(mean: np.ndarray, weights: np.ndarray) -> None:
+    for k in range(len(mean)):
+        weight = load(weights, k)
+        store(weights, k, load(mean, k))
+        store(mean, k, weight)
+
+
+@step
+def _check(
+    rows: Rows, costs: Costs, by_row: _ByRow, weights: np.ndarray, outputs: np.ndarray
+) -> float:
+    """Fill `outputs`, set every row's urgency from them, and return the typical violation."""
     squares = fourth_powers = 0.0
-    for row in range(len(state.urgency)):
-        negative, positive = row_costs(costs, row)
-        coefficient, f = load(state.coefficients, row), load(outputs, row)
-        state.urgency[row] = worst = _worst_violation(coefficient, f, negative, positive)
-        store(outputs, row, on_margin(coefficient, f, negative, positive))
-        square = np.float64(max(worst, 0)) ** 2
-        squares, fourth_powers = squares + square, fourth_powers + square * square
+    for first in range(0, len(outputs), BLOCK):
+        block = outputs[first : first + BLOCK]
+        predict_block(rows, first, weights, block)
+        for row in range(first, min(first + len(block), len(by_row.urgency))):
+            negative, positive = row_costs(costs, row)
+            coefficient, f = load(by_row.coefficients, row), load(outputs, row)
+            by_row.urgency[row] = worst = _worst_violation(coefficient, f, negative, positive)
+            store(outputs, row, on_margin(coefficient, f, negative, positive))
+            square = np.float64(max(worst, 0)) ** 2
+            squares, fourth_powers = squares + square, fourth_powers + square * square
     return _typical(squares, fourth_powers)
 
 
@@ -139,50 +199,55 @@ def _deviation(outputs: np.ndarray) -> float:
     for row in range(len(outputs)):
         f = load(outputs, row)
         sums, squares = sums + f, lanes.multiply_add(f, f, squares)
-    variance = lanes.total(squares - sums * sums / len(outputs)) / len(outputs)
-    return np.sqrt(max(variance, 0) / max(lanes.total(where_less(0, squares, 1, 0)), 1))
+    variances = (squares - sums * sums / len(outputs)) / len(outputs)
+    return np.sqrt(max(lanes.mean_where(variances, squares), 0))
 
 
 @kernel
 def _descend(
     rows: Rows,
     costs: Costs,
-    state: _State,
+    by_row: _ByRow,
+    by_axis: _ByAxis,
     positives: np.ndarray,
     weights: np.ndarray,
     outputs: np.ndarray,
+    tolerance: float,
     max_sweeps: int,
 ) -> bool:
-    sample = outputs[: min(_DEVIATION_ROWS, len(state.urgency))]
+    sample = outputs[: min(_DEVIATION_ROWS, len(by_row.urgency))]
     violation = deviation = 0.0
     for number in range(max_sweeps):
-        violation = _sweep(rows, costs, state, positives, weights, violation, number)
-        shift = _release_bias(rows, state, weights)
+        violation = _sweep(rows, costs, by_row, positives, weights, by_axis.mean, violation, number)
         if number & (number - 1) == 0:
-            predict(rows, weights, sample)
-            deviation = max(_deviation(sample), _LEAST_DEVIATION)
-        target = TOLERANCE * deviation * np.sqrt(min(1, _QUICK_SWEEPS / (number + 1)))
-        # Rows that were passed over add to the violation, and a failed check costs several sweeps.
-        if violation < 0.8 * target and shift < 0.15 * target:
-            predict(rows, weights, outputs)
-            violation = _check(costs, state, outputs)
-            if violation < target:
+            predict_block(rows, np.int64(0), weights, sample)
+            deviation = min(max(_deviation(sample), _LEAST_DEVIATION), _MOST_DEVIATION)
+        movement = _move_anchors(by_axis, weights)
+        target = tolerance * deviation * np.sqrt(min(1, _QUICK_SWEEPS / (number + 1)))
+        if violation < target and movement < _MOVEMENT * target:
+            _swap(by_axis.mean, weights)
+            violation = _check(rows, costs, by_row, weights, outputs)
+            if violation < _ON_ALL_ROWS * target:
                 return True
-    predict(rows, weights, outputs)
+            _swap(by_axis.mean, weights)
+    _check(rows, costs, by_row, weights, outputs)
     return False
 
 
 class DualSolver:
-    """Solves one problem after another on the first `n_rows` of `rows`."""
+    """Solves one problem after another on the training rows of `flat`."""
 
-    def __init__(self, rows: Rows, n_rows: int) -> None:
-        self._rows = rows
+    def __init__(self, flat: Flattened) -> None:
+        self._rows, n_rows = flat.rows, len(flat.squared_norms)
         urgency, due = np.empty(n_rows, np.float32), np.empty(n_rows, np.uint32)
-        self._state = _State(table(n_rows), urgency, due, table(1))
+        self._by_row = _ByRow(table(n_rows), urgency, due, _OVER_RELAXATION / flat.squared_norms)
+        self._means = table(3, len(flat.shares))
+        self._by_axis = _ByAxis(*self._means, flat.shares, flat.mean_squares)
 
     def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
         """Fill `weights` and all rows' `outputs`, and return whether they converged."""
-        for array in (self._state.coefficients, self._state.urgency, self._state.bias, weights):
+        for array in (self._by_row.coefficients, self._by_row.urgency, self._means, weights):
             array.fill(0)
-        positives = np.flatnonzero(costs.slots).astype(np.uint32)
-        return _descend(self._rows, costs, self._state, positives, weights, outputs, MAX_SWEEPS)
+        positives = np.flatnonzero(costs.slots != 0).astype(np.uint32)
+        problem = self._rows, costs, self._by_row, self._by_axis, positives
+        return _descend(*problem, weights, outputs, TOLERANCE, MAX_SWEEPS)

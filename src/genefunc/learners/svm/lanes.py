@@ -44,6 +44,17 @@ def table(*shape: int) -> np.ndarray:
     return memory[start : start + size].reshape(*shape, WIDTH)
 
 
+def by_lanes(function: Callable[[np.ndarray], np.ndarray], matrix: np.ndarray) -> np.ndarray:
+    """Join the tables that a function makes of `WIDTH` columns at a time."""
+    starts = range(0, matrix.shape[1], WIDTH)
+    return np.hstack([function(matrix[:, at : at + WIDTH]) for at in starts])[:, : matrix.shape[1]]
+
+
+def marked(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.nonzero`, which is ten times as slow on a matrix with few marks."""
+    return np.divmod(np.flatnonzero(matrix), matrix.shape[1])
+
+
 class _LanesType(types.Type):
     def __init__(self) -> None:
         super().__init__("Lanes")
@@ -179,6 +190,16 @@ load_at = _loader(1)
 
 
 @_intrinsic
+def element(typing: Any, array: Any, index: Any) -> Any:
+    """A contiguous array's flat element, with no check of its bound or of the index's sign."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.load(_address(context, builder, signature, values, 1))
+
+    return array.dtype(array, index), emit
+
+
+@_intrinsic
 def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values, WIDTH)
@@ -211,6 +232,19 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+@_intrinsic
+def has_many_registers(typing: Any) -> Any:
+    """Whether the registers hold 16 values of lanes, as AVX-512's do, and not 4 or 8.
+
+    It asks about the processor that numba compiles for, and by which it files its cache.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return context.get_constant(types.boolean, "+avx512f" in context.codegen().magic_tuple()[2])
+
+    return types.boolean(), emit
+
+
 @inlined
 def clip(value: Lanes, low: Lanes, high: Lanes) -> Lanes:
     return smaller(larger(value, low), high)
@@ -226,6 +260,12 @@ def log(value: Lanes) -> Lanes:
         multiply_add(multiply_add(2 / 7, square, 2 / 5), square, 2 / 3), square, 2
     )
     return multiply_add(ratio, series, _exponent(value) * 0.6931471805599453)
+
+
+@inlined
+def mean_where(values: Lanes, used: Lanes) -> float:
+    """The mean over the lanes in which `used` is over 0."""
+    return total(where_less(0, used, values, 0)) / max(total(where_less(0, used, 1, 0)), 1)
 
 
 @inlined

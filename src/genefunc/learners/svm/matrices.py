@@ -4,8 +4,9 @@ import numpy as np
 
 from genefunc.learners.svm.lanes import (
     Lanes,
+    element,
+    has_many_registers,
     inlined,
-    kernel,
     larger,
     load,
     multiply_add,
@@ -15,25 +16,40 @@ from genefunc.learners.svm.lanes import (
     store,
 )
 
+# The rows that are summed together in a gradient or a Hessian, which fit the nearest cache.
+SUMMED_ROWS = 64
 # Rounding in float32 could otherwise make a pivot negative.
 _RIDGE = 1e-6
 
 
-@kernel
+@step
 def add_product(
     matrix: np.ndarray, across: int, along: int, factors: np.ndarray, out: np.ndarray
 ) -> None:
     """Add to `out[i]` the sum over k of `matrix[i * across + k * along] * factors[k]`.
 
-    Two rows at a time share each load of a factor; three would not fit the registers of AVX2.
+    Four rows at a time share each load of a factor, or two where registers are few.
     """
-    for i in range(0, len(out), 2):
+    in_fours = len(out) & ~3 if has_many_registers() else 0
+    for i in range(0, in_fours, 4):
+        a, b, c, d = load(out, i), load(out, i + 1), load(out, i + 2), load(out, i + 3)
+        for k in range(len(factors)):
+            factor, at = load(factors, k), i * across + k * along
+            a = multiply_add(element(matrix, at), factor, a)
+            b = multiply_add(element(matrix, at + across), factor, b)
+            c = multiply_add(element(matrix, at + 2 * across), factor, c)
+            d = multiply_add(element(matrix, at + 3 * across), factor, d)
+        store(out, i, a)
+        store(out, i + 1, b)
+        store(out, i + 2, c)
+        store(out, i + 3, d)
+    for i in range(in_fours, len(out), 2):
         j = min(i + 1, len(out) - 1)
         a, b = load(out, i), load(out, j)
         for k in range(len(factors)):
             factor = load(factors, k)
-            a = multiply_add(matrix[np.uint64(i * across + k * along)], factor, a)
-            b = multiply_add(matrix[np.uint64(j * across + k * along)], factor, b)
+            a = multiply_add(element(matrix, i * across + k * along), factor, a)
+            b = multiply_add(element(matrix, j * across + k * along), factor, b)
         store(out, i, a)
         store(out, j, b)
 

@@ -13,112 +13,73 @@ from typing import NamedTuple
 import numpy as np
 
 from genefunc.learners.svm import lanes, smoothed
-from genefunc.learners.svm.bootstrap import shuffle
-from genefunc.learners.svm.lanes import WIDTH, kernel, load, spread, store, table
-from genefunc.learners.svm.matrices import (
-    add_multiple,
-    add_product,
-    dot,
-    factorise,
-    solve_lower,
-    solve_upper,
-)
-from genefunc.learners.svm.problem import (
-    Costs,
-    best_coefficient,
-    duality_gap,
-    hinge_loss,
-    on_margin,
-    row_costs,
-)
-from genefunc.learners.svm.rows import Rows
+from genefunc.learners.svm.heavy import Heavy, direction, heavy_rows, settle
+from genefunc.learners.svm.lanes import WIDTH, kernel, load, store, table
+from genefunc.learners.svm.matrices import add_multiple, dot
+from genefunc.learners.svm.problem import Costs
+from genefunc.learners.svm.rows import Rows, predict
 from genefunc.learners.svm.smoothed import Rounding
 
 MAX_STEPS = 320
 # As shares of the objective: what a step may still promise, and what rounding may cost.
-TOLERANCE, GAP = 5e-4, 2e-4
-_SAMPLE_TOLERANCE = 1e-2
-_FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.25, 1e-4
-_SAMPLE_GROWTH, _SAMPLE_PER_WEIGHT, _HESSIAN_PER_WEIGHT = 4, 30, 16
-_MOST_HEAVY, _HEAVY_TIMES_MEAN = 1024, 4
-_SWEEPS, _SWEEP_TOLERANCE = 12, 0.01
-# The heavy rows' duality gap far overstates their error, but it alone shows that descent stalled.
-_HEAVY_GAP_WEIGHT = 0.05
+TOLERANCE, GAP = 4e-3, 8e-4
+_SAMPLE_TOLERANCE = 3e-2
+_FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.15, 1e-4
+_NARROWING = 0.4
+_SAMPLE_GROWTH, _SAMPLE_PER_WEIGHT, _HESSIAN_PER_WEIGHT = 4, 30, 12
+# So many steps on all rows take their curvature and length from the largest sample.
+_QUICK_STEPS = 3
 _MOST_RISE, _ROUNDOFF, _TINY = 0.05, 1e-6, 1e-30
 
 
-class _Heavy(NamedTuple):
-    """For each heavy row: its features, and in each lane its costs and dual coefficient."""
-
-    features: np.ndarray
-    negative: np.ndarray
-    positive: np.ndarray
-    coefficients: np.ndarray
-    outputs: np.ndarray
-    reach: np.ndarray
-    order: np.ndarray
-    whitened: np.ndarray
+class _Space(NamedTuple):
+    gradient: np.ndarray
+    hessian: np.ndarray
+    move: np.ndarray
+    changes: np.ndarray
+    scratch: smoothed.Scratch
 
 
 @kernel
-def _sum_lanes(costs: Costs, out: np.ndarray) -> None:
-    for row in range(len(out)):
-        negative, positive = row_costs(costs, row)
-        out[row] = lanes.total(negative + positive)
+def _improve(
+    flat: np.ndarray,
+    costs: Costs,
+    heavy: Heavy,
+    weights: np.ndarray,
+    outputs: np.ndarray,
+    n_probed: int,
+    n_picked: int,
+    rounding: Rounding,
+    tolerance: float,
+    space: _Space,
+) -> tuple[float, float]:
+    """Take a step. Return its promise and the rounding's gap, as shares of the objective.
 
-
-@kernel
-def _direction(
-    heavy: _Heavy, weights: np.ndarray, hessian: np.ndarray, step: np.ndarray, report: np.ndarray
-) -> None:
-    """Replace `step`, which holds minus the gradient g, by the s that minimises
-
-        g's + s'(I + hessian)s / 2 + the heavy rows' loss at weights + s.
-
-    `report` gets s'(I + hessian)s, what more sweeps might gain, and that loss at `weights`.
+    The gradient is from as many rows as `outputs` has room for, the step's length from the first
+    `n_probed`, and the Hessian from about `n_picked` of those.
     """
-    features, negative, positive, coefficients, outputs, reach, order, whitened = heavy
-    size, loss, gain = len(step), spread(0), spread(0)
-    factorise(hessian)
-    solve_lower(hessian, step, size)
-    for k in range(len(features)):
-        row = whitened[k]
-        for i in range(size):
-            store(row, i, spread(features[k, i]))
-        f = dot(row, weights, size)
-        store(outputs, k, f)
-        loss = loss + hinge_loss(f, load(negative, k), load(positive, k))
-        solve_lower(hessian, row, size)
-        store(reach, k, 1 / dot(row, row, size))
-        add_multiple(load(coefficients, k), row, step, size)
+    gradient, hessian, move, changes, scratch = space
+    size, probed = len(weights), outputs[:n_probed]
+    scale, probe_scale = len(costs.slots) / len(outputs), len(costs.slots) / n_probed
+    loss, gap, in_zone = smoothed.gradient(
+        flat, costs, weights, rounding, scratch.block, outputs, gradient
+    )
+    smoothed.pick(costs, probed, rounding, in_zone * (scale / probe_scale / n_picked), scratch)
+    smoothed.hessian(flat, probe_scale / (2 * rounding.width), scratch, hessian)
+    for k in range(size):
+        store(move, k, load(gradient, k) * -scale - load(weights, k))
+    curvature, unsolved, heavy_loss = direction(heavy, weights, hessian, move, tolerance)
+    objective = heavy_loss + scale * loss + dot(weights, weights, size) * 0.5
 
-    for sweep in range(_SWEEPS):
-        shuffle(order, sweep)
-        gain = spread(0)
-        for k in order:
-            f, old = load(outputs, k) + dot(whitened[k], step, size), load(coefficients, k)
-            new = best_coefficient(old, f, load(reach, k), load(negative, k), load(positive, k))
-            store(coefficients, k, new)
-            add_multiple(new - old, whitened[k], step, size)
-            gain = gain + (new - old) * (new - old) / load(reach, k)
-        if not lanes.less_bits(_SWEEP_TOLERANCE * (dot(step, step, size) + TOLERANCE * loss), gain):
-            break
-    gap = spread(0)
-    for k in order:
-        f = load(outputs, k) + dot(whitened[k], step, size)
-        gap = gap + duality_gap(load(coefficients, k), f, load(negative, k), load(positive, k))
-    store(report, 0, dot(step, step, size))
-    store(report, 1, _SWEEPS * gain + _HEAVY_GAP_WEIGHT * gap)
-    store(report, 2, loss)
-    solve_upper(hessian, step)
+    # The objective falls until the slope has risen by the curvature that the model expected.
+    unit = 1 / (curvature + _ROUNDOFF * objective + _TINY)
+    line = probe_scale * unit, dot(move, move, size) * unit, (_MOST_RISE * objective + _TINY) * unit
+    smoothed.multiply(flat, move, changes[:n_probed])
+    add_multiple(smoothed.step_length(costs, probed, changes, rounding, *line), move, weights, size)
 
-
-@kernel
-def _settle(heavy: _Heavy, rows: np.ndarray, outputs: np.ndarray) -> None:
-    for k, row in enumerate(rows):
-        negative, positive = load(heavy.negative, k), load(heavy.positive, k)
-        f = on_margin(load(heavy.coefficients, k), load(outputs, row), negative, positive)
-        store(outputs, row, f)
+    promises = (curvature + unsolved) / objective
+    promise = math.sqrt(lanes.mean_where(promises * promises, objective))
+    return promise, scale * lanes.mean_where(gap / objective, objective)
 
 
 def _narrower(rounding: Rounding, gap: float) -> Rounding:
@@ -129,7 +90,8 @@ def _narrower(rounding: Rounding, gap: float) -> Rounding:
     """
     if rounding.at_margin and gap > 0.2 * rounding.width:
         return Rounding(rounding.width / 2, 0.0)
-    return Rounding(rounding.width * max(0.5, 0.9 * math.sqrt(GAP / gap)), rounding.at_margin)
+    share = max(_NARROWING, 0.9 * math.sqrt(GAP / gap))
+    return Rounding(rounding.width * share, rounding.at_margin)
 
 
 class NewtonSolver:
@@ -139,98 +101,53 @@ class NewtonSolver:
     """
 
     def __init__(self, rows: Rows, n_rows: int, sampled: bool) -> None:
-        self._dense, size = rows.dense, rows.dense.shape[1]
+        self._rows, size = rows, rows.dense.shape[1]
         # Whole vectors are read from the start of each row, and so past the end of the last.
         self._flat = np.pad(rows.dense.ravel(), (0, WIDTH))
         self._samples = [n_rows]
         while sampled and self._samples[0] >= _SAMPLE_GROWTH * _SAMPLE_PER_WEIGHT * size:
             self._samples.insert(0, self._samples[0] // _SAMPLE_GROWTH)
-        most_picked = _HESSIAN_PER_WEIGHT * size if sampled else n_rows + 1
-        self._scratch = smoothed.Scratch.empty(n_rows, size, most_picked)
-        self._changes, self._hessian = table(n_rows), table(size, size)
-        self._gradient, self._step, self._whitened = table(size), table(size), table(0, size)
-        self._report, self._line, self._lengths = table(5), table(4), table(1)
+        scratch = smoothed.Scratch.empty(n_rows, size)
+        self._space = _Space(table(size), table(size, size), table(size), table(n_rows), scratch)
+        self._whitened = table(0, size)
 
     def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
         """Fill `weights` and all rows' `outputs`, and return whether they converged."""
-        rows = self._heavy_rows(costs)
-        heavy, slots = self._heavy(costs, rows), costs.slots[rows]
+        rows = heavy_rows(costs)
+        if len(rows) > len(self._whitened):
+            self._whitened = table(2 * len(rows), len(weights))
+        heavy, slots = Heavy.of(self._rows.dense, costs, rows, self._whitened), costs.slots[rows]
         costs.negative[rows] = costs.slots[rows] = 0
         converged = self._minimise(costs, heavy, weights, outputs, MAX_STEPS // 8)
         costs.negative[rows], costs.slots[rows] = heavy.negative, slots
         if converged:
-            _settle(heavy, rows, outputs)
+            settle(heavy, rows, outputs)
             return True
         # Descent among the heavy rows can stall on badly scaled data. Rounding them too is slower,
         # but then each step is sure to lower the objective.
-        return self._minimise(costs, self._heavy(costs, rows[:0]), weights, outputs, MAX_STEPS)
+        none = Heavy.of(self._rows.dense, costs, rows[:0], self._whitened)
+        return self._minimise(costs, none, weights, outputs, MAX_STEPS)
 
     def _minimise(
-        self, costs: Costs, heavy: _Heavy, weights: np.ndarray, outputs: np.ndarray, max_steps: int
+        self, costs: Costs, heavy: Heavy, weights: np.ndarray, outputs: np.ndarray, max_steps: int
     ) -> bool:
         weights.fill(0)
         rounding, converged = Rounding(_FIRST_WIDTH, 0.5), False
         for n_rows in self._samples:
-            self._multiply(weights, outputs[:n_rows])
             is_sample = n_rows < self._samples[-1]
-            for _ in range(max_steps):
-                promise, gap = self._improve(costs, heavy, weights, outputs[:n_rows], rounding)
+            problem = self._flat, costs, heavy, weights, outputs[:n_rows]
+            for number in range(max_steps):
+                n_probed = min(n_rows, self._samples[-2:][0]) if number < _QUICK_STEPS else n_rows
+                # A sampled Hessian can miss a rare column, so the sample grows if steps are many.
+                n_picked = _HESSIAN_PER_WEIGHT * len(weights) << min(number // 4, 20)
+                promise, gap = _improve(
+                    *problem, n_probed, n_picked, rounding, TOLERANCE, self._space
+                )
                 if rounding.width > (_SAMPLE_WIDTH if is_sample else _LEAST_WIDTH) and gap > GAP:
                     if is_sample or promise < 10 * gap:
                         rounding = _narrower(rounding, gap)
                 elif promise < (_SAMPLE_TOLERANCE if is_sample else TOLERANCE):
                     converged = not is_sample
                     break
-        self._multiply(weights, outputs)
+        predict(self._rows, weights, outputs)
         return converged
-
-    def _multiply(self, weights: np.ndarray, out: np.ndarray) -> None:
-        out.fill(0)
-        add_product(self._flat, len(weights), 1, weights, out)
-
-    def _heavy_rows(self, costs: Costs) -> np.ndarray:
-        masses = np.empty(len(costs.slots), np.float32)
-        _sum_lanes(costs, masses)
-        share = max(1 / _MOST_HEAVY, _HEAVY_TIMES_MEAN / len(masses))
-        return np.flatnonzero(masses > share * masses.sum())
-
-    def _heavy(self, costs: Costs, rows: np.ndarray) -> _Heavy:
-        if len(rows) > len(self._whitened):
-            self._whitened = table(2 * len(rows), len(self._step))
-        negative, positive, coefficients, outputs, reach = table(5, len(rows))
-        negative[:], positive[:] = costs.negative[rows], costs.positive[costs.slots[rows]]
-        lanewise = negative, positive, coefficients, outputs, reach
-        return _Heavy(self._dense[rows], *lanewise, np.arange(len(rows)), self._whitened)
-
-    def _improve(
-        self,
-        costs: Costs,
-        heavy: _Heavy,
-        weights: np.ndarray,
-        outputs: np.ndarray,
-        rounding: Rounding,
-    ) -> tuple[float, float]:
-        """Take a step. Return its promise and the rounding's gap, as shares of the objective."""
-        gradient, step, report, line = self._gradient, self._step, self._report, self._line
-        scale, changes = self._samples[-1] / len(outputs), self._changes[: len(outputs)]
-        smoothed.gradient(self._flat, costs, outputs, rounding, self._scratch, gradient, report[3:])
-        smoothed.hessian(self._flat, costs, outputs, rounding, scale, self._scratch, self._hessian)
-        step[:] = -scale * gradient - weights
-        _direction(heavy, weights, self._hessian, step, report)
-        curvature, unsolved, heavy_loss, loss, gap = report
-        objective = heavy_loss + scale * loss + (weights * weights).sum(axis=0) / 2
-
-        # The objective falls until the slope has risen by the curvature that the model expected.
-        line[0] = scale
-        line[1] = -scale * (gradient * step).sum(axis=0)
-        line[2] = (step * step).sum(axis=0)
-        line[3] = _MOST_RISE * objective + _TINY
-        line /= curvature + _ROUNDOFF * objective + _TINY
-        self._multiply(step, changes)
-        smoothed.advance(costs, outputs, changes, rounding, line, self._lengths)
-        weights += self._lengths * step
-
-        used = objective > 0
-        promises = (curvature + unsolved)[used] / objective[used]
-        gaps = scale * gap[used] / objective[used]
-        return math.sqrt(promises @ promises / len(promises)), float(gaps.sum() / len(gaps))
