@@ -8,8 +8,8 @@ from genefunc.paths import PACKAGE
 SCRIPT = """
 import numba
 import genefunc.cli.check, genefunc.gene_lists.predictor, genefunc.learners.svm.bagging
-from genefunc.learners.stacked.terms import highest, np, sparse
-print(highest(sparse.csr_array([[1, 1]]), np.array([[2], [5]])).item())
+from genefunc.learners.products import multiply, np, sparse
+print(multiply(sparse.csr_array([[1, 1]]), np.array([[2], [3]])).item())
 print(genefunc.__file__, numba.config.CACHE_DIR, sep="\\n")
 """
 

@@ -10,10 +10,10 @@ import pandas as pd
 from scipy.special import logit
 
 from genefunc.learners.calibration import Calibration
-from genefunc.learners.stacked.combiner import HIDDEN, Combiner
+from genefunc.learners.stacked.combiner import Combiner
 from genefunc.learners.stacked.kernels import weight_table
 from genefunc.learners.stacked.learners import Learners
-from genefunc.learners.stacked.meta_learner import FOLDS, MetaLearner
+from genefunc.learners.stacked.meta_learner import FOLDS, HIDDEN, MetaLearner
 from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.ridge import Triangle
 from genefunc.learners.stacked.roles import HALVES, Roles

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genefunc.evidence.sources import ANNOTATIONS
-from genefunc.gene_lists.scorers import Scorer
+from genefunc.gene_lists.scorers import ANNOTATIONS, Scorer
 from genefunc.learners.products import Matrix
 from genefunc.model.labels import Labels
 

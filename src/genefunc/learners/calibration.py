@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numba import njit
 
 from genefunc.learners.logistic import fit_logistic
 
@@ -51,10 +52,24 @@ class Calibration:
 
     def __call__(self, scores: np.ndarray) -> np.ndarray:
         """Keeps every order: each piece rises, and rounding never reverses a sum of them."""
-        log_odds = np.full_like(scores, self.parameters[0])
-        for slope, piece in zip(self.parameters[1:], pieces(scores, self.knots), strict=True):
-            log_odds += slope * piece
-        return log_odds
+        flat = np.ascontiguousarray(scores).ravel()
+        ends = np.array([-np.inf, *self.knots, np.inf], flat.dtype)
+        return _mapped(flat, self.parameters.astype(flat.dtype), ends).reshape(np.shape(scores))
+
+
+@njit(cache=True, nogil=True)
+def _mapped(scores: np.ndarray, parameters: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The weighted sum of the `pieces`, for a stretch at a time that stays in the nearest cache."""
+    log_odds = np.full_like(scores, parameters[0])
+    for start in range(0, len(scores), 2048):
+        given, out = scores[start : start + 2048], log_odds[start : start + 2048]
+        for piece in range(len(ends) - 1):
+            slope, low, high = parameters[piece + 1], ends[piece], ends[piece + 1]
+            origin = min(max(np.float32(0), low), high)
+            for place in range(len(given)):
+                raised = low if given[place] < low else given[place]
+                out[place] += slope * ((high if raised > high else raised) - origin)
+    return log_odds
 
 
 def pieces(scores: np.ndarray, knots: Sequence[float]) -> list[np.ndarray]:

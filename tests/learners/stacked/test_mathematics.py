@@ -5,16 +5,15 @@ from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 
 from genefunc.learners.calibration import Calibration
-from genefunc.learners.products import unit_rows
+from genefunc.learners.products import compact, unit_rows
 from genefunc.learners.stacked import kernels, regions, sizes
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
-from genefunc.learners.stacked.components import CENTROIDS, Components
+from genefunc.learners.stacked.components import Components, channel_count
 from genefunc.learners.stacked.cosines import Cosines
 from genefunc.learners.stacked.descent import Descent
 from genefunc.learners.stacked.ridge import Ridge, Triangle, inverse_kernel
-from genefunc.learners.stacked.terms import highest
+from genefunc.learners.stacked.tiles import as_tile, highest_of, lowest_of
 from genefunc.learners.stacked.views import View
-from genefunc.store import transposer
 
 
 @pytest.fixture
@@ -73,7 +72,7 @@ def test_the_fused_net_equals_its_formula(rng):
     def squashed(values):
         return np.sign(values) * np.log1p(np.abs(values))
 
-    found = Components(rng.normal(0, 0.3, (CENTROIDS + 4, 50)).astype("f4"), views=2)
+    found = Components(rng.normal(0, 0.3, (channel_count(2, 1), 50)).astype("f4"), views=2)
     found.sizes[:], found.parent_sizes[:], found.profile[:] = rng.integers(50, size=(3, 50))
     found.prior[:] = prior = 10 ** rng.uniform(-5, -0.1, 50)
     enrichment = squashed(found.ridge / prior)
@@ -81,7 +80,13 @@ def test_the_fused_net_equals_its_formula(rng):
         *(enrichment, np.log(prior), np.log1p(found.parent_sizes), squashed(300 * found.ridge)),
         *(squashed(100 * found.parent), squashed(100 * found.child)),
         *(np.log(found.profile / prior + 0.03), found.total, found.root, *found.aspects),
-        *(*squashed(found.centroids / np.sqrt(found.sizes.clip(1))), *found.tables, found.ridge),
+        *(
+            *squashed(found.centroids / np.sqrt(found.sizes.clip(1))),
+            *found.company[0],
+            *found.company[1],
+            *found.tables,
+            found.ridge,
+        ),
     ]
     np.testing.assert_allclose(found.inputs()[0].T, inputs, atol=1e-5)
     shapes = (7, len(inputs) + 1), (5, 8), (1, 6)
@@ -135,10 +140,12 @@ def test_calibration_mends_overconfidence_and_keeps_order(rng):
     assert (np.diff(mended) >= 0).all()
 
 
-def test_highest_equals_brute_force(rng):
-    related, values = rng.random((9, 7)) < 0.3, rng.normal(size=(7, 5)).astype("f4")
-    expected = np.where(related[:, :, None], values, -9).max(axis=1)
-    np.testing.assert_array_equal(highest(sparse.csr_array(related), values, -9), expected)
+def test_highest_and_lowest_equal_brute_force(rng):
+    related, values = rng.random((9, 7)) < 0.3, rng.normal(size=(7, 32)).astype("f4")
+    given = compact(sparse.csr_array(related)), as_tile(values), (rows := np.array([8, 0, 3, 4]))
+    for function, bound, extreme in (highest_of, -9, np.max), (lowest_of, 9, np.min):
+        expected = extreme(np.where(related[rows, :, None], values, bound), axis=1)
+        np.testing.assert_array_equal(function(*given, bound, np.empty((4, 32), "f4")), expected)
 
 
 def test_regions_are_small_and_keep_similar_genes_together(rng, monkeypatch):
@@ -148,11 +155,3 @@ def test_regions_are_small_and_keep_similar_genes_together(rng, monkeypatch):
     found = regions.regions([View("levels", rows)], annotated)
     assert sorted(np.concatenate(found)) == list(range(200))
     assert [len(set(side[genes[annotated[genes]]])) for genes in found] == [1, 1]
-
-
-def test_transposer_returns_whole_rows(rng, tmp_path, monkeypatch):
-    monkeypatch.setattr(transposer, "SCORES_PER_BLOCK", 20)
-    scores, store = rng.random((7, 13), "f4"), transposer.Transposer(tmp_path / "blocks", 7, 13)
-    for genes in np.array_split(rng.permutation(13), 3):
-        store.add(genes, scores[:, genes])
-    np.testing.assert_array_equal(list(store.rows()), scores)

@@ -30,6 +30,14 @@ CENTROIDS = ASPECTS + MOST_ASPECTS
 """The channels of `Components.values`. The net's inputs come in the same order, and one more."""
 
 
+def company_channels(views: int) -> slice:
+    return slice(CENTROIDS + views, CENTROIDS + 3 * views)
+
+
+def channel_count(views: int, tables: int) -> int:
+    return company_channels(views).stop + tables + bool(tables)
+
+
 def _channels(index: int | slice) -> Any:
     return property(lambda self: self.values[index])
 
@@ -48,6 +56,9 @@ class Components:
         Its sum over the gene's terms.
     centroids
         For each view, the summed standardised similarity to the term's genes.
+    company
+        For each view, the gene's mean similarity to all annotated genes, on a logarithmic scale;
+        and for each, the highest. They tell a hub from a loner, and are zero without data.
     tables
         The scores of other methods, and last whether they score the term.
     """
@@ -65,8 +76,12 @@ class Components:
         return self.values[CENTROIDS : CENTROIDS + self.views]
 
     @property
+    def company(self) -> np.ndarray:
+        return self.values[company_channels(self.views)].reshape(2, *self.centroids.shape)
+
+    @property
     def tables(self) -> np.ndarray:
-        return self.values[CENTROIDS + self.views :]
+        return self.values[company_channels(self.views).stop :]
 
     def at(self, *index: Any) -> "Components":
         """A copy of some pairs."""

@@ -1,7 +1,6 @@
 """Kernels made of the views' cosines, and their weights."""
 
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -15,24 +14,11 @@ from genefunc.learners.stacked.sizes import WEIGHING_GENES
 from genefunc.learners.stacked.views import POWERS, View
 
 VIEW_POWERS = (1, 2, 4, 8)
-WEIGHING_ROUNDS = 12
+WEIGHING_ROUNDS = (8, 4)
 FEWEST_TO_WEIGH = 30
 SIZE_POWER = 0.5
 EXTRA_PENALTY = 0.15
 ROWS_PER_BLOCK = 256
-
-
-@njit(inline="always")
-def of_one_view(cosine: float, w1: float, w2: float, w4: float, w8: float) -> float:
-    square = cosine * cosine
-    # The offset keeps high powers from becoming denormal numbers, which are slow.
-    fourth = square * square + np.float32(1e-12)
-    return w1 * cosine + w2 * square + fourth * (w4 + w8 * fourth)
-
-
-@njit(inline="always")
-def of_all_views(mean: float, constant: float, w2: float, w3: float) -> float:
-    return constant + mean * mean * (w2 + w3 * mean)
 
 
 @njit(cache=True, nogil=True)
@@ -42,12 +28,17 @@ def _mix(cosines: np.ndarray, weights: np.ndarray) -> np.ndarray:
         w1, w2, w4, w8 = weights[view, 0], weights[view, 1], weights[view, 2], weights[view, 3]
         plane = cosines[view]
         for pair in range(len(kernel)):
-            kernel[pair] += of_one_view(plane[pair], w1, w2, w4, w8)
-            total[pair] += plane[pair]
+            cosine = plane[pair]
+            square = cosine * cosine
+            # The offset keeps high powers from becoming denormal numbers, which are slow.
+            fourth = square * square + np.float32(1e-12)
+            kernel[pair] += w1 * cosine + w2 * square + fourth * (w4 + w8 * fourth)
+            total[pair] += cosine
     constant, w2, w3 = weights[-1, 0], weights[-1, 1], weights[-1, 2]
     scale = np.float32(2 / len(cosines))
     for pair in range(len(kernel)):
-        kernel[pair] += of_all_views(total[pair] * scale, constant, w2, w3)
+        mean = total[pair] * scale
+        kernel[pair] += constant + mean * mean * (w2 + w3 * mean)
     return kernel
 
 
@@ -73,16 +64,7 @@ def learn_weights(views: Sequence[View], genes: np.ndarray, labels: sparse.csr_a
         rarity = sparse.diags_array(np.maximum(labels.sum(axis=0), 1) ** -SIZE_POWER)
         profiles = unit_rows(labels @ rarity)
         target = dense_product(profiles, profiles.T)
-        cosines = Cosines(views, genes)(genes)
-        mean = 2 * cosines.mean(axis=0)
-        powers = (
-            _power(plane, power)
-            for plane, view in zip(cosines, views, strict=True)
-            for power in POWERS[view.kind]
-        )
-        shared = [np.ones_like(mean), _power(mean, 2), _power(mean, 3), np.eye(len(genes))]
-        kernels = np.fromiter(chain(powers, shared), (np.float32, mean.shape), used.sum())
-        weights[used] = _most_likely(kernels, target)
+        weights[used] = _most_likely(_kernels(views, genes), target)
     # The likelihood lets sharp kernels stand in for noise, which suits prediction less well.
     weights[-1, -1] += EXTRA_PENALTY
     return weights
@@ -101,19 +83,43 @@ def weight_table(halves: Sequence[np.ndarray], views: Sequence[tuple[str, View]]
     return pd.DataFrame(rows, columns=["half", "dataset", "kernel", "weight"])
 
 
-def _power(values: np.ndarray, power: int) -> np.ndarray:
-    """Without the denormal numbers that high powers of small values would give."""
-    return np.where(np.abs(values) > 1e-30 ** (1 / power), values, 0) ** power
+def _kernels(views: Sequence[View], genes: np.ndarray) -> np.ndarray:
+    """Each kernel's lower triangle as a row, which starts with the triangle of the first genes."""
+    below = np.tri(len(genes), dtype=bool)
+    kernels = np.empty((sum(len(POWERS[view.kind]) for view in views) + 4, below.sum()), np.float32)
+    rows, mean = iter(kernels), np.float32(0)
+    for view in views:
+        cosines = Cosines([view], genes)(genes)[0][below]
+        mean = mean + cosines * (2 / len(views))
+        # High powers of small values would be denormal numbers, which are slow.
+        cosines *= np.abs(cosines) > 1e-4
+        for power in VIEW_POWERS:
+            if power in POWERS[view.kind]:
+                next(rows)[:] = cosines
+            cosines = cosines * cosines if power < VIEW_POWERS[-1] else cosines
+    kernels[-4], kernels[-3], kernels[-2] = 1, mean * mean, mean * mean * mean
+    kernels[-1] = np.eye(len(genes), dtype=bool)[below]
+    return kernels
 
 
 def _most_likely(kernels: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """Multiplicative steps for variance components: w ← w · tr(G T G K) / tr(G K), G = (Σ wK)⁻¹."""
-    flat = kernels.reshape(len(kernels), -1)
+    """Multiplicative steps for variance components: w ← w · tr(G T G K) / tr(G K), G = (Σ wK)⁻¹.
+
+    The first steps take only half of the genes, at an eighth of the cost.
+    """
     weights = np.full(len(kernels), 1 / len(kernels), np.float32)
-    for _ in range(WEIGHING_ROUNDS):
-        inverse = invert((weights @ flat).reshape(target.shape), 0.01)
-        explained, expected = flat @ (inverse @ target @ inverse).ravel(), flat @ inverse.ravel()
-        weights *= np.clip(explained / np.maximum(expected, 1e-9), 0.1, 10)
+    for count, rounds in zip((len(target) // 2, len(target)), WEIGHING_ROUNDS, strict=True):
+        below, mixed = np.tri(count, dtype=bool), np.zeros((count, count), np.float32)
+        own = kernels[:, : below.sum()]
+        # An entry below the diagonal also stands for its mirror image.
+        times = (2 - np.eye(count, dtype=np.float32))[below]
+        for _ in range(rounds):
+            mixed[below] = weights @ own
+            inverse = invert(mixed, 0.01)
+            explained = own @ ((inverse @ target[:count, :count] @ inverse)[below] * times)
+            weights *= np.clip(
+                explained / np.maximum(own @ (inverse[below] * times), 1e-9), 0.1, 10
+            )
     return weights
 
 

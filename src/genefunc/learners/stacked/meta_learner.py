@@ -1,7 +1,7 @@
 """Cross-fitted combiners and their calibration."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,10 @@ from genefunc.learners.calibration import Calibration
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 
 FOLDS = 4
+HIDDEN = (32, 16)
+EPOCHS = 5
+BLUR = 0.6
+"""The noise that is added to some inputs in training, in their standard deviations."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,25 @@ def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
 
 
 def fit_meta_learner(
-    examples: Examples, seed: int, each: Callable[..., Any] = map, corrects: bool = True
+    examples: Examples,
+    blurred: slice,
+    seed: int,
+    each: Callable[..., Any] = map,
+    corrects: bool = True,
 ) -> MetaLearner:
-    """Unless it `corrects`, the combiners get no example, and the guesses are only calibrated."""
+    """Unless it `corrects`, the combiners get no example, and the guesses are only calibrated.
+
+    The `blurred` inputs are those by which a net could recognise a gene, and learn it by heart.
+    """
+    noisy = replace(examples, inputs=examples.inputs.copy())
+    if len(part := noisy.inputs[:, blurred]):
+        noise = np.random.default_rng(seed).standard_normal(part.shape, np.float32)
+        noise *= BLUR * part[:: 1 + len(part) // 50_000].std(axis=0, dtype=np.float64)
+        part += noise
 
     def fit(fold: int) -> Combiner:
         rows = np.flatnonzero((examples.folds != fold) & corrects)
-        return fit_combiner(examples, rows, np.random.default_rng([seed, fold]))
+        return fit_combiner(noisy, rows, np.random.default_rng([seed, fold]), HIDDEN, EPOCHS)
 
     combiners = list(each(fit, range(FOLDS)))
     given = out_of_fold(combiners, examples), examples.labels, examples.weights, examples.offsets

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.learners.products import compact
-from genefunc.learners.stacked.components import CENTROIDS, Components
+from genefunc.learners.stacked.components import Components, channel_count, company_channels
 from genefunc.learners.stacked.learners import Each, Learners, fit_ridge, weigh_halves
 from genefunc.learners.stacked.meta_learner import MetaLearner, fit_meta_learner
 from genefunc.learners.stacked.ridge import Ridge
@@ -54,7 +54,8 @@ def fit_stacked(
 def fit_combiners(learners: Learners, each: Each = map) -> MetaLearner:
     # Other methods' scores have no way in but through the combiners.
     corrects = learners.roles.groups.max() + 1 >= FEWEST_DISTINCT_GENES or bool(learners.tables)
-    return fit_meta_learner(draw_examples(learners, each), learners.roles.seed, each, corrects)
+    examples, company = draw_examples(learners, each), company_channels(len(learners.views))
+    return fit_meta_learner(examples, company, learners.roles.seed, each, corrects)
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ class Stacked:
     def components(self, terms: np.ndarray, genes: np.ndarray) -> Components:
         """Of pairs, in which `terms` number the modelled terms."""
         learners, genes = self.learners, self.roles.originals[genes]
-        channels = CENTROIDS + len(learners.views) + len(learners.tables) + bool(learners.tables)
+        channels = channel_count(len(learners.views), len(learners.tables))
         values = np.empty((channels, len(genes)), np.float32)
 
         def fill(voters: Voters, block: np.ndarray) -> None:

@@ -1,13 +1,11 @@
 """The training labels and their ontology, as the arrays that the components work on."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from genefunc.learners.products import compact
 from genefunc.model.labels import Labels
 
-LOWEST = -1e30
 MOST_ASPECTS = 3
 
 
@@ -50,27 +48,3 @@ class Terms:
 
     def propagated(self, direct: sparse.csr_array) -> sparse.csr_array:
         return compact((direct @ self.ancestors > 0).sorted_indices())
-
-
-@njit(cache=True, nogil=True)
-def _highest(starts: np.ndarray, rows: np.ndarray, values: np.ndarray, floor: float) -> np.ndarray:
-    result = np.full((len(starts) - 1, values.shape[1]), floor, np.float32)
-    for term in range(len(result)):
-        best = result[term]
-        last = starts[term + 1] - 1
-        for entry in range(starts[term], last + 1, 2):
-            first, second = values[rows[entry]], values[rows[min(entry + 1, last)]]
-            for gene in range(len(best)):
-                pair = first[gene] if first[gene] > second[gene] else second[gene]
-                best[gene] = pair if pair > best[gene] else best[gene]
-    return result
-
-
-def highest(relatives: sparse.csr_array, values: np.ndarray, floor: float = LOWEST) -> np.ndarray:
-    """For each term, the highest of its relatives' `values`, which are terms by genes."""
-    values = np.ascontiguousarray(values, np.float32)
-    return _highest(relatives.indptr, relatives.indices, values, float(floor))
-
-
-def lowest(relatives: sparse.csr_array, values: np.ndarray, ceiling: float = -LOWEST) -> np.ndarray:
-    return -highest(relatives, -values, -ceiling)

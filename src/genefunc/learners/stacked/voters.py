@@ -4,14 +4,13 @@ Each is a vote of reference genes, Σ weight · label. A gene's own label is lef
 weight, and by taking it out of every count; or else it is moved to a stand-in.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import zip_longest
 
 import numpy as np
 
 from genefunc.learners.products import compact, unit_rows
-from genefunc.learners.stacked.components import CENTROIDS, Components
+from genefunc.learners.stacked.components import Components, channel_count
 from genefunc.learners.stacked.ridge import Ridge, withdraw
 from genefunc.learners.stacked.sizes import MOST_DUALS_PER_GENE
 from genefunc.learners.stacked.terms import Terms
@@ -31,7 +30,6 @@ from genefunc.learners.svm.lanes import (
 
 FEWEST_GENES = 2
 """A term with fewer neither teaches the net nor informs another term."""
-TOTAL_SCALE = 0.01
 
 
 class Voters:
@@ -70,9 +68,14 @@ class Voters:
         """If there are fewer distinct terms than genes: their summed rows of the inverse, and
         which of these each term has. A new gene then costs less than its votes would."""
         _, first, own = np.unique(row_keys(self.members), return_index=True, return_inverse=True)
-        if len(first) > MOST_DUALS_PER_GENE * len(self.ridge.reference):
+        inverse = self.ridge.inverse
+        if len(first) > MOST_DUALS_PER_GENE * len(inverse):
             return None
-        return self.ridge.summed(compact(self.members[first])), own
+        duals = np.empty((len(first), len(inverse)), np.float32)
+        for tile in tiles(len(inverse)):
+            rows = inverse[tile]
+            duals[:, tile] = sums(self.members, as_tile(rows.T), first)[:, : len(rows)]
+        return duals, own
 
     def prepare(self, for_new_genes: bool) -> None:
         """Make what is cached, before threads would each make their own."""
@@ -83,8 +86,6 @@ class Voters:
         genes: np.ndarray,
         stand_ins: np.ndarray | None,
         rows: Callable[[np.ndarray], np.ndarray],
-        scores: Iterable[np.ndarray] | None = None,
-        centroids: bool = True,
     ) -> Iterator[tuple[np.ndarray, np.ndarray, Components]]:
         """Yields a few genes at a time, the `rows` that are asked of them, and their components,
         which the next ones overwrite. `genes` are all in the reference or all outside it.
@@ -92,16 +93,12 @@ class Voters:
         With `stand_ins`, which has one for each gene of the study, a reference gene's labels stay
         in the counts, and vote as if they were those of its stand-in. A term then has as many
         voters for its positives as for other genes.
-
-        `scores` are tiles that replace the ridge's own. If there are none, the components that come
-        from them are not filled in, and likewise the `centroids`.
         """
         ridge, block = self.ridge, padded(genes)
         inside, views = genes[0] in ridge.reference, len(ridge.views)
-        channels = CENTROIDS + views + len(self.tables) + bool(self.tables)
+        channels = channel_count(views, len(self.tables))
         memory = table(channels * len(self.scored))
-        scores = self._ridge(block, stand_ins) if scores is None else scores
-        for tile, own_scores in zip_longest(tiles(len(block)), scores):
+        for tile, scores in zip(tiles(len(block)), self._ridge(block, stand_ins), strict=True):
             own, wanted = block[tile], rows(genes[tile])
             values = memory[: channels * len(wanted)].reshape(channels, len(wanted), WIDTH)
             out = Components(values, views)
@@ -112,10 +109,8 @@ class Voters:
             elif inside:
                 others, sizes = others - 1, sizes - self.labels[places].T.toarray(order="C")
             self._fill_terms(out, wanted, sizes, others)
-            if own_scores is not None:
-                self._fill_votes(out, wanted, own_scores, sizes, others, (places, moved))
-            if centroids:
-                self._fill_centroids(out, wanted, own, (places, moved))
+            self._fill_votes(out, wanted, scores, sizes, others, (places, moved))
+            self._fill_centroids(out, wanted, own, (places, moved))
             self._fill_tables(out, wanted, own)
             yield genes[tile], wanted, out
 
@@ -155,7 +150,7 @@ class Voters:
         # Judged without the gene, since whether a term informs must not give its label away.
         scores *= sizes >= FEWEST_GENES
         highest_of(self.children, scores, rows, 0, out.child)
-        out.total[:] = scores.sum(axis=0) * TOTAL_SCALE
+        out.total[:] = scores.sum(axis=0) / 100
         # A second round: genes vote as far as their annotations match the predicted ones. So a
         # term with three genes borrows from the large terms that those genes also have.
         scores -= sizes / max(others, 1)
@@ -174,13 +169,15 @@ class Voters:
         moves: tuple[np.ndarray, np.ndarray],
     ) -> None:
         (places, moved), plane = moves, table(len(self.ridge.reference))
-        lanes = np.arange(len(places))
+        lanes, company = np.arange(len(places)), table(2)
         for view, covered in enumerate(self.covered):
             self.ridge.cosines.fill(view, genes, plane)
             withdraw(plane, places, moved)
             counts = np.full(WIDTH, covered.sum())
             counts[lanes] += covered[moved] * (moved != places) - covered[places]
-            _standardise(plane, covered, counts)
+            _standardise(plane, covered, counts, company)
+            company[0] = np.log1p(1000 * abs(company[0]))
+            out.company[:, view] = company[:, None]
             withdraw(plane, places, moved)
             sums(self.members, plane, rows, out.centroids[view])
 
@@ -194,13 +191,21 @@ class Voters:
 
 
 @kernel
-def _standardise(cosines: np.ndarray, covered: np.ndarray, counts: np.ndarray) -> None:
-    """z-scores of each column among its `counts` voters, and zero for genes without data."""
-    count, total, squares = larger(load(counts, 0), 1), spread(0), spread(0)
+def _standardise(
+    cosines: np.ndarray, covered: np.ndarray, counts: np.ndarray, company: np.ndarray
+) -> None:
+    """z-scores of each column among its `counts` voters, and zero for genes without data.
+
+    `company` gets each column's mean and maximum.
+    """
+    count, total, squares, best = larger(load(counts, 0), 1), spread(0), spread(0), spread(0)
     for row in range(len(cosines)):
         values = load(cosines, row)
         total, squares = total + values, multiply_add(values, values, squares)
+        best = larger(best, values)
     mean = total / count
+    store(company, 0, mean)
+    store(company, 1, best)
     scale = 1 / sqrt(larger(squares / count - mean * mean, 0) + 1e-6)
     for row in range(len(cosines)):
         store(cosines, row, (load(cosines, row) - mean) * scale * covered[row])
