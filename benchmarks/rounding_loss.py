@@ -33,13 +33,14 @@ def main() -> None:
     rows = []
     for name, shards in (results.tables | as_new).items():
         table = ScoreTable([results.folder / shard for shard in shards])
-        changes, size = {chosen.name: [] for chosen in sets}, 0
+        judged = [chosen for chosen in sets if chosen.cross_validated or name not in as_new]
+        changes, size = {chosen.name: [] for chosen in judged}, 0
         for block in table.blocks(own := terms.intersection(table.dense_terms)):
             exact = table.ranking(block)
             packed = [pack(scores, ROUNDINGS.get(name, BY_RANK)) for scores in exact]
             size += sum(map(len, packed))
             stored = np.array([unpack(one) for one in packed])
-            for chosen in sets:
+            for chosen in judged:
                 states = chosen.states[terms.get_indexer(block)].toarray()
                 before, after = (measures(s[:, chosen.genes], states) for s in (exact, stored))
                 changes[chosen.name].append(after - before)
@@ -49,7 +50,7 @@ def main() -> None:
             worst = by_set.abs().idxmax()
             row[measure] = f"{by_set.iloc[0]:+.5f}, {by_set[worst]:+.5f} {worst}"
         rows.append(row)
-    print(f"Changes in the mean over terms: on {sets[0].name}, and on the set with the largest.")
+    print("Changes in the mean over terms: on the main set, and on the set with the largest.")
     print(pd.DataFrame(rows).round(2).to_string(index=False))
 
 

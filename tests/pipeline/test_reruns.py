@@ -17,6 +17,7 @@ from studies import (
 
 import genefunc
 from genefunc.cli.main import main
+from genefunc.store.rounding import MOST_EXACT_GENES
 from genefunc.store.tables import read_table
 
 
@@ -123,3 +124,17 @@ def test_a_setting_reruns_only_its_stage_and_those_after(study):
     assert not any(
         name.startswith(("svm", "dataset_svm", "validate_nets", "inference")) for name in computed
     )
+
+
+def test_an_update_of_rounded_scores_equals_a_fresh_run_after_pruning(tmp_path):
+    study = write_study(tmp_path, n_genes=MOST_EXACT_GENES + 1, methods=["ensemble"])
+    before = run_study(study)
+    assert before.scores("svm").nunique().max() < MOST_EXACT_GENES / 2
+    lose_one_gene_of_term_8(study)
+    after = run_study(study)
+    old, new = (results.table("svm").columns[term(10)].file for results in (before, after))
+    assert old != new and old.samefile(new)
+    assert main(["prune", str(after.folder)]) == 0
+    fresh = run_study(study, tmp_path / "fresh")
+    assert_same_scores(after, fresh)
+    assert after.metrics().equals(fresh.metrics())

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import os
 import shutil
@@ -9,7 +10,7 @@ import pytest
 from scipy import sparse
 
 from genefunc.errors import GenefuncError
-from genefunc.store import scores
+from genefunc.store import digests, scores
 from genefunc.store.digests import digest
 from genefunc.store.folders import MANIFEST, is_intact, is_whole, new_folder, read_manifest
 from genefunc.store.rounding import ON_GRID, rounded
@@ -137,3 +138,11 @@ def test_digests_tell_content_apart():
     values = [VALUES, VALUES.T, VALUES.astype(float), GENES, GENES[::-1], ["a", "b"], ["ab"]]
     assert len({digest(value) for value in values}) == len(values)
     assert digest(pd.DataFrame({"a": GENES})) == digest(pd.DataFrame({"a": GENES.tolist()}))
+
+
+def test_a_checksum_is_not_remembered_past_an_edit(tmp_path, monkeypatch):
+    (file := tmp_path / "file").write_text("a")
+    monkeypatch.setattr(digests, "SECONDS_PER_TICK", -1)
+    digests.file_checksum(file)
+    file.write_text("bb")
+    assert digests.file_checksum(file) == hashlib.sha256(b"bb").hexdigest()

@@ -79,6 +79,17 @@ def test_a_missing_figure_comes_back_beside_an_edited_table(small, out):
     assert is_finished(load_study(small), out)
 
 
+def test_an_edit_through_a_hard_link_stays_and_its_original_is_made_again(small, out):
+    (page := out / "report/data/index.js").unlink()
+    run_jobs(small, out)
+    (original,) = out.glob("store/report/*/report/data/index.js")
+    assert page.samefile(original)
+    written = original.read_bytes()
+    page.write_text("mine\n")
+    assert "report" in [job.rule for job, _ in run_jobs(small, out)]
+    assert (page.read_text(), original.read_bytes()) == ("mine\n", written)
+
+
 def test_an_interrupted_publication_does_not_stay(small, reseeded, tmp_path, monkeypatch):
     out = shutil.copytree(reseeded[1], tmp_path / "out")
     before = shown(out)

@@ -5,6 +5,7 @@ import shutil
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from unittest.mock import Mock
 
 import pytest
 from studies import assert_same_scores, edit_study, read_rows, run_jobs, run_study, write_rows
@@ -12,6 +13,7 @@ from studies import assert_same_scores, edit_study, read_rows, run_jobs, run_stu
 from genefunc import open_results
 from genefunc.cli.main import main
 from genefunc.launch.prepare import is_finished
+from genefunc.readers import inputs
 from genefunc.store.folders import UNFINISHED
 from genefunc.study.load import load_study
 
@@ -30,6 +32,7 @@ def test_run_keeps_the_pinned_release_and_update_takes_the_new(study, tmp_path, 
     out, runs = tmp_path / "out", []
     monkeypatch.setattr(os, "execv", lambda *_: runs.append(run_jobs(study, out)))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(inputs, "read_inputs", reader := Mock(wraps=inputs.read_inputs))
     handler = partial(SimpleHTTPRequestHandler, directory=study.parent)
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -43,6 +46,7 @@ def test_run_keeps_the_pinned_release_and_update_takes_the_new(study, tmp_path, 
         server.shutdown()
     # With nothing to do, only the dry run reaches Snakemake.
     assert [bool(jobs) for jobs in runs] == [False, True]
+    assert reader.call_count == 2  # once for each release
     assert len(open_results(out).annotations.annotations) == before - 1
 
 
