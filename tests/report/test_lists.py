@@ -63,9 +63,9 @@ def test_one_pass_lists_what_sorting_the_whole_table_would(scored):
     listed, known = listed_from(chances, labels), labels.matrix.toarray()
     new = pd.DataFrame(chances).mask(known)
     ranks = new.rank(method="min", ascending=False)
-    gains = (new * np.log2(new / new.mean())).where(new > 2 * new.mean()).fillna(0)
+    gains = (new * np.log2(new / new.mean())).where(new > 1.2 * new.mean()).fillna(0)
     best = gains.max(axis=1)
-    is_best = gains.gt(0.1 * best.clip(best.median()), axis=0)
+    is_best = gains.gt(0.1 * best.clip(best.median()), axis=0) | gains.eq(best, axis=0)
     is_best &= gains.rank(axis=1, ascending=False) <= PER_GENE
 
     rows = listed[~listed["known"]]

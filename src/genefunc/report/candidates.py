@@ -15,7 +15,7 @@ from genefunc.store.scores import ScoreTable
 PER_TERM = 100
 PER_GENE = 20
 TOPS = [10, 50]
-MIN_LIFT = 2
+MIN_LIFT = 1.2
 MIN_SHARE_OF_BEST = 0.1
 
 COLUMNS = {
@@ -143,7 +143,8 @@ class _BestTerms:
         self.least[genes] = np.maximum(floors, self.gains.take(self.weakest[genes]))
 
     def kept(self) -> np.ndarray:
-        """Without what says little beside the gene's best, or beside a typical gene's."""
+        """A gene's best, and those that say enough beside it and beside a typical gene's best."""
         best = self.gains.max(axis=1)
         least = MIN_SHARE_OF_BEST * np.maximum(best, np.median(best))
-        return self.rows.compress((self.gains > least[:, None]).ravel())
+        is_best = (self.gains == best[:, None]) & (self.gains > 0)
+        return self.rows.compress((is_best | (self.gains > least[:, None])).ravel())

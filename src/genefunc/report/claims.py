@@ -6,6 +6,7 @@ import pandas as pd
 from genefunc.report.filters import Filters
 from genefunc.report.folding import MIN_SHARE, folded_into
 from genefunc.report.listing import Listing
+from genefunc.report.outcomes import UNTESTED
 
 
 def filtered(listing: Listing, rows: pd.DataFrame, filters: Filters) -> pd.DataFrame:
@@ -61,6 +62,7 @@ def grouped(listing: Listing, rows: pd.DataFrame) -> pd.DataFrame:
     if "description" in listing.genes:
         table["description"] = listing.genes["description"].array.take(first["gene"])
     if "outcome" in rows:
+        table["studied"] = (rows["outcome"] != UNTESTED).groupby(rows["group"]).sum().to_numpy()
         table["confirmed"] = groups["later"].sum().to_numpy()
     return table
 

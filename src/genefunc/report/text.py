@@ -85,8 +85,9 @@ def _findings(answers: Answers, leading: pd.DataFrame, rows: int, unfolded: bool
     is_family = table["genes"] > 1
     others = table["symbol"] + " and " + (table["genes"] - 1).astype(str) + " more"
     if "outcome" in table:
-        counts = table["confirmed"].astype(str) + " of " + table["genes"].astype(str) + " confirmed"
-        table["outcome"] = table["outcome"].mask(is_family, counts)
+        confirmed, studied = table["confirmed"].astype(str), table["studied"].astype(str)
+        counts = studied + " studied, " + confirmed + " confirmed"
+        table["outcome"] = table["outcome"].mask(is_family & (table["studied"] > 0), counts)
     table["genes"] = table["symbol"].mask(is_family, others)
     if is_family.any():
         table["down_to"] = table["least_probability"].where(is_family)
