@@ -1,6 +1,7 @@
 """One source of evidence about genes."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -32,6 +33,9 @@ class Dataset:
         The rest of a column's name is its time.
     origins
         What the data was made from. Only the readers' datasets say; it is not stored with them.
+    titles
+        The features' names in words, where the file has them. They are stored apart, so that a
+        changed name refits nothing.
     """
 
     kind: Kind
@@ -40,6 +44,7 @@ class Dataset:
     values: np.ndarray | sparse.csr_array
     series: list[str] | None = None
     origins: tuple[Origin, ...] = ("unknown",)
+    titles: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def stored_values(self) -> int:

@@ -27,6 +27,10 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
     parts["sources"] = builder.snapshot("sources", audit)
     parts["study"] = builder.snapshot("study", {"study": pd.DataFrame({"json": [resolved(study)]})})
     parts["raw_datasets"] = builder.dataset_folders
+    titles = [(n, *title) for n, data in inputs.datasets.items() for title in data.titles.items()]
+    if titles:
+        named = pd.DataFrame(sorted(titles), columns=["dataset", "feature", "name"])
+        parts["titles"] = builder.snapshot("titles", {"titles": named})
     parts["datasets"] = plan_datasets(builder)
     if inputs.names is not None:
         parts["names"] = builder.snapshot("names", {"names": inputs.names})

@@ -1,5 +1,6 @@
 """Build a dataset from its files."""
 
+from collections import ChainMap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -77,4 +78,7 @@ def assemble(parts: Sequence[Part], ids: pd.Index) -> Dataset:
     """Join the parts. `ids` gives each gene's number its ID."""
     dataset = _KINDS[parts[0][1].dataset.kind].join(parts, ids)
     origins = {origin for _, data in parts for origin in data.log.source.origins}
-    return replace(dataset, origins=tuple(sorted(origins)))
+    known = ChainMap(*(data.titles for _, data in parts))
+    features = dataset.features.tolist() if known else []
+    titles = {name: known[key] for name in features if (key := name.casefold()) in known}
+    return replace(dataset, origins=tuple(sorted(origins)), titles=titles)

@@ -1,6 +1,7 @@
 """Find the column of a plain table that names each row's feature."""
 
 from collections.abc import Callable
+from functools import partial
 
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account
@@ -8,6 +9,7 @@ from genefunc.readers.datasets.headers import is_headed
 from genefunc.readers.datasets.lists import separator_in
 from genefunc.readers.tables.layout import names_genes, words_of
 from genefunc.readers.tables.numbers import is_number
+from genefunc.readers.tables.table import Table
 
 _MOST_CANDIDATES = 30
 
@@ -58,15 +60,10 @@ def _distinct_readings(account: Account, candidates: list[int]) -> list[int]:
     if len(candidates) == 1:
         return candidates
     cells = {j: account.data.cells(j) for j in (gene, *candidates)}
-    counts = {j: len(set(column)) for j, column in cells.items()}
-
-    def is_title(j: int) -> bool:
-        return bool({"name", "description", "desc", "title"} & set(words_of(table.names[j])))
+    is_title = partial(_is_title, table)
 
     def renames(j: int, other: int, is_headed_so: bool) -> bool:
-        """Each cell of `other` goes with one cell of `j`, and few of those are shared."""
-        is_single = len(set(zip(cells[other], cells[j], strict=True))) <= 1.05 * counts[other]
-        return is_single and counts[j] >= (0.5 if is_headed_so else 0.95) * counts[other]
+        return _renames(cells[j], cells[other], is_headed_so)
 
     def narrow(is_other: Callable[[int], object], reason: str) -> None:
         if len(others := list(filter(is_other, candidates))) < len(candidates):
@@ -82,10 +79,35 @@ def _distinct_readings(account: Account, candidates: list[int]) -> list[int]:
         "of identifiers or names",
     )
     narrow(lambda j: headers.holds_references(table, j), "of references")
-    narrow(lambda j: counts[j] == 1, "with the same cell in each row")
+    narrow(lambda j: len(set(cells[j])) == 1, "with the same cell in each row")
     order = sorted(candidates, key=is_title)
     narrow(
         lambda j: any(renames(j, other, is_title(j)) for other in order[: order.index(j)]),
         "with other names of the same features",
     )
     return candidates
+
+
+def title_column(account: Account) -> int | None:
+    """A column of text that names the features in words. Of several, the wordiest."""
+    table, data = account.table, account.data
+    others = [j for j in table.usable if j not in account.roles.values()]
+    texts = [j for j in others if table.kinds[j] in ("text", "blank")][:_MOST_CANDIDATES]
+    features, found = data.cells(account.roles["feature"]) if texts else [], []
+    for j in texts:
+        rows = [row for row in zip(data.cells(j), features, strict=True) if row[0]]
+        titles, named = [title for title, _ in rows], [feature for _, feature in rows]
+        if rows and _renames(titles, named, _is_title(table, j)):
+            found.append((_is_title(table, j), sum(map(len, titles)), j))
+    return max(found)[-1] if found else None
+
+
+def _is_title(table: Table, column: int) -> bool:
+    return bool({"name", "description", "desc", "title"} & set(words_of(table.names[column])))
+
+
+def _renames(cells: list[str], others: list[str], is_headed_so: bool) -> bool:
+    """Each of the `others` goes with one of the `cells`, and few of those are shared."""
+    count = len(set(others))
+    is_single = len(set(zip(others, cells, strict=True))) <= 1.05 * count
+    return is_single and len(set(cells)) >= (0.5 if is_headed_so else 0.95) * count

@@ -23,6 +23,7 @@ Readings = Mapping[str, Mapping[str, object]]
 """For each way to read a file, in a few words, the study's keys that choose it."""
 
 _JUDGED_ROWS = 20_000
+_LONGEST_TITLE = 150
 
 
 @dataclass
@@ -37,6 +38,8 @@ class OpenFile:
         What the format says that the data was made from.
     gene_column
         The table's column of genes, once it is found.
+    titles
+        The features' names in words, by the features in lower case.
     """
 
     file: DataFile
@@ -46,6 +49,7 @@ class OpenFile:
     open: Callable[[File], FileLog]
     origins: set[Origin] = field(default_factory=set)
     gene_column: int | None = None
+    titles: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def table(self) -> Table:
@@ -54,6 +58,15 @@ class OpenFile:
     def take_for(self, title: str, *origins: Origin) -> None:
         self.log.source.format = title
         self.origins = set(origins)
+
+    def name_features(self, features: pd.Series, titles: pd.Series) -> None:
+        """Keep the title of each feature on which its rows agree."""
+        named = pd.DataFrame({"feature": features.array, "title": titles.array}).drop_duplicates()
+        named = named.astype(str)
+        named = named[~np.fromiter(map(self.table.is_missing, named["title"].tolist()), bool)]
+        for feature, title in named.drop_duplicates("feature", keep=False).to_numpy():
+            if title != feature and not title.startswith(("http:", "https:")):
+                self.titles.setdefault(feature.casefold(), " ".join(title.split())[:_LONGEST_TITLE])
 
     def unclear(self, doubt: str, readings: Readings) -> InputError:
         return unclear(self.file, self.log, doubt, readings)

@@ -2,12 +2,13 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from genefunc.readers import limits
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account, find_gene_column
 from genefunc.readers.datasets.entries import Pairs, has_bounds
-from genefunc.readers.datasets.feature_column import choose_feature
+from genefunc.readers.datasets.feature_column import choose_feature, title_column
 from genefunc.readers.datasets.lists import ask_about_lists, split_accessions
 from genefunc.readers.datasets.open_file import OpenFile
 from genefunc.readers.datasets.value_column import choose_value, value_columns
@@ -42,10 +43,13 @@ def read_pairs(data: OpenFile) -> Pairs:
     if not data.file.group:
         _choose_value(account, is_stated)
     account.close("beside the gene and the feature")
+    title = title_column(account)
+    rows = table.read(account.roles | ({} if title is None else {"title": title}))
+    if title is not None:
+        data.name_features(rows["feature"], rows.pop("title"))
     if data.file.group:
-        return _shared_in_groups(data, account.roles)
+        return _shared_in_groups(data, rows)
 
-    rows = table.read(account.roles)
     for role in () if data.file.list_separator == "none" else ("gene", "feature"):
         if table.list_pattern or rows[role].cat.categories.str.contains("[,;| ]").any():
             rows = exploded(rows, role, table.list_pattern or split_accessions)
@@ -67,9 +71,9 @@ def _choose_value(account: Account, is_stated: bool) -> None:
     choose_value(account, "value", candidates, chances_first=True)
 
 
-def _shared_in_groups(data: OpenFile, columns: dict[str, int]) -> Pairs:
+def _shared_in_groups(data: OpenFile, rows: pd.DataFrame) -> Pairs:
     table, names = data.table, data.names
-    rows = with_features(table.read(columns), data)
+    rows = with_features(rows, data)
     rows = rows[~per_cell(rows["group"], table.is_missing)]
     ours = names.genes_of(rows["gene"]) != UNKNOWN
     table.log.note(
@@ -84,19 +88,22 @@ def _shared_in_groups(data: OpenFile, columns: dict[str, int]) -> Pairs:
 
 
 def read_sets(table: Table) -> pd.DataFrame:
-    """The `feature` and `gene` of each member of a GMT file's sets, indexed by line."""
-    sets, members, lines = [], [], []
+    """The `feature`, `title` and `gene` of each member of a GMT file's sets, indexed by line."""
+    sets: list[tuple[pa.Array, np.ndarray]] = []
+    titles, members, lines = sets.copy(), [], []
     for rows in table.blocks():
         table.refuse_short(rows, 2)
         places, cells = rows.tails(2)
-        distinct, codes = encode(rows.grid([0]))
-        sets.append((distinct, codes[places]))
+        for column, found in enumerate([sets, titles]):
+            distinct, codes = encode(rows.grid([column]))
+            found.append((distinct, codes[places]))
         members.append(encode(cells))
         lines.append(rows.lines[places])
         if sum(map(len, lines)) > limits.ROWS:
             raise table.log.error(f"has over {limits.ROWS:,} members of sets, the limit")
     listed = pd.DataFrame(
-        {"feature": categorical(sets), "gene": categorical(members)}, np.concatenate(lines)
+        {"feature": categorical(sets), "title": categorical(titles), "gene": categorical(members)},
+        np.concatenate(lines),
     )
     listed = listed[listed["gene"] != ""]
     if listed.empty:

@@ -31,7 +31,7 @@ def read_annotation_rows(
     table, stated = open_table(file, log, names), file.format
     if table.ragged:
         log.source.format = "GMT"
-        return read_sets(table).rename(columns={"feature": "term"})
+        return read_sets(table).drop(columns="title").rename(columns={"feature": "term"})
     if stated == "gaf" or (not stated and is_gaf(table)):
         return read_gaf(table, names)
     if stated == "gpad" or (not stated and is_gpad(table)):

@@ -22,6 +22,7 @@ _SPLITTERS: dict[str, Callable[[str], list[str]]] = {
     "Pfam": lambda cell: re.findall(r"\bPF\d{5}", cell),
     "eggnog": lambda cell: [item.partition("^")[0] for item in cell.split("`")],
 }
+_DESCRIBED = {"Pfam": r"\b(PF\d{5})[.\d]*\^[^^`]*\^([^^`]+)", "eggnog": r"(?:^|`)(\w+)\^([^^`]+)"}
 _ANY_LIST = r"[,;`]"
 
 
@@ -63,7 +64,11 @@ def read(data: OpenFile) -> Pairs:
         f"Found the gene in {table.label(gene)}. Features are its {' and '.join(lists)}; `feature` "
         "chooses another column. GO terms were not read."
     )
-    return resolved(with_features(_listed(table.read({"gene": gene} | lists), data), data), data)
+    rows = table.read({"gene": gene} | lists)
+    for name in sorted(_DESCRIBED.keys() & lists.keys()):
+        named = rows[name].cat.categories.str.extractall(_DESCRIBED[name])
+        data.name_features(named[0], named[1])
+    return resolved(with_features(_listed(rows, data), data), data)
 
 
 def _listed(rows: pd.DataFrame, data: OpenFile) -> pd.DataFrame:
@@ -84,7 +89,12 @@ def _interproscan(data: OpenFile, export: Export, gene: int, chosen: int | None)
     table, columns = data.table, export.features
     feature = columns["interpro"] if chosen is None else chosen
     roles = {"gene": gene, "feature": feature, "signature": columns["signature"]}
+    # Each accession's description is in the column after it.
+    described = [role for role in ("feature", "signature") if roles[role] in columns.values()]
+    roles |= {f"{role} title": roles[role] + 1 for role in described}
     rows = table.read(roles, needed=export.genes[0] + 11)
+    for role in described:
+        data.name_features(rows[role], rows[f"{role} title"])
     if chosen is None:
         lacking = per_cell(rows["feature"], table.is_missing)
         rows["feature"] = either(lacking, rows["signature"], rows["feature"])

@@ -11,4 +11,8 @@ def recognises(data: OpenFile) -> bool:
 
 def read(data: OpenFile) -> Pairs:
     data.take_for("GMT")
-    return resolved(with_features(read_sets(data.table), data), data)
+    rows = read_sets(data.table)
+    # A description that most sets share, such as their source, names none of them.
+    if 2 * rows["title"].nunique() > rows["feature"].nunique():
+        data.name_features(rows["feature"], rows["title"])
+    return resolved(with_features(rows, data), data)

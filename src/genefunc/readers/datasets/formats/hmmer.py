@@ -21,8 +21,8 @@ _HEADER = re.compile(r"targetnameaccession(tlen)?querynameaccession")
 _NUMBERS = r"(?:[-+.\deE]+\s+)"
 _ROW = re.compile(rf"(?:\S+\s+){{4}}{_NUMBERS}{{7}}(?:\d+\s+){{7}}")
 _DOMAIN_ROW = re.compile(rf"\S+\s+\S+\s+\d+\s+\S+\s+\S+\s+\d+\s+{_NUMBERS}{{9}}(?:\d+\s+){{6}}")
-_FIELDS = ["target", "target accession", "query", "query accession", "chance", "bits"]
-_PLACES, _DOMAIN_PLACES = [0, 1, 2, 3, 4, 5], [0, 1, 3, 4, 6, 7]
+_FIELDS = ["target", "target accession", "query", "query accession", "chance", "bits", "title"]
+_PLACES, _DOMAIN_PLACES = [0, 1, 2, 3, 4, 5, 18], [0, 1, 3, 4, 6, 7, 22]
 _SIDES = ["target", "query"]
 
 
@@ -58,6 +58,9 @@ def read(data: OpenFile) -> Pairs:
         profile = "query" if gene.startswith("target") else "target"
         accessions = rewritten(rows[f"{profile} accession"], lambda a: re.sub(r"\.\d+$", "", a))
         features = either(per_cell(accessions, data.table.is_missing), rows[profile], accessions)
+    # The description is of the target, which in hmmsearch is the gene.
+    for field in ["query"] if gene.startswith("target") else ["title", "target"]:
+        data.name_features(features, rows[field])
     data.log.note(f"The genes are its {gene} names.")
     pairs = resolved(pd.DataFrame({"gene": rows[gene], "feature": features}), data)
     return Pairs(pairs.genes, pairs.features, is_chosen=True)
@@ -67,7 +70,7 @@ def _rows(data: OpenFile, places: dict[str, int]) -> pd.DataFrame:
     """Any run of spaces separates two fields, up to the description."""
     if data.file.where:
         raise data.log.error("is a table of HMMER, to which `where` does not apply")
-    table, needed = data.table, max(places.values()) + 1
+    table, needed = data.table, places["bits"] + 1
     in_cells = table.separator in ",;" and table.width > needed
     parts: dict[str, list] = {field: [] for field in places}
     lines = []
@@ -76,9 +79,9 @@ def _rows(data: OpenFile, places: dict[str, int]) -> pd.DataFrame:
         kept = hold_data(block) & (numbers >= table.head.lines[0])
         block = pc.ascii_trim_whitespace(block.filter(kept))
         fields = (
-            pc.split_pattern(block, table.separator, max_splits=needed)
+            pc.split_pattern(block, table.separator, max_splits=places["title"])
             if in_cells
-            else pc.ascii_split_whitespace(block, max_splits=needed)
+            else pc.ascii_split_whitespace(block, max_splits=places["title"])
         )
         table.refuse_short(rows := Rows.of_lists(fields, numbers[kept]), needed)
         for field, place in places.items():
