@@ -22,9 +22,9 @@ from timing import cost_of, timed
 
 from genefunc import ListPredictor
 from genefunc.evaluation.ranking import measures
+from genefunc.evidence.sources import ANNOTATIONS
 from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.ranker import Ranker
-from genefunc.gene_lists.scorers import ANNOTATIONS
 from genefunc.store.objects import read_dataset
 
 NETWORK = "biogrid"

@@ -16,11 +16,12 @@ from genefunc.model.labels import Labels
 from genefunc.model.traits import Traits
 from genefunc.readers.inputs import read_inputs
 from genefunc.steps.evaluate import plan_evaluation
-from genefunc.steps.graphs import plan_dataset_weights, plan_graphs
+from genefunc.steps.evidence import plan_evidence
 from genefunc.steps.predictions import plan_predictions
 from genefunc.steps.publish import plan_publication
 from genefunc.steps.record import plan_record
 from genefunc.steps.report import plan_report
+from genefunc.steps.views import plan_views
 from genefunc.store.folders import new_folder
 from genefunc.store.objects import label_parts, write_parts
 from genefunc.store.scores import write_sparse_scores
@@ -74,8 +75,7 @@ def run_carried(folder, curated=False, later=True):
         facts |= write_sparse_scores(shard, rest.index, rest.columns, sparse.csr_array(rest))
     if curated:
         builder.tables["logistic"] = [*plan_method(builder, "logistic"), carried]
-        builder.parts["graphs"] = plan_graphs(builder)
-        builder.parts["dataset_weights"] = plan_dataset_weights(builder)
+        builder.parts["views"] = plan_views(builder)
     else:
         builder.tables["stacked"] = [carried]
         builder.traits["stacked"] = Traits("a vote", "calibrated", "cross_fitted")
@@ -94,7 +94,8 @@ def run_carried(folder, curated=False, later=True):
         builder.snapshot("hits", {"hits": half}) for half in (hits[::2], hits[1::2])
     ]
     plan_evaluation(builder)
-    plan_predictions(builder, 0)
+    plan_predictions(builder)
+    plan_evidence(builder)
     plan_report(builder)
     plan_publication(builder)
     for name, tables in builder.snapshots.items():

@@ -6,7 +6,8 @@ from genefunc.jobs.builder import PlanBuilder
 from genefunc.methods import plan_method
 from genefunc.model.inputs import Inputs
 from genefunc.steps.evaluate import plan_evaluation
-from genefunc.steps.graphs import all_edges, plan_dataset_weights, plan_graphs
+from genefunc.steps.evidence import plan_evidence
+from genefunc.steps.graphs import plan_graphs
 from genefunc.steps.predictions import plan_predictions
 from genefunc.steps.record import plan_record
 from genefunc.steps.report import plan_report
@@ -24,12 +25,12 @@ def make_plan(inputs: Inputs, study: Study, out: Path) -> PlanBuilder:
     for method in study.methods:
         plan_method(builder, method)
     plan_record(builder, study, out)
-    # The report's evidence and `genefunc predict` need these, whichever methods are run.
-    builder.parts["graphs"] = plan_graphs(builder)
-    if study.learns_from_data:
-        builder.parts["dataset_weights"] = plan_dataset_weights(builder)
+    # `genefunc predict` needs these, whichever methods are run.
+    matrices = [name for name, dataset in builder.datasets.items() if dataset.kind == "matrix"]
+    builder.parts["graphs"] = plan_graphs(builder, matrices)
     builder.parts["views"] = plan_views(builder)
     plan_evaluation(builder)
-    plan_predictions(builder, all_edges(builder))
+    plan_predictions(builder)
+    plan_evidence(builder)
     plan_report(builder)
     return builder

@@ -8,8 +8,8 @@ from studies import gene, read_rows, term, write_rows, write_study
 import genefunc
 from genefunc.cli.main import main
 from genefunc.errors import GenefuncError
+from genefunc.evidence.sources import ANNOTATIONS
 from genefunc.gene_lists.ranker import Ranker
-from genefunc.gene_lists.scorers import ANNOTATIONS
 
 
 @pytest.fixture(scope="module")

@@ -67,7 +67,7 @@ def test_the_order_of_rows_reruns_no_method(study):
     for name in ("annotations.tsv", "domains.tsv", "levels.tsv", "links.tsv"):
         header, *rows = read_rows(study.parent / name)
         write_rows(study.parent / name, [header, *reversed(rows)])
-    assert set(rerun(study)) <= {"evaluate", "predictions", "report", "publish"}
+    assert set(rerun(study)) <= {"evaluate", "predictions", "evidence", "report", "publish"}
 
 
 def test_one_annotation_refits_one_svm_and_the_nets_that_hold_it(study, capsys):

@@ -9,7 +9,6 @@ import genefunc
 from genefunc.cli.main import main
 from genefunc.errors import GenefuncError
 from genefunc.report.answers import Answers
-from genefunc.report.predictions import explain_pair
 
 
 def test_candidates_are_the_best_scored_new_genes(answers):
@@ -55,12 +54,13 @@ def test_evidence_names_the_planted_domain_and_known_neighbours(answers, hostile
 
 def test_evidence_made_on_demand_equals_the_stored(answers):
     stored = answers.listed.query("not known").iloc[[3]]
-    name = answers.terms.index[stored["term"].item()]
-    pair, found = explain_pair(answers.results, stored["gene"].item(), name, answers.resting)
-    assert answers.named(pair).equals(answers.named(stored))
+    found, kept = (
+        answers.explanations.of_unlisted(stored),
+        answers.explanations.of_listed(stored.index[0]),
+    )
+    assert len(kept["effects"]) and found.keys() == kept.keys()
     for kind, table in found.items():
-        rows = answers.results.read("predictions", kind).query(f"pair == {stored.index[0]}")
-        assert table.to_numpy()[:, 1:].tolist() == rows.to_numpy()[:, 1:].tolist()
+        assert table.equals(kept[kind].reset_index(drop=True)), kind
 
 
 def test_unannotated_genes_have_one_prediction_each(answers):

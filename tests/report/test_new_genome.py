@@ -139,4 +139,4 @@ def test_a_curated_study_gains_homologs_and_rare_terms_and_loses_absurd_ones(tmp
         best = table[(table["term"] == name) & table["homolog"].notna()].iloc[0]
         evidence = answers.evidence(best["gene"], name)
         assert evidence.homologs["homolog"][0] == best["homolog"]
-        assert bool(len(evidence.datasets)) == has_datasets
+        assert (evidence.datasets["dataset"][0] != "homologs") == has_datasets

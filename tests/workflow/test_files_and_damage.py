@@ -30,7 +30,7 @@ def reseeded(small, small_results, tmp_path_factory):
     study = shutil.copytree(small.parent, folder / "data") / small.name
     edit_study(study, seed=1)
     shutil.copytree(small_results.folder, folder / "out")
-    run_jobs(study, folder / "out", rules={"svm", "evaluate", "predictions", "report"})
+    run_jobs(study, folder / "out", rules={"svm", "evaluate", "predictions", "evidence", "report"})
     return study, folder / "out"
 
 

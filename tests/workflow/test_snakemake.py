@@ -46,7 +46,7 @@ def test_the_rules_are_the_methods_steps(tmp_path):
     assert before("ensemble") == {"svm", "inference", "naive_bayes"}
     assert before("naive_bayes") == {"dataset_svm"}
     assert before("evaluate") == {"ensemble", "views"}
-    assert before("report") == {"predictions"}
+    assert before("report") == {"evidence"}
 
 
 def test_a_published_file_or_a_stage_is_a_target(small, small_results, tmp_path):

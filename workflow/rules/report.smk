@@ -26,30 +26,8 @@ rule evaluate:
         "{params.run} steps.evaluate:evaluate {output:q} &> {log:q}"
 
 
-rule dataset_weights:
-    """Weigh the datasets for each term, for the predictions' evidence."""
-    input:
-        graphs=study.input("graphs"),
-        training=study.input("training"),
-    output:
-        directory(study.folder("dataset_weights")),
-    log:
-        study.log(),
-    benchmark:
-        study.benchmark()
-    priority: study.priority
-    conda:
-        "../../envs/genefunc.yaml"
-    resources:
-        **study.resources,
-    params:
-        run=study.launcher,
-    shell:
-        "{params.run} steps.graphs:weigh_datasets {output:q} &> {log:q}"
-
-
 rule predictions:
-    """List the default method's predictions, with their evidence."""
+    """List the default method's predictions."""
     input:
         tables=study.input("tables", implied=False),
         parts=study.input("parts", implied=False),
@@ -68,6 +46,28 @@ rule predictions:
         run=study.launcher,
     shell:
         "{params.run} steps.predictions:list_predictions {output:q} &> {log:q}"
+
+
+rule evidence:
+    """Find what each source did to each listed prediction, and which genes voted."""
+    input:
+        tables=study.input("tables", implied=False),
+        parts=study.input("parts", implied=False),
+    output:
+        directory(study.folder("evidence")),
+    log:
+        study.log(),
+    benchmark:
+        study.benchmark()
+    priority: study.priority
+    conda:
+        "../../envs/genefunc.yaml"
+    resources:
+        **study.resources,
+    params:
+        run=study.launcher,
+    shell:
+        "{params.run} steps.evidence:explain {output:q} &> {log:q}"
 
 
 rule report:

@@ -16,9 +16,12 @@ _ACCESSION = r"(?:PF|IPR|PS|SSF|SM|PTHR|TIGR|cd)\d{5,}\b"
 
 
 def describes_domains(name: str, dataset: Dataset) -> bool:
+    return dataset.kind == "sets" and names_domains(name, dataset.features)
+
+
+def names_domains(name: str, features: pd.Index) -> bool:
     """Whether a dataset's name, or most of its features' names, say that it holds domains."""
-    accessions = dataset.features.astype(str).str.match(_ACCESSION).mean() > 0.5
-    return dataset.kind == "sets" and bool(_NAME.search(name) or accessions)
+    return bool(_NAME.search(name) or features.astype(str).str.match(_ACCESSION).mean() > 0.5)
 
 
 def has_close_paralog(

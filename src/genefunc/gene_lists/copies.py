@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genefunc.gene_lists.scorers import ANNOTATIONS, Scorer
+from genefunc.evidence.sources import ANNOTATIONS
+from genefunc.gene_lists.scorers import Scorer
 from genefunc.learners.products import Matrix
 from genefunc.model.labels import Labels
 

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
+from genefunc.evidence.sources import ANNOTATIONS
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
 from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.explanation import cautions, explained
 from genefunc.gene_lists.ranker import FEWEST_GENES, Ranker
 from genefunc.gene_lists.scorers import (
-    ANNOTATIONS,
     Scorer,
     annotation_scorer,
     neighbour_scorer,
@@ -46,6 +46,9 @@ class ListAnswer:
     candidates
         Every gene that is not on the list, the best first. If the study has NOT annotations,
         `gene_negations` gives each gene's.
+    effects, voters
+        For each `candidate` of the first 25: what each dataset adds to its log-odds, and the list's
+        genes that vote most for it.
     known
         The list's genes, each with the rank that it would have had among those, had it been hidden.
     accuracy
@@ -61,6 +64,8 @@ class ListAnswer:
     """
 
     candidates: pd.DataFrame
+    effects: pd.DataFrame
+    voters: pd.DataFrame
     known: pd.DataFrame
     accuracy: pd.DataFrame
     datasets: pd.DataFrame
@@ -68,7 +73,10 @@ class ListAnswer:
     identifiers: pd.DataFrame
     notes: list[str]
 
-    TABLES = ("candidates", "known", "accuracy", "datasets", "similar_terms", "identifiers")
+    TABLES = (
+        *("candidates", "effects", "voters", "known"),
+        *("accuracy", "datasets", "similar_terms", "identifiers"),
+    )
 
 
 def predict(
@@ -177,21 +185,20 @@ class ListPredictor:
         accuracy = pd.DataFrame({"evidence": k, **measures(v, rivals)} for k, v in ahead.items())
 
         fit = ranker.fit()
-        candidates, datasets = explained(ranker, fit, self.symbols)
+        tables = explained(ranker, fit, self.symbols)
         known = self.symbols[on_list].reset_index()
         known["rank_when_hidden"] = next(iter(ahead.values()))[1] + 1
         if len(self.results.annotations.negations.rows):
             remarks = negation_remarks(self.results.annotations)
-            for table in (candidates, known):
+            for table in (tables["candidates"], known):
                 table["gene_negations"] = table["gene"].map(remarks)
         return ListAnswer(
-            candidates,
-            known.sort_values("rank_when_hidden", kind="stable", ignore_index=True),
-            accuracy,
-            datasets,
-            similar_terms(labels, on_list, fit.log_odds),
-            identifiers,
-            notes + left_out + cautions(accuracy["auc"].to_numpy(), len(known)),
+            **tables,
+            known=known.sort_values("rank_when_hidden", kind="stable", ignore_index=True),
+            accuracy=accuracy,
+            similar_terms=similar_terms(labels, on_list, fit.log_odds),
+            identifiers=identifiers,
+            notes=notes + left_out + cautions(accuracy["auc"].to_numpy(), len(known)),
         )
 
     def _chosen(self, annotations: bool, without: Sequence[str]) -> list[Scorer]:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from genefunc.evidence.sources import ANNOTATIONS
 from genefunc.learners.products import Matrix, compact, unit_rows
 from genefunc.learners.stacked.views import View, rare_first
 from genefunc.model.labels import Labels
 
-ANNOTATIONS = "GO annotations"
 PENALTY = 6.0
 STEPS = 8
 WIDEST_TO_INVERT = 512

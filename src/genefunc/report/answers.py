@@ -1,6 +1,6 @@
 """The report's answers, as DataFrames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from genefunc.errors import GenefuncError
+from genefunc.evidence.bases import Basis
 from genefunc.report.accuracy import term_accuracy
 from genefunc.report.candidates import TOPS
 from genefunc.report.claims import filtered, grouped, leading
 from genefunc.report.filters import Filters
 from genefunc.report.lookup import Lookup
+from genefunc.report.predictions import any_pair
 from genefunc.report.probabilities import event_in_words
-from genefunc.report.rules import named_rules
 from genefunc.report.standing import direct_labels
 from genefunc.results import open_results
-from genefunc.store.tables import read_table
 
 
 @dataclass(frozen=True)
@@ -65,17 +65,22 @@ class TermAnswer:
 class Evidence:
     """Why a gene is, or is not, predicted for a term. `prediction` is a row of `candidates`.
 
+    `datasets` has each source's `effect` and its `share` of the support, and `basis.help` says what
+    these are from. `neighbours` are the genes that voted, and `annotations` has the gene's known
+    term that speaks most for this one.
     If a NOT rules the pair out, `negated` has a row, and the pair has no rank or probability.
     `homologs` has the gene's closest reference proteins that have the term; `holders` counts all.
     """
 
     prediction: pd.Series
-    datasets: pd.DataFrame
-    neighbours: pd.DataFrame
-    features: pd.DataFrame
-    rules: pd.DataFrame
     negated: pd.DataFrame
-    homologs: pd.DataFrame
+    basis: Basis
+    datasets: pd.DataFrame = field(default_factory=pd.DataFrame)
+    neighbours: pd.DataFrame = field(default_factory=pd.DataFrame)
+    annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
+    features: pd.DataFrame = field(default_factory=pd.DataFrame)
+    rules: pd.DataFrame = field(default_factory=pd.DataFrame)
+    homologs: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def open_answers(folder: str | PathLike[str]) -> "Answers":
@@ -152,33 +157,24 @@ class Answers(Lookup):
         )
 
     def evidence(self, gene: str, term: str) -> Evidence:
-        """The homologs, datasets, neighbours and features behind any gene's score for a term."""
+        """What each source did to any gene's score for a term, and which genes voted."""
         row = self.genes.index.get_loc(self.identify(gene, "gene")["id"])
         term, position = self._answerable(term, gene=row)
-        negated = self.named_negations(gene=row, term=position)
+        negated, explanations = self.named_negations(gene=row, term=position), self.explanations
         if not self.terms.at[term, "modelled"]:
-            none = pd.DataFrame()
-            return Evidence(negated.iloc[0], none, none, none, none, negated, none)
+            return Evidence(negated.iloc[0], negated, explanations.basis)
         listed = self.listed
         pair = listed[(listed["term"] == position) & (listed["gene"] == row) & ~listed["known"]]
         if len(pair):
-            path, wanted = self.results.part("predictions"), pair.index[0]
-            kinds = ["drivers", "neighbours", "traits", "svms"]
-            kinds += ["fired"] * ("time_courses" in self.results.parts)
-            tables = {kind: read_table(path / f"{kind}.parquet") for kind in kinds}
-            found = {kind: table[table["pair"] == wanted] for kind, table in tables.items()}
+            found = explanations.of_listed(pair.index[0])
         else:
-            from genefunc.report.predictions import explain_pair
-
-            pair, found = explain_pair(self.results, row, term, self.resting)
-            pair = self.with_outcomes(pair)
-        datasets, neighbours, features = self._named_evidence(term, found)
-        rules = named_rules(self.results, position, found)
-        homologs = pd.DataFrame()
+            pair = self.with_outcomes(any_pair(self.results, row, term, self.resting))
+            found = explanations.of_unlisted(pair)
+            pair = explanations.with_leads(pair, found["leads"])
+        named = explanations.named(found, position, self.genes["symbol"])
         if self.has_homologs:
-            homologs = self.homologs.named(self.homologs.supporting(pair))
-        prediction = self.named(pair).iloc[0]
-        return Evidence(prediction, datasets, neighbours, features, rules, negated, homologs)
+            named["homologs"] = self.homologs.named(self.homologs.supporting(pair))
+        return Evidence(self.named(pair).iloc[0], negated, explanations.basis, **named)
 
     def predictions(self) -> pd.DataFrame:
         """Each term's top 50 new genes and each gene's best new terms, the most probable first.
@@ -230,27 +226,3 @@ class Answers(Lookup):
     def _of_term(self, part: str, name: str, term: str) -> pd.DataFrame:
         table = self.results.read(part, name)
         return table[table["term"] == term].drop(columns="term").reset_index(drop=True)
-
-    def _named_evidence(self, term: str, found: dict[str, pd.DataFrame]) -> list[pd.DataFrame]:
-        names = pd.Index(self.datasets)
-        datasets = self._of_term("predictions", "weights", term).set_index("dataset")
-        shares = found["drivers"].set_index("dataset")["percent"] / 100
-        datasets.insert(0, "share", shares.reindex(datasets.index, fill_value=0))
-        if len(found["svms"]):
-            datasets["svm_percentile"] = found["svms"].set_index("dataset")["percentile"]
-        datasets = datasets.set_index(names.take(datasets.index).rename("dataset"))
-
-        links = found["neighbours"]
-        neighbours = self.genes[["symbol"]].take(links["gene"]).reset_index(names="gene")
-        neighbours["dataset"] = names.take(links["dataset"])
-        neighbours["share"] = links["percent"].to_numpy() / 100
-
-        traits = self.results.read("predictions", "features").take(found["traits"]["feature"])
-        known, measured = found["traits"]["known"].to_numpy(), traits["kind"] == "matrix"
-        features = traits[["dataset", "feature"]].assign(
-            finding=np.where(measured, np.where(known > 0, "high", "low"), "shared"),
-            known_genes_alike=np.abs(known),
-            all_genes_alike=traits["genes"].astype("Int32").mask(measured),
-        )
-        datasets = datasets.sort_values(["share", "weight"], ascending=False).reset_index()
-        return [datasets, neighbours, features.reset_index(drop=True)]

@@ -9,9 +9,9 @@ from genefunc.report.outcomes import OUTCOME_HELP
 from genefunc.report.standing import Standing, capital
 
 
-def homologs_table(title: str, table: pd.DataFrame, rows: int) -> str:
-    """Without the columns that the reference's headers leave blank."""
-    return text_table(title, table.loc[:, (table != "").any()], rows)
+def filled_table(title: str, table: pd.DataFrame, rows: int) -> str:
+    """Without the columns that the input leaves blank."""
+    return text_table(title, table.loc[:, (table.notna() & table.ne("")).any()], rows)
 
 
 def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[str]:
@@ -27,24 +27,31 @@ def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[s
         heading.append(f"The gene is annotated as {pair['gene_negations']}.")
     if evidence.negated.empty and (outcome := pair.get("outcome")):
         heading.append(f"{capital(outcome)}. {OUTCOME_HELP[outcome]}")
-    if pair.get("support"):
-        heading.append(f"Added to what its homologs suggest: {pair['support']}.")
     blocks, homologs = ["\n".join(heading)], evidence.homologs
     if "holders" in homologs:
         title = "Homologs that have the term"
         title += f", the closest of {homologs['holders'].max():,}" * (len(homologs) > 0)
-        blocks.append(homologs_table(title, homologs.drop(columns="holders"), rows))
+        blocks.append(filled_table(title, homologs.drop(columns="holders"), rows))
     if evidence.datasets.empty:
         return blocks
     features = evidence.features.rename(columns=lambda c: c.replace("known", standing.labelled))
+    basis, known = evidence.basis, evidence.annotations
+    effects = evidence.datasets.dropna(axis=1, how="all")
+    effects = effects.rename(columns={"dataset": "source", "effect": basis.title.lower()})
+    voters = evidence.neighbours.rename(columns={"dataset": "linked by"})
     return [
-        *blocks,
-        text_table("Datasets, by their share of the gene's support", evidence.datasets, rows),
-        text_table("Annotated neighbours", evidence.neighbours, rows),
-        text_table("What it shares with the term's genes", features, rows),
+        blocks[0],
+        text_table("What moved the score", effects, max(rows, len(effects))) + f"\n{basis.help}",
         *(
-            f"Rule: {rule}\n  matches {known:,} {standing.labelled} genes and {others:,} others"
-            for rule, known, others in evidence.rules.itertuples(index=False)
+            f"Of its own annotations, {name} ({term}) speaks most for the term."
+            for term, name in known.itertuples(index=False)
+        ),
+        *blocks[1:],
+        *[text_table("Genes that voted", voters, rows)] * bool(len(voters)),
+        *[filled_table("Features that speak for it", features, rows)] * bool(len(features)),
+        *(
+            f"Rule: {rule}\n  matches {matching:,} {standing.labelled} genes and {others:,} others"
+            for rule, matching, others in evidence.rules.itertuples(index=False)
         ),
     ]
 

@@ -14,7 +14,7 @@ from genefunc.store.objects import read_dataset
 from genefunc.store.tables import read_table
 
 if TYPE_CHECKING:
-    from genefunc.report.homologs import Homologs
+    from genefunc.evidence.homologs import Homologs
 
 MIN_MEMBERS = 2
 MIN_ENRICHMENT, MAX_CHANCE = 2, 0.01

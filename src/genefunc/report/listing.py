@@ -7,41 +7,37 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.evidence.stored import Explanations
+from genefunc.evidence.support import Support, has_support
 from genefunc.report.candidates import PER_TERM
 from genefunc.report.families import Features, families, family_features
 from genefunc.report.folding import in_gene_lists, with_folding
-from genefunc.report.models import learned_datasets
 from genefunc.report.negations import negation_remarks, negations_passed_down
 from genefunc.report.outcomes import CONFIRMED, outcomes
 from genefunc.report.pairs import among
 from genefunc.report.probabilities import by_term, default_thresholds, is_offered
 from genefunc.report.standing import KNOWN, Standing, curated
-from genefunc.report.support import Support
 from genefunc.results import Results
 from genefunc.store.tables import read_table
 
 if TYPE_CHECKING:
-    from genefunc.report.homologs import Homologs
-
-HOMOLOGS = "homologs"
+    from genefunc.evidence.homologs import Homologs
 
 
 class Listing:
     """Its tables have genes and terms as positions, until `named` names them."""
 
     def __init__(self, results: Results) -> None:
-        self.results, self.datasets = results, learned_datasets(results)
+        self.results, self.explanations = results, Explanations(results)
         self.has_homologs = "hits" in results.parts
-        self.has_support = "support" in results.parts and results.default_method == "stacked"
+        self.has_support = has_support(results)
 
     @cached_property
     def listed(self) -> pd.DataFrame:
         rows = self.results.read("predictions", "listed")
         if "folded_into" not in rows:  # Formats 1 and 2 do not store it.
             rows = with_folding(rows, self.results)
-        if "sequence_alone" in rows:
-            rows["beyond_sequence"] = ~(rows["sequence_alone"] | rows["known"])
-        return self.with_outcomes(rows)
+        return self.with_outcomes(self.explanations.with_leads(rows))
 
     @property
     def has_beyond_sequence(self) -> bool:
@@ -87,13 +83,13 @@ class Listing:
 
     @cached_property
     def homologs(self) -> "Homologs":
-        from genefunc.report.homologs import Homologs  # Late, since it loads numba.
+        from genefunc.evidence.homologs import Homologs  # Late, since it loads numba.
 
         return Homologs(self.results)
 
     @cached_property
     def support(self) -> Support:
-        return Support(self.results, self.genes["symbol"])
+        return Support(self.results)
 
     @cached_property
     def thresholds(self) -> pd.Series:
@@ -165,6 +161,7 @@ class Listing:
         genes = genes.reset_index(names="gene")
         terms = self.terms[["name", "aspect", "term_genes"]].take(rows["term"]).reset_index()
         rows = rows.reset_index(drop=True)
+        sources = pd.Index([*self.explanations.sources["source"], ""])
         named = {
             "gene": genes["gene"],
             "symbol": genes["symbol"],
@@ -176,7 +173,7 @@ class Listing:
             "rank": rows["rank"].astype("Int32").mask(rows["known"] | ~(rows["rank"] > 0)),
             "known": rows["known"],
             "status": self.statuses(rows),
-            "main_dataset": pd.Series(pd.Index([*self.datasets, ""]).take(rows["lead"])),
+            "main_dataset": pd.Series(sources.take(rows["lead"])),
             "term_genes": terms["term_genes"],
             "gene_annotations": genes["annotations"],
         }
@@ -189,11 +186,8 @@ class Listing:
         if self.has_homologs:
             best = self.homologs.best(rows)
             named |= dict(best.rename(columns={"evidence": "homolog_evidence"}).items())
-            is_led = best["homolog"].notna() & (rows["lead"] < 0)
-            named["main_dataset"] = named["main_dataset"].mask(is_led, HOMOLOGS)
         if self.has_support:
-            named["support"], most = (column for _, column in self.support.described(rows).items())
-            named["main_dataset"] = named["main_dataset"].mask(most != "", most)
+            named["support"] = self.support.in_words(rows, self.genes["symbol"])
         if "outcome" in rows:
             named["outcome"] = rows["outcome"].astype(str)
         if "beyond_sequence" in rows:

@@ -145,7 +145,7 @@ class Overview:
 
     @cached_property
     def datasets(self) -> pd.DataFrame:
-        table, listed = self.results.read("predictions", "datasets"), self.answers.listed
+        table, listed = self.answers.explanations.datasets, self.answers.listed
         leads = listed["lead"][~listed["known"] & (listed["rank"] <= TOP)]
         table["leads"] = leads.value_counts(normalize=True).reindex(table.index, fill_value=0)
         return table.sort_values("leads", ascending=False, kind="stable")

@@ -1,4 +1,4 @@
-"""The default method's predictions with their evidence, as the tables that are stored."""
+"""The default method's predictions, as the tables that are stored."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,6 @@ from scipy import sparse
 from genefunc.report import models
 from genefunc.report.assignments import listed_pairs
 from genefunc.report.candidates import TOPS, Candidates
-from genefunc.report.dataset_evidence import dataset_tables, pair_tables
 from genefunc.report.folding import with_folding
 from genefunc.report.negations import (
     LEAST_PROBABILITY,
@@ -31,23 +30,12 @@ def prediction_tables(results: Results) -> dict[str, pd.DataFrame]:
     """`listed` has the pairs, and the `pair` of each table of evidence is a row of it."""
     listed, resting = _listed(results)
     new = listed[~listed["known"]]
-    evidence = dataset_tables(results, new)
     return {
-        "listed": _completed(results, listed, evidence["drivers"]),
+        "listed": listed,
         "resting": resting,
-        **evidence,
         "expected": _expected_precision(results, new),
         "nets": models.chosen_nets(results),
     }
-
-
-def explain_pair(
-    results: Results, gene: int, term: str, resting: pd.DataFrame
-) -> tuple[pd.DataFrame, dict[str, pd.DataFrame]]:
-    """What `listed` and the tables of evidence would hold for a pair that is not listed."""
-    pair = any_pair(results, gene, term, resting)
-    evidence = pair_tables(results, pair)
-    return _completed(results, pair, evidence["drivers"]), evidence
 
 
 def any_pair(results: Results, gene: int, term: str, resting: pd.DataFrame) -> pd.DataFrame:
@@ -117,12 +105,6 @@ def _offered(results: Results, term: int, never: sparse.csc_array) -> np.ndarray
     ranking = results.listed_table().columns[results.annotations.ontology.ids[term]].read()
     ranking[row_of(never, term)] = np.nan
     return ranking
-
-
-def _completed(results: Results, listed: pd.DataFrame, drivers: pd.DataFrame) -> pd.DataFrame:
-    """With the `lead` dataset, or -1."""
-    lead = drivers.drop_duplicates("pair").set_index("pair")["dataset"]
-    return listed.assign(lead=lead.reindex(listed.index, fill_value=-1))
 
 
 def _expected_precision(results: Results, new: pd.DataFrame) -> pd.DataFrame:

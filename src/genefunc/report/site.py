@@ -78,15 +78,18 @@ def _facts(answers: Answers, overview: Overview, stamp: str) -> dict[str, Any]:
         "words": f"{event_in_words(results)} {standing.caution}".strip(),
         "short": event_in_words(results, short=True),
     }
+    basis = answers.explanations.basis
     return {
         "stamp": stamp,
         "method": results.default_method,
         "mainSet": overview.headline_set,
         "setNames": overview.set_names,
-        "datasets": answers.datasets,
+        "datasets": answers.explanations.datasets["dataset"].tolist(),
+        "sources": answers.explanations.sources["source"].tolist(),
         "annotated": int(results.training.labels.annotated.sum()),
         "probability": probability if overview.has_probabilities else None,
-        "evidence": wording.EVIDENCE,
+        "evidence": {"title": basis.title, "help": basis.help, "voters": basis.voters_help},
+        "sequenceSources": answers.explanations.sequence_sources,
         "hasLater": "later_labels" in results.parts,
         "outcomes": OUTCOME_HELP,
         "hasChanges": "previous" in results.parts,

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from genefunc.report.answers import Answers
-from genefunc.report.evidence import COLUMNS
 from genefunc.report.overview import TOP, Overview
 from genefunc.report.packing import write_in_pieces, write_packed
 from genefunc.report.standing import direct_labels
@@ -27,7 +26,7 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
         write_packed(data / "proteins.js", {"proteins": answers.homologs.proteins})
         listed, of_homologs = _with_homologs(answers)
     if answers.has_support:
-        listed = listed.join(answers.support.described(listed))
+        listed = listed.assign(support=answers.support.in_words(listed, answers.genes["symbol"]))
     listed = listed.drop(columns="score").assign(family=answers.families(listed))
     if results.is_new_genome:
         listed["assigned"] = answers.is_assigned(listed)
@@ -43,13 +42,12 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
     write_packed(data / "unannotated.js", {"unannotated": best})
     unused = answers.vocabulary[["name"]].drop(answers.terms.index, errors="ignore")
     write_packed(data / "unused.js", {"terms": unused.reset_index(names="id")})
-    features = results.read("predictions", "features").rename(columns={"feature": "name"})
-    write_packed(data / "features.js", {"features": features})
+    write_packed(data / "features.js", {"features": answers.explanations.features})
     if "previous" in results.parts:
         write_packed(data / "changes.js", answers.changes())
     if "time_courses" in results.parts:
         drawn = ("conditions", "times", "profiles")
-        write_packed(data / "courses.js", {n: results.read("predictions", n) for n in drawn})
+        write_packed(data / "courses.js", {n: answers.explanations.table(n) for n in drawn})
     by_gene = _by_gene(answers, listed, of_homologs)
     write_in_pieces(data / "genes", by_gene, len(answers.genes), GENES_PER_FILE)
     by_term = _by_term(answers, listed, metrics)
@@ -87,7 +85,7 @@ def _index(answers: Answers, metrics: pd.DataFrame, main_set: str) -> dict[str, 
     measures = ["positives", "auc", "average_precision", "optimistic"]
     terms = terms.join(own.set_index("term")[measures].astype(float))
     terms = terms.join(results.read("predictions", "expected").set_index("term"))
-    genes = answers.genes.assign(data=results.read("predictions", "coverage")["datasets"].array)
+    genes = answers.genes.assign(data=answers.explanations.coverage["datasets"].array)
     child, parent = results.annotations.ontology.parents.nonzero()
     return {
         "genes": genes.reset_index(names="id"),
@@ -109,7 +107,6 @@ def _by_term(answers: Answers, listed: pd.DataFrame, metrics: pd.DataFrame) -> O
     named = {
         "metrics": metrics.drop(columns=["aspect", "size"]),
         "curves": results.read("evaluation", "curves"),
-        "weights": results.read("predictions", "weights"),
         "nets": results.read("predictions", "nets"),
     }
     tables = {name: _with_positions(answers, table) for name, table in named.items()}
@@ -118,12 +115,11 @@ def _by_term(answers: Answers, listed: pd.DataFrame, metrics: pd.DataFrame) -> O
     tables["listed"]["status"] = answers.statuses(listed)
     tables["negations"] = answers.negations
     owned = {name: (table["term"].to_numpy(), table) for name, table in tables.items()}
-    if has_rules := "time_courses" in results.parts:
-        rules = results.read("predictions", "rules")
-        owned["rules"] = rules["term"].to_numpy(), rules
-    for name in [*COLUMNS, *["fired"] * has_rules]:
-        table = results.read("predictions", name)
-        owned[name] = listed["term"].to_numpy()[table["pair"]], table
+    for name in answers.explanations.names:
+        if name != "leads":
+            table = answers.explanations.table(name)
+            terms = listed["term"].to_numpy()[table["pair"]] if "pair" in table else table["term"]
+            owned[name] = np.asarray(terms), table
     return owned
 
 

@@ -11,7 +11,7 @@ from genefunc.output.terminal import printable, text_table
 from genefunc.report.accuracy import relabelled
 from genefunc.report.answers import Answers, GeneAnswer, TermAnswer
 from genefunc.report.claims import grouped
-from genefunc.report.evidence_text import evidence_blocks, homologs_table
+from genefunc.report.evidence_text import evidence_blocks, filled_table
 from genefunc.report.filters import Filters
 from genefunc.report.probabilities import event_in_words
 from genefunc.report.search import exact_matches
@@ -107,7 +107,7 @@ def _gene(gene: GeneAnswer, standing: Standing, rows: int, unfolded: bool) -> li
         text_table("Predicted functions, the most specific first", predicted, rows),
         text_table(f"{capital(standing.labelled)} functions, the most specific first", known, rows),
         text_table("Other leads", leads, -(-rows // 2)),
-        homologs_table("Closest homologs", gene.homologs, rows) if len(gene.homologs) else "",
+        filled_table("Closest homologs", gene.homologs, rows) if len(gene.homologs) else "",
     ]
 
 
@@ -123,7 +123,7 @@ def _new_gene(gene: GeneAnswer, _: Standing, rows: int, unfolded: bool) -> list[
             text_table(capital(aspect.replace("_", " ")), _compact(table, columns), rows)
             for aspect, table in by_aspect
         ),
-        homologs_table("Closest homologs", gene.homologs, rows),
+        filled_table("Closest homologs", gene.homologs, rows),
     ]
 
 

@@ -18,12 +18,6 @@ REFERENCES = {
     "predicting gene function. Genome Biology 9(Suppl 1):S4. doi:10.1186/gb-2008-9-s1-s4",
 }
 
-EVIDENCE = (
-    "A gene's support is what reaches it from the term's training genes in one step over each "
-    "dataset's neighbour graph, with the dataset weights that label propagation fitted for this "
-    "term. It shows where the supporting signal lies, and does not add up to the score."
-)
-
 STACKED = (
     "Each dataset was turned into similarities between genes, and these were summed with learned "
     "weights for a kernel ridge regression on the annotated genes. One small neural net, shared "

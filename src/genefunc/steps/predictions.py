@@ -1,4 +1,4 @@
-"""List the default method's predictions, and find the evidence for each."""
+"""List the default method's predictions."""
 
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.report.predictions import prediction_tables
@@ -8,7 +8,7 @@ from genefunc.store.task import Task
 
 SECONDS_PER_TERM = 2e-3
 SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
-SHOWN_PARTS += ["reference", "taxon", "forecast", "gains", "stacked_listed", "dataset_weights"]
+SHOWN_PARTS += ["reference", "taxon", "forecast", "gains", "stacked_listed"]
 PAIRS_PER_PROTEIN = 600
 
 
@@ -17,23 +17,16 @@ def carried_pairs(builder: PlanBuilder) -> int:
     return PAIRS_PER_PROTEIN * len(builder.inputs.genes) * ("reference" in builder.parts)
 
 
-def plan_predictions(builder: PlanBuilder, edges: int) -> None:
-    """`edges` counts those of all the datasets' graphs."""
+def plan_predictions(builder: PlanBuilder) -> None:
     terms, genes = len(builder.inputs.terms), len(builder.inputs.genes)
     carried = carried_pairs(builder)
-    models = ["stacked_weights", "graphs", "dataset_svms", "time_courses", "rule_settings"]
     builder.parts["predictions"] = builder.add(
         "predictions",
         list_predictions,
-        "List the predictions and their evidence",
-        {"tables": builder.tables, "parts": builder.chosen_parts(*SHOWN_PARTS, *models)},
+        "List the predictions",
+        {"tables": builder.tables, "parts": builder.chosen_parts(*SHOWN_PARTS)},
         seconds=1 + SECONDS_PER_TERM * terms + 2e-6 * carried,
-        memory_mb=200
-        + 0.1 * terms
-        + 2e-3 * genes
-        + 2.5e-5 * edges
-        + 4e-5 * builder.all_values
-        + 1.5e-4 * carried,
+        memory_mb=200 + 0.1 * terms + 2e-3 * genes + 1.5e-4 * carried,
         disk_mb=0.01 * terms + 2e-6 * carried,
     )
 

@@ -15,7 +15,7 @@ SECONDS_PER_TERM = 2e-3
 def plan_report(builder: PlanBuilder) -> None:
     terms, carried = len(builder.inputs.terms), carried_pairs(builder)
     more = ["predictions", "study", "previous", "time_courses", "hits", "support"]
-    more += ["raw_datasets", "vocabulary"]
+    more += ["raw_datasets", "vocabulary", "evidence", "titles", "stacked_model"]
     shown = builder.chosen_parts(*SHOWN_PARTS, *more)
     builder.parts["report"] = builder.add(
         "report",

@@ -43,8 +43,9 @@ def test_each_view_gives_the_answers_that_python_gives(page, answers):
 
     visit(page, f"#/why/{best['gene']}/{best['term']}")
     evidence = answers.evidence(best["gene"], best["term"])
-    assert saved_table(page, "neighbours")["Gene ID"].equals(evidence.neighbours["gene"])
-    assert saved_table(page, "datasets")["Dataset"].equals(evidence.datasets["dataset"])
+    assert saved_table(page, "voters")["Gene ID"].equals(evidence.neighbours["gene"])
+    moved = evidence.datasets.dropna()
+    assert saved_table(page, "effects")["Source"].equals(moved["dataset"])
 
     visit(page, "#/changes")
     changes = answers.changes()

@@ -21,6 +21,19 @@ EXTRA_PENALTY = 0.15
 ROWS_PER_BLOCK = 256
 
 
+@njit(inline="always")
+def of_one_view(cosine: float, w1: float, w2: float, w4: float, w8: float) -> float:
+    square = cosine * cosine
+    # The offset keeps high powers from becoming denormal numbers, which are slow.
+    fourth = square * square + np.float32(1e-12)
+    return w1 * cosine + w2 * square + fourth * (w4 + w8 * fourth)
+
+
+@njit(inline="always")
+def of_all_views(mean: float, constant: float, w2: float, w3: float) -> float:
+    return constant + mean * mean * (w2 + w3 * mean)
+
+
 @njit(cache=True, nogil=True)
 def _mix(cosines: np.ndarray, weights: np.ndarray) -> np.ndarray:
     kernel, total = np.zeros(cosines.shape[1], np.float32), np.zeros(cosines.shape[1], np.float32)
@@ -28,17 +41,12 @@ def _mix(cosines: np.ndarray, weights: np.ndarray) -> np.ndarray:
         w1, w2, w4, w8 = weights[view, 0], weights[view, 1], weights[view, 2], weights[view, 3]
         plane = cosines[view]
         for pair in range(len(kernel)):
-            cosine = plane[pair]
-            square = cosine * cosine
-            # The offset keeps high powers from becoming denormal numbers, which are slow.
-            fourth = square * square + np.float32(1e-12)
-            kernel[pair] += w1 * cosine + w2 * square + fourth * (w4 + w8 * fourth)
-            total[pair] += cosine
+            kernel[pair] += of_one_view(plane[pair], w1, w2, w4, w8)
+            total[pair] += plane[pair]
     constant, w2, w3 = weights[-1, 0], weights[-1, 1], weights[-1, 2]
     scale = np.float32(2 / len(cosines))
     for pair in range(len(kernel)):
-        mean = total[pair] * scale
-        kernel[pair] += constant + mean * mean * (w2 + w3 * mean)
+        kernel[pair] += of_all_views(total[pair] * scale, constant, w2, w3)
     return kernel
 
 

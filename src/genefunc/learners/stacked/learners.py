@@ -97,7 +97,11 @@ class Learners:
         return Ridge(views, whole, weights, self.inverses(ridge).whole()).among(reference)
 
     def over_blocks(
-        self, work: Callable[[Voters, np.ndarray], Any], genes: np.ndarray, each: Each = map
+        self,
+        work: Callable[[Voters, np.ndarray], Any],
+        genes: np.ndarray,
+        each: Each = map,
+        with_duals: bool = True,
     ) -> Iterator[Any]:
         """Call `work` on sorted blocks of genes that share a ridge, a fold, and voting or not."""
         roles, genes, step = self.roles, np.unique(genes), GENES_PER_BLOCK
@@ -108,5 +112,5 @@ class Learners:
             kinds = 2 * roles.folds[chosen] + roles.votes[chosen]
             groups = [chosen[kinds == kind] for kind in np.unique(kinds)]
             blocks = [g[at : at + step] for g in groups for at in range(0, len(g), step)]
-            self.voters(ridge).prepare(for_new_genes=not roles.votes[chosen].all())
+            self.voters(ridge).prepare(for_new_genes=with_duals and not roles.votes[chosen].all())
             yield from each(lambda block, ridge=ridge: work(self.voters(ridge), block), blocks)

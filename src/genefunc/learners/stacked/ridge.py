@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, sparse
 
 from genefunc.learners.stacked.cosines import Cosines
 from genefunc.learners.stacked.kernels import ROWS_PER_BLOCK, invert, kernel, mirrored
-from genefunc.learners.stacked.tiles import tiles
+from genefunc.learners.stacked.tiles import as_tile, sums, tiles
 from genefunc.learners.stacked.views import View
 from genefunc.learners.svm.lanes import WIDTH, table
 
@@ -115,6 +115,14 @@ class Ridge:
         moved = places if stand_ins is None else np.searchsorted(self.reference, stand_ins)
         withdraw(votes, places, moved)
         return votes
+
+    def summed(self, weights: sparse.csr_array) -> np.ndarray:
+        """`weights @ inverse`, for a `compact` matrix. A row times a gene's kernel is its score."""
+        duals = np.empty(weights.shape, np.float32)
+        for tile in tiles(len(self.inverse)):
+            rows = self.inverse[tile]
+            duals[:, tile] = sums(weights, as_tile(rows.T))[:, : len(rows)]
+        return duals
 
     def among(self, reference: np.ndarray) -> "Ridge":
         """The ridge on some of the reference genes, by the inverse's Schur complement."""

@@ -4,8 +4,9 @@ Each is a vote of reference genes, Σ weight · label. A gene's own label is lef
 weight, and by taking it out of every count; or else it is moved to a stand-in.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from genefunc.learners.svm.lanes import (
 
 FEWEST_GENES = 2
 """A term with fewer neither teaches the net nor informs another term."""
+TOTAL_SCALE = 0.01
 
 
 class Voters:
@@ -68,14 +70,9 @@ class Voters:
         """If there are fewer distinct terms than genes: their summed rows of the inverse, and
         which of these each term has. A new gene then costs less than its votes would."""
         _, first, own = np.unique(row_keys(self.members), return_index=True, return_inverse=True)
-        inverse = self.ridge.inverse
-        if len(first) > MOST_DUALS_PER_GENE * len(inverse):
+        if len(first) > MOST_DUALS_PER_GENE * len(self.ridge.reference):
             return None
-        duals = np.empty((len(first), len(inverse)), np.float32)
-        for tile in tiles(len(inverse)):
-            rows = inverse[tile]
-            duals[:, tile] = sums(self.members, as_tile(rows.T), first)[:, : len(rows)]
-        return duals, own
+        return self.ridge.summed(compact(self.members[first])), own
 
     def prepare(self, for_new_genes: bool) -> None:
         """Make what is cached, before threads would each make their own."""
@@ -86,6 +83,8 @@ class Voters:
         genes: np.ndarray,
         stand_ins: np.ndarray | None,
         rows: Callable[[np.ndarray], np.ndarray],
+        scores: Iterable[np.ndarray] | None = None,
+        centroids: bool = True,
     ) -> Iterator[tuple[np.ndarray, np.ndarray, Components]]:
         """Yields a few genes at a time, the `rows` that are asked of them, and their components,
         which the next ones overwrite. `genes` are all in the reference or all outside it.
@@ -93,12 +92,16 @@ class Voters:
         With `stand_ins`, which has one for each gene of the study, a reference gene's labels stay
         in the counts, and vote as if they were those of its stand-in. A term then has as many
         voters for its positives as for other genes.
+
+        `scores` are tiles that replace the ridge's own. If there are none, the components that come
+        from them are not filled in, and likewise the `centroids`.
         """
         ridge, block = self.ridge, padded(genes)
         inside, views = genes[0] in ridge.reference, len(ridge.views)
         channels = channel_count(views, len(self.tables))
         memory = table(channels * len(self.scored))
-        for tile, scores in zip(tiles(len(block)), self._ridge(block, stand_ins), strict=True):
+        scores = self._ridge(block, stand_ins) if scores is None else scores
+        for tile, own_scores in zip_longest(tiles(len(block)), scores):
             own, wanted = block[tile], rows(genes[tile])
             values = memory[: channels * len(wanted)].reshape(channels, len(wanted), WIDTH)
             out = Components(values, views)
@@ -109,8 +112,10 @@ class Voters:
             elif inside:
                 others, sizes = others - 1, sizes - self.labels[places].T.toarray(order="C")
             self._fill_terms(out, wanted, sizes, others)
-            self._fill_votes(out, wanted, scores, sizes, others, (places, moved))
-            self._fill_centroids(out, wanted, own, (places, moved))
+            if own_scores is not None:
+                self._fill_votes(out, wanted, own_scores, sizes, others, (places, moved))
+            if centroids:
+                self._fill_centroids(out, wanted, own, (places, moved))
             self._fill_tables(out, wanted, own)
             yield genes[tile], wanted, out
 
@@ -150,7 +155,7 @@ class Voters:
         # Judged without the gene, since whether a term informs must not give its label away.
         scores *= sizes >= FEWEST_GENES
         highest_of(self.children, scores, rows, 0, out.child)
-        out.total[:] = scores.sum(axis=0) / 100
+        out.total[:] = scores.sum(axis=0) * TOTAL_SCALE
         # A second round: genes vote as far as their annotations match the predicted ones. So a
         # term with three genes borrows from the large terms that those genes also have.
         scores -= sizes / max(others, 1)

@@ -87,7 +87,7 @@ const outcomeColumn = () =>
 const whyColumn = () => ({
   title: "Evidence",
   help: "What supports the prediction most. Follow the link for all of its evidence.",
-  value: (row) => (row.known ? null : (row.most || study.datasets[row.lead] || (row.protein >= 0 ? "homologs" : ""))),
+  value: (row) => (row.known ? null : (study.sources[row.lead] ?? "")),
   show: (source, row) => h("a", { href: whyAddress(row) }, `${source || "details"}\u00a0›`),
   category: true,
 });

@@ -20,9 +20,6 @@ const genomeColumns = () => [
   whyColumn(),
 ];
 
-const otherSupportSection = (pair) =>
-  pair.support && section("Support besides homologs", h("p", {}, pair.support), note(SUPPORT_HELP));
-
 // `predicted` has the most specific term first.
 function termsByAspect(predicted) {
   const assignedFirst = [...predicted].sort((a, b) => b.assigned - a.assigned);

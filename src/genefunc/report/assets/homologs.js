@@ -43,5 +43,5 @@ async function supportSection(gene, term, pair) {
       "The code is that of the homolog's annotation, to this term or a narrower one."),
     table("homologs", rows, [...describedHomologColumns(), textColumn("Evidence code", "evidence")],
       "No homolog that the search found has this term." +
-      (study.isNewGenome && !pair.most ? " The prediction rests on weaker signs, such as how common the term is in related species." : "")));
+      (study.sources[pair.lead] === "references" ? " The prediction rests on weaker signs, such as how common the term is in related species." : "")));
 }

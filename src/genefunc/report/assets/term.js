@@ -50,8 +50,8 @@ function localNetSection(term, members) {
 }
 
 function candidatesTable(listed, data) {
-  const neighboursOf = groupBy(data.neighbours, "pair");
-  const similar = (row) => neighboursOf(row.pair).slice(0, 3).map(({ gene }) => study.genes[gene]);
+  const votersOf = groupBy(data.voters, "pair");
+  const similar = (row) => votersOf(row.pair).slice(0, 3).map(({ gene }) => study.genes[gene]);
   const look = (row) => (row.status.startsWith("NOT") ? "negated" : row.known ? "known" : "new");
   const rows = [...listed.filter((row) => !row.known && row.rank <= study.perTerm), ...listed.filter((row) => row.known)];
   return table("candidates", rows, [
@@ -63,7 +63,7 @@ function candidatesTable(listed, data) {
     annotationsColumn(),
     study.datasets.length > 0 && {
       title: "Resembles",
-      help: "Its closest neighbours among the term's training genes.",
+      help: "The term's genes that vote most for it.",
       value: (row) => similar(row).map((gene) => gene.name).join(", "),
       show: (_, row) => joined(similar(row).map(geneLink)),
     },

@@ -62,22 +62,6 @@ def rule_tables(results: Results, pairs: pd.DataFrame) -> dict[str, pd.DataFrame
     }
 
 
-def named_rules(results: Results, term: int, found: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """One pair's rules in words, the strongest first."""
-    if "fired" not in found:
-        return pd.DataFrame(columns=["rule", "known_genes_matching", "other_genes_matching"])
-    rules = found["rules"] if "rules" in found else results.read("predictions", "rules")
-    rules = rules[(rules["term"] == term) & rules["rule"].isin(found["fired"]["rule"])]
-    words = results.read("predictions", "conditions").set_index("condition")["words"]
-    return pd.DataFrame(
-        {
-            "rule": [" and ".join(words[list(map(int, c.split()))]) for c in rules["conditions"]],
-            "known_genes_matching": rules["known"].to_numpy(),
-            "other_genes_matching": rules["others"].to_numpy(),
-        }
-    )
-
-
 def _ranked(support: np.ndarray, errors: np.ndarray, members: int, others: int) -> np.ndarray:
     """The rules that are typical of the term, the most telling first."""
     enrichment = support / (support + errors) * (members + others) / max(members, 1)

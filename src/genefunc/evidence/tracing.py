@@ -6,6 +6,9 @@ the same row of `findings` with two numbers that say what each one is.
 
 import numpy as np
 from numba import njit
+from scipy import sparse
+
+from genefunc.learners.strongest import keep
 
 MIN_ENRICHMENT = 2
 MIN_STANDARD_ERRORS = 2
@@ -14,22 +17,10 @@ Rows = tuple[np.ndarray, np.ndarray, np.ndarray]
 """A CSR matrix's `indptr`, `indices` and `data`."""
 
 
-@njit(nogil=True)
-def _keep(
-    strengths: np.ndarray,
-    findings: np.ndarray,
-    row: int,
-    strength: np.float32,
-    what: np.int32,
-    detail: np.int32,
-) -> None:
-    place = strengths.shape[1] - 1
-    while place and strengths[row, place - 1] < strength:
-        strengths[row, place] = strengths[row, place - 1]
-        findings[row, place, 0] = findings[row, place - 1, 0]
-        findings[row, place, 1] = findings[row, place - 1, 1]
-        place -= 1
-    strengths[row, place], findings[row, place, 0], findings[row, place, 1] = strength, what, detail
+def as_rows(matrix: sparse.csr_array) -> Rows:
+    """Of one type whatever the size, so that the loops are compiled once."""
+    indices = matrix.indices.astype(np.int32, copy=False)
+    return matrix.indptr.astype(np.int64), indices, matrix.data.astype(np.float32, copy=False)
 
 
 @njit(cache=True, nogil=True)
@@ -66,7 +57,7 @@ def trace_votes(
                         largest[row], leading[row] = vote, dataset
         for row in range(len(genes)):
             if np.float32(total[row]) > strengths[row, -1]:
-                _keep(strengths, findings, row, np.float32(total[row]), positive, leading[row])
+                keep(strengths, findings, row, np.float32(total[row]), positive, leading[row])
             total[row] = largest[row] = 0
 
 
@@ -92,7 +83,7 @@ def trace_memberships(
             if known[feature] and known[feature] >= MIN_ENRICHMENT * expected:
                 strength = np.float32(known[feature] * np.log(known[feature] / expected))
                 if strength > strengths[row, -1]:
-                    _keep(strengths, findings, row, strength, feature, known[feature])
+                    keep(strengths, findings, row, strength, feature, known[feature])
 
 
 @njit(cache=True, nogil=True)
@@ -118,4 +109,4 @@ def trace_measurements(
             telling = (abs(own) >= 1) & (abs(z[column]) >= MIN_STANDARD_ERRORS)
             if telling & (strength > strengths[row, -1]):
                 alike = np.int32(above[column] if own > 0 else -below[column])
-                _keep(strengths, findings, row, strength, np.int32(column), alike)
+                keep(strengths, findings, row, strength, np.int32(column), alike)
