@@ -146,7 +146,9 @@ class Removal:
             rescorer.fill_all(genes, np.vstack(kept), self.model.roles.stand_ins, components)
 
     def _take_away(self, components: Components, variant: np.ndarray, terms: np.ndarray) -> None:
-        components.centroids[:] *= ~self.variants.views.T[:, variant]
+        is_kept = ~self.variants.views.T[:, variant]
+        components.centroids[:] *= is_kept
+        components.company[:] *= is_kept
         for table, neutral in enumerate(self.variants.neutral):
             is_gone = self.variants.tables[variant, table]
             components.tables[table, is_gone] = neutral[terms[is_gone]]
