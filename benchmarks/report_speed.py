@@ -28,9 +28,12 @@ def time_browser(report: Path, gene: str, term: str) -> None:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto((report / "index.html").as_uri())
         print(f"opening: {page.wait_for_function(SHOWN, arg='').json_value() / 1000:.2f} s")
-        slowest = max(page.evaluate(SEARCH, query) for query in ("a", "cell cycle", gene, term))
+        slowest = max(
+            page.evaluate(SEARCH, query) for query in ("a", "cell cycle", "kinaze", gene, term)
+        )
         print(f"slowest search: {slowest / 1000:.2f} s")
-        for address in (f"#/gene/{gene}", f"#/term/{term}", f"#/why/{gene}/{term}"):
+        for path in (f"gene/{gene}", f"term/{term}", f"why/{gene}/{term}", "predictions"):
+            address = f"#/{path}"
             start = page.evaluate("a => (location.hash = a, performance.now())", address)
             end = page.wait_for_function(SHOWN, arg=address).json_value()
             print(f"{address}: {(end - start) / 1000:.2f} s")

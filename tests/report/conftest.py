@@ -52,7 +52,7 @@ def answers(tmp_path_factory, withheld):
     earlier = [*(row for row in rows if row not in withheld), (gene(7), term(12))]
     write_rows(folder / "annotations.tsv", [header, *earlier])
     run_study(study)
-    write_rows(folder / "annotations.tsv", [header, *rows])
+    write_rows(folder / "annotations.tsv", [header, *rows, (gene(1), "GO:9999999")])
     return Answers(run_study(study))
 
 

@@ -23,7 +23,10 @@ STACKED = (
     "weights for a kernel ridge regression on the annotated genes. One small neural net, shared "
     "by all terms, combined its scores with each gene's similarity to the term's genes in each "
     "dataset, and with the scores of related terms. Every gene was scored by a model that had not "
-    "seen its annotations, and no term was allowed a higher score than a broader one."
+    "seen its annotations, and no term was allowed a higher score than a broader one. Further "
+    "neural nets joined these scores with the gene's other annotations. They were trained and "
+    "calibrated by hiding part of the annotations, the latest where dates allowed, and predicting "
+    "what each gene gained."
 )
 
 SET_NAMES = {

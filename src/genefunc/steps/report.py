@@ -29,7 +29,7 @@ def plan_report(builder: PlanBuilder) -> None:
 
 
 def write_report(task: Task) -> None:
-    # Late, since planning has no need of matplotlib.
+    # Late, since planning has no need of the templates.
     from genefunc.report.site import write_site
 
     answers = Answers(Results(task.out, **task.job.inputs))

@@ -1,7 +1,8 @@
 import pytest
-from browsing import column, main_addresses, open_report, saved_table, visit, wait_for
+from browsing import column, main_addresses, open_report, saved_table, table, visit, wait_for
 from studies import gene, term
 
+from genefunc.report.left_out import left_out
 from genefunc.report.probabilities import event_in_words
 
 pytestmark = pytest.mark.browser
@@ -17,6 +18,14 @@ def test_the_overview_leads_with_predictions_and_leaves_comparisons_to_their_pag
     visit(page, "#/methods")
     assert "Gene Ontology" in page.inner_text("#methods")
     assert "10.1186/gb-2008-9-s1-s3" in page.inner_text("#methods")
+
+
+def test_what_was_left_out_is_counted_and_listed(page, answers):
+    visit(page, "#/methods")
+    lost = left_out(answers.results)
+    assert sum(map(int, column(page, "losses", "Items"))) == len(lost)
+    table(page, "dropped").get_by_label("Filter by text").fill("GO:9999999")
+    assert column(page, "dropped", "Input") == ["annotations"]
 
 
 def test_every_page_says_what_its_probabilities_mean_and_hides_nothing_in_tooltips(page, answers):
@@ -99,6 +108,10 @@ def test_a_new_genome_has_its_forecast_its_terms_and_their_homologs(page, new_ge
     shown, expected = saved_table(page, "biological_process"), answers.gene(best["gene"]).predicted
     assert dict(shown[["Term ID", "Homolog ID"]].values) == dict(
         expected[["term", "homolog"]].values
+    )
+
+    assert dict(shown[["Term ID", "Since then"]].values) == dict(
+        expected[["term", "outcome"]].values
     )
 
     visit(page, f"#/term/{term(2)}")

@@ -67,6 +67,28 @@ def test_text_is_matched_only_where_it_is_seen_and_a_code_only_whole(page):
         assert column(page, "terms", "Term") == expected
 
 
+def test_broader_terms_fold_and_families_group_unless_a_filter_parts_them(page, answers):
+    rows = answers.predictions().query("informativeness > 0")
+    claims = rows[rows["folded_into"] == ""]
+    families = claims[claims["family"] != ""]
+    grouped = len(claims) - families.duplicated(["term", "family"]).sum()
+    large = rows[rows["term_genes"] >= 40]
+    assert len(rows) > len(claims) > grouped and len(large) > len(
+        claims[claims["term_genes"] >= 40]
+    )
+    is_hosted = large.set_index(["gene", "folded_into"]).index.isin(
+        [*zip(large.gene, large.term, strict=True)]
+    )
+    for settings, expected in [
+        ("", grouped),
+        ("predictions.families=off", len(claims)),
+        ("predictions.families=off&predictions.fold=off", len(rows)),
+        ("predictions.families=off&predictions.known-genes.from=40", (~is_hosted).sum()),
+    ]:
+        visit(page, f"#/predictions?{settings}")
+        assert page.get_by_role("status").inner_text().endswith(f" {expected:,} rows")
+
+
 def test_a_measure_from_few_genes_is_sorted_last(page):
     page.evaluate("study.terms.forEach((term, at) => { term.positives = at; })")
     visit(page, "#/terms?terms.sort=-auc")
