@@ -34,6 +34,8 @@ def test_back_and_reload_give_the_same_view_at_the_same_place(page):
         move()
         wait_for(page, address)
         assert seen() == before
+    candidates.get_by_text("Reset").click()
+    assert "candidates" not in page.url and "net=hier_bfs" in page.url
 
 
 def test_numbers_are_filtered_by_ranges(page, answers):

@@ -33,7 +33,8 @@ function keepOpenState(details, key) {
   const atFirst = details.open;
   if (setting(key)) details.open = setting(key) === "open";
   details.addEventListener("toggle", () => {
-    if (details.isConnected) remember(key, details.open === atFirst ? null : details.open ? "open" : "shut");
+    if (!details.isConnected || details.classList.contains("printed")) return;
+    remember(key, details.open === atFirst ? null : details.open ? "open" : "shut");
   });
   return details;
 }

@@ -25,7 +25,7 @@ function startSearchBox(input, list) {
   };
   const show = (hits) => {
     refill(list, hits.map((hit, i) =>
-      h("a", { href: hitAddress(hit), id: `hit-${i}`, role: "option", tabindex: -1, onclick: finish },
+      h("a", { href: hitAddress(hit), id: `hit-${i}`, role: "option", tabindex: -1, onclick: () => setTimeout(leave) },
         badge(hit.kind), " ", h("b", {}, hit.item.name), " ",
         h("span", { class: "note" }, [hit.item.id !== hit.item.name && hit.item.id, describeHit(hit)].filter(Boolean).join(" · ")))));
     list.hidden = !hits.length;
@@ -33,14 +33,12 @@ function startSearchBox(input, list) {
     activate(-1);
   };
   const [suggest, close] = [() => show(search(input.value).slice(0, SUGGESTIONS)), () => show([])];
-  function finish() {
-    // Later, so that a clicked link is still in the page when the browser follows it.
-    setTimeout(close);
-  }
+  // Leaving the box closes it, and puts away a phone's keyboard.
+  const leave = () => document.getElementById("view").focus({ preventScroll: true });
   const submit = () => {
     const hits = named(input.value);
     location.hash = list.children[active]?.hash ?? (hits.length === 1 ? hitAddress(hits[0]) : address("search", input.value.trim()));
-    close();
+    leave();
   };
   input.addEventListener("input", suggest);
   input.addEventListener("blur", close);

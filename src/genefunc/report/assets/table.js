@@ -39,7 +39,14 @@ function table(name, rows, columns, empty = "None.", { switches = [], brief = fa
     brief ? column.title : h("button", { onclick: () => sortBy(column) }, column.title)));
   const [body, status, applied] = [h("tbody"), h("span", { role: "status" }), h("span", { class: "applied" })];
   const more = h("button", { class: "more", onclick: showMore }, "Show more");
+  const reset = h("button", { onclick: forget }, "Reset");
+  const ownKeys = () => [...settings().keys()].filter((key) => key.startsWith(`${name}.`));
   let kept, visible;
+
+  function forget() {
+    ownKeys().forEach((key) => remember(key, null));
+    route();
+  }
 
   function sorting() {
     const [, minus, key] = /^(-?)(.*)$/s.exec(setting(`${name}.sort`) ?? "");
@@ -64,6 +71,7 @@ function table(name, rows, columns, empty = "None.", { switches = [], brief = fa
       else head.removeAttribute("aria-sort");
     });
     refill(applied, active.map((filter) => ` · ${filter.words}`));
+    reset.hidden = !ownKeys().length;
     draw();
   }
 
@@ -93,7 +101,7 @@ function table(name, rows, columns, empty = "None.", { switches = [], brief = fa
         disclosure(`${name}.ranges`, isTucked ? "More filters" : "Filter by numbers",
           [isTucked && h("div", { class: "tools" }, choices), controls(ranges)])),
       h("div", { class: "state" }, h("span", {}, status, applied),
-        h("button", { onclick: () => downloadTsv(name, kept, columns) }, "Download TSV")),
+        h("span", { class: "saves" }, reset, h("button", { onclick: () => downloadTsv(name, kept, columns) }, "Download TSV"))),
     ],
     h("div", { class: "scroll" }, h("table", {}, h("thead", {}, h("tr", {}, heads)), body)),
     more,
