@@ -47,8 +47,13 @@ def test_equal_genes_make_no_hub():
     assert np.diff(graph.indptr).max() <= 11
 
 
-def test_logistic_equals_scikit_learn(problem):
-    features, _, is_training, positives = problem
+@pytest.mark.parametrize("form", ["dense", "mixed", "sets"])
+def test_logistic_equals_scikit_learn(problem, form):
+    dense, _, is_training, positives = problem
+    # Many genes share a row of the sets, and many have none.
+    sets = sparse.random_array((GENES, 90), density=0.012, rng=0).astype(bool)
+    blocks = {"dense": [dense], "mixed": [sets, dense], "sets": [sets]}[form]
+    features = sparse.hstack(blocks, format="csr", dtype=float)
     found = Logistic(features, is_training).log_odds(positives)
     for column, labels in zip(found.T, positives.T, strict=True):
         oracle = LogisticRegression(tol=1e-8).fit(features[is_training], labels[is_training])
@@ -98,7 +103,8 @@ def test_cross_fitted_propagation_ignores_a_folds_labels(problem):
 def test_a_term_is_scored_alike_alone_and_among_others(problem):
     features, graphs, is_training, positives = problem
     for score in Logistic(features, is_training).log_odds, Propagation(graphs, is_training).scores:
-        np.testing.assert_array_equal(score(positives[:, [1]])[:, 0], score(positives)[:, 1])
+        among = score(np.tile(positives, 8))
+        np.testing.assert_array_equal(score(positives[:, [1]])[:, [0, 0]], among[:, [1, 36]])
 
 
 def test_folds_follow_ids_and_seed():

@@ -20,7 +20,7 @@ from genefunc.learners.svm.lanes import (
     table,
     where_less,
 )
-from genefunc.learners.svm.layout import lay_out
+from genefunc.learners.svm.layout import lay_out, principal_axes
 from genefunc.learners.svm.matrices import SUMMED_ROWS, add_multiple, add_product
 from genefunc.learners.svm.rows import BLOCK, Rows, add_sparse, predict, predict_block
 
@@ -101,11 +101,16 @@ def _changes(rows: Rows, by_row: _ByRow, direction: np.ndarray) -> tuple[Lanes, 
 
 
 @kernel
-def _descend(rows: Rows, by_row: _ByRow, by_weight: np.ndarray, start: np.ndarray) -> None:
-    """Fill `by_weight[0]`, from each lane's first bias and whether it has both classes."""
+def _descend(
+    rows: Rows, by_row: _ByRow, by_weight: np.ndarray, mean_squares: np.ndarray, start: np.ndarray
+) -> None:
+    """Fill `by_weight[0]`, from each lane's first bias and whether it has both classes.
+
+    Each weight's step is scaled by a guess at its curvature, from its column's `mean_squares`.
+    """
     weights, direction, gradient, previous = by_weight[0], by_weight[1], by_weight[2], by_weight[3]
     bias, active, before = load(start, 0), load(start, 1), spread(1)
-    length, moved = spread(0), bias
+    length, moved, expected = spread(0), bias, load(start, 2)
     for _ in range(MOST_ITERATIONS):
         errors, curvatures = _move(by_row, length, moved)
         shift, size = errors / curvatures, spread(0)
@@ -113,21 +118,27 @@ def _descend(rows: Rows, by_row: _ByRow, by_weight: np.ndarray, start: np.ndarra
             store(gradient, k, load(weights, k))
             size = multiply_add(load(weights, k), load(weights, k), size)
         _add_gradient(rows, by_row, shift, gradient)
-        steepness = overlap = spread(0)
+        steepness = descent = overlap = spread(0)
         for k in range(len(weights)):
-            steepness = multiply_add(load(gradient, k), load(gradient, k), steepness)
-            overlap = multiply_add(load(gradient, k), load(previous, k), overlap)
+            pull = load(gradient, k)
+            scaled = pull / multiply_add(mean_squares[k], expected, 1)
+            steepness, descent = (
+                multiply_add(pull, pull, steepness),
+                multiply_add(pull, scaled, descent),
+            )
+            overlap = multiply_add(scaled, load(previous, k), overlap)
         unsettled = where_less(TOLERANCE, lanes.magnitude(shift), active, 0)
         active = where_less(TOLERANCE**2 * (size + 1e-2), steepness, active, unsettled)
         if not lanes.less_bits(0, active):
             break
-        momentum, slope, penalty = larger((steepness - overlap) / before, 0), spread(0), spread(0)
+        momentum, slope, penalty = larger((descent - overlap) / before, 0), spread(0), spread(0)
         for k in range(len(weights)):
-            along = momentum * load(direction, k) - load(gradient, k)
+            scaled = load(gradient, k) / multiply_add(mean_squares[k], expected, 1)
+            along = momentum * load(direction, k) - scaled
             store(direction, k, along * active)
             slope = multiply_add(along, load(gradient, k), slope)
             penalty = multiply_add(along, along, penalty)
-        gradient, previous, before = previous, gradient, where_less(0, steepness, steepness, 1)
+        gradient, previous, before = previous, gradient, where_less(0, descent, descent, 1)
 
         sums, squares, lowest, highest = _changes(rows, by_row, direction)
         mean = sums / curvatures
@@ -155,25 +166,33 @@ class Logistic:
 
     def __init__(self, features: sparse.csr_array, is_training: np.ndarray) -> None:
         order, self.is_training = np.argsort(~is_training, kind="stable"), is_training
-        self._layout = lay_out(
-            sparse.csr_array(features, dtype=np.float32)[order], is_training.sum()
-        )
-        self._row_of_gene = self._layout.row_of_gene[np.argsort(order)]
+        matrix = sparse.csr_array(features, dtype=np.float32)[order]
+        self._rows, row_of_gene, n_rows, columns = lay_out(matrix, is_training.sum())
+        self._row_of_gene = row_of_gene[np.argsort(order)]
         self._genes = np.bincount(self._row_of_gene[is_training]).astype(np.float32)
+        # Neither centring nor rotating the dense columns changes the optimum's outputs.
+        dense, starts, sparse_columns, values = self._rows
+        centred = dense[:, :-1] - dense[:n_rows, :-1].mean(axis=0)
+        dense[:, :-1], _, along_axes = principal_axes(centred, n_rows)
+        entries = slice(starts[n_rows])
+        squares = np.bincount(sparse_columns[entries], np.square(values[entries]), len(columns))
+        self._mean_squares = (squares / n_rows).astype(np.float32)
+        self._mean_squares[: len(along_axes)] = along_axes / n_rows
 
     def log_odds(self, positives: np.ndarray) -> np.ndarray:
         """Genes by terms, for a boolean matrix of the same shape."""
         return lanes.by_lanes(self._log_odds, positives)
 
     def _log_odds(self, positives: np.ndarray) -> np.ndarray:
-        rows, start = self._layout.rows, table(2)
+        rows, start = self._rows, table(3)
         genes, terms = lanes.marked(positives & self.is_training[:, None])
         sizes, n_genes = np.bincount(terms, minlength=WIDTH), self.is_training.sum()
         start[0] = np.log(np.maximum(sizes, 0.5) / np.maximum(n_genes - sizes, 0.5))
         start[1] = (sizes > 0) & (sizes < n_genes)
-        tables, by_weight = table(4, len(rows.dense)), table(4, len(self._layout.column_of_weight))
+        start[2] = sizes * (1 - sizes / n_genes)
+        tables, by_weight = table(4, len(rows.dense)), table(4, len(self._mean_squares))
         by_row = _ByRow(self._genes, *tables[:, : len(self._genes)])
         np.add.at(by_row.positives, (self._row_of_gene[genes], terms), 1)
-        _descend(rows, by_row, by_weight, start)
+        _descend(rows, by_row, by_weight, self._mean_squares, start)
         predict(rows, by_weight[0], tables[0])
         return tables[0][self._row_of_gene]

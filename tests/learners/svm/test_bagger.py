@@ -10,7 +10,7 @@ from scipy.stats import binom
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import LinearSVC
 
-from genefunc.learners.svm import dual, newton
+from genefunc.learners.svm import dual, layout, newton
 from genefunc.learners.svm.bagging import Bagger
 from genefunc.learners.svm.median import median_of_rounds
 
@@ -113,6 +113,19 @@ def test_features_that_are_tiny_beside_the_bias(shape):
     assert_like_liblinear(X, labels_for(X, 10), rounds=2)
 
 
+@pytest.mark.parametrize("n_columns", [20, 80])
+def test_rows_of_very_unequal_lengths(n_columns):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(500, n_columns)) * random.lognormal(size=(500, 1))
+    assert_like_liblinear(X, labels_for(X, 100), rounds=2)
+
+
+def test_columns_too_many_to_rotate(monkeypatch):
+    monkeypatch.setattr(layout, "_MOST_ROTATED", 0)
+    X = features("skewed", 300)
+    assert_like_liblinear(X, labels_for(X, 20))
+
+
 def test_three_positives_under_a_hard_margin():
     X = features("narrow", 400)
     assert_like_liblinear(X, labels_for(X, 3, noise=0), C=1000)
@@ -160,7 +173,7 @@ def test_a_genes_own_label_does_not_reach_its_score(shape):
     assert np.mean([roc_auc_score(*pair) for pair in zip(labels, scores, strict=True)]) <= 0.53
 
 
-@pytest.mark.parametrize("shape", ["narrow", "mixed"])
+@pytest.mark.parametrize("shape", ["narrow", "skewed", "mixed"])
 def test_weights_give_the_outputs(shape):
     X = np.hstack([np.zeros((200, 1)), features(shape, 200)])
     bagger, labels = bagger_of(X, np.arange(200) < 150), labels_for(X, 30)[None]

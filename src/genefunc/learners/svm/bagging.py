@@ -11,7 +11,7 @@ from genefunc.learners.svm.bootstrap import Bootstraps, gene_keys
 from genefunc.learners.svm.dual import DualSolver
 from genefunc.learners.svm.lanes import WIDTH, table
 from genefunc.learners.svm.layout import NARROW, Flattened, Layout, flatten, lay_out
-from genefunc.learners.svm.median import empty_tiles, fill_tiles, median_of_tiles
+from genefunc.learners.svm.median import out_of_bag_medians
 from genefunc.learners.svm.newton import NewtonSolver
 from genefunc.learners.svm.problem import Costs, sum_costs
 
@@ -44,16 +44,19 @@ class RoundOutputs(NamedTuple):
 
 
 class _Workspace:
-    """One thread's arrays. Fresh ones for each term would cost more in page faults than its fit."""
+    """One thread's arrays. Fresh ones for each term would cost more in page faults than its fit.
+
+    `counts` and `outputs` have a table for each group of rounds.
+    """
 
     def __init__(
-        self, layout: Layout, flat: Flattened | None, n_training: int, rounds: int
+        self, layout: Layout, flat: Flattened | None, n_training: int, n_groups: int, C: float
     ) -> None:
-        rows, n_rows, n_weights = layout.rows, layout.n_training_rows, len(layout.column_of_weight)
-        self.counts = np.empty((n_training, WIDTH), np.uint8)
-        self.costs = Costs.empty(n_rows)
-        self.weights, self.outputs = table(n_weights), table(len(rows.dense))
-        self.tiles, self.scratch = empty_tiles(len(layout.row_of_gene), rounds), table(WIDTH)
+        rows, n_rows = layout.rows, layout.n_training_rows
+        self.counts = np.zeros((n_groups, n_training + 1, WIDTH), np.uint8)
+        self.costs = Costs.of(self.counts[0], n_rows, C)
+        self.weights = table(len(layout.column_of_weight))
+        self.outputs = table(n_groups, len(rows.dense))
         self.solver: NewtonSolver | DualSolver
         if flat:
             self.solver = DualSolver(flat)
@@ -133,7 +136,8 @@ class Bagger:
         def fit(term: int, space: _Workspace) -> bool:
             each = np.empty((self.rounds, self.n_columns + 1), np.float32) if weights else None
             converged = self._fit(labels[term], range(self.rounds), space, each)
-            scores[term] = median_of_tiles(space.tiles, self.n_genes)[self._place]
+            found = space.outputs, space.counts, self._layout.row_of_gene, self.rounds
+            scores[term] = out_of_bag_medians(*found)[self._place]
             if means is not None and each is not None:
                 means[term] = each.mean(axis=0)
             return converged
@@ -155,7 +159,10 @@ class Bagger:
             each = np.empty((self.rounds, self.n_columns + 1), np.float32) if weights else None
             converged = self._fit(labels[term], rounds, space, each)
             for at, this_round in enumerate(rounds):
-                outputs[term, at] = space.tiles[:, this_round].ravel()[self._place]
+                group, lane = divmod(this_round, WIDTH)
+                found = space.outputs[group, :, lane][self._layout.row_of_gene]
+                found[: len(self._training)][space.counts[group, :-1, lane] > 0] = np.nan
+                outputs[term, at] = found[self._place]
             if chosen is not None and each is not None:
                 chosen[term] = each[rounds]
             return converged
@@ -185,7 +192,8 @@ class Bagger:
             try:
                 space = self._idle.pop()
             except IndexError:
-                space = _Workspace(self._layout, self._flat, len(self._training), self.rounds)
+                sizes = len(self._training), len(self._bootstraps.groups)
+                space = _Workspace(self._layout, self._flat, *sizes, self.C)
             converged = fit(term, space)
             self._idle.append(space)
             return converged
@@ -198,30 +206,24 @@ class Bagger:
     def _fit(
         self, labels: np.ndarray, rounds: range, space: _Workspace, weights: np.ndarray | None
     ) -> bool:
-        """Leave the outputs of `rounds` in the workspace's tiles, their weights in `weights`."""
+        """Leave the outputs of `rounds` in the workspace, and their weights in `weights`."""
         labels, layout = labels[self._training], self._layout
         n_negatives, n_positives = (np.count_nonzero(labels == label) for label in (0, 1))
         fittable = n_negatives > 0 and n_positives > 0
         if weights is not None:
             weights[:] = 0 if fittable else np.nan
         if not fittable:
-            space.tiles[:] = np.nan
+            space.outputs[:] = np.nan
             return True
         converged, positive_cost = True, self.C * n_negatives / n_positives
-        for group in self._bootstraps.groups:
+        groups = zip(self._bootstraps.groups, space.counts, space.outputs, strict=True)
+        for group, counts, outputs in groups:
             if set(group).isdisjoint(rounds):
                 continue
-            self._bootstraps.draw(labels, group, space.counts)
-            sum_costs(space.counts, labels, layout.row_of_gene, self.C, positive_cost, space.costs)
-            converged &= space.solver.solve(space.costs, space.weights, space.outputs)
-            fill_tiles(
-                space.outputs,
-                layout.row_of_gene,
-                space.counts,
-                group.start,
-                space.tiles,
-                space.scratch,
-            )
+            self._bootstraps.draw(labels, group, counts[:-1])
+            costs = space.costs._replace(counts=counts)
+            sum_costs(labels, layout.row_of_gene, positive_cost, costs)
+            converged &= space.solver.solve(costs, space.weights, outputs)
             if weights is not None:
                 if self._flat:
                     dense = space.weights[: len(self._flat.shares)]

@@ -15,8 +15,16 @@ from genefunc.learners.svm import lanes
 from genefunc.learners.svm.bootstrap import below, random_bits, shuffle
 from genefunc.learners.svm.lanes import Lanes, inlined, kernel, load, step, store, table, where_less
 from genefunc.learners.svm.layout import Flattened
-from genefunc.learners.svm.matrices import add_multiple
-from genefunc.learners.svm.problem import Costs, best_coefficient, on_margin, row_costs
+from genefunc.learners.svm.matrices import add_multiple, deviation
+from genefunc.learners.svm.problem import (
+    FIRST,
+    POSITIVES,
+    Costs,
+    best_coefficient,
+    on_margin,
+    place,
+    row_costs,
+)
 from genefunc.learners.svm.rows import (
     BLOCK,
     Rows,
@@ -45,10 +53,15 @@ _POSITIVES_PER_STEP, _VISITS_PER_POSITIVE = 0.5, 50
 # As shares of the typical violation: the rise in urgency, and the least that is worth a step.
 _DRIFT, _WORTH_A_STEP = 0.11, 0.2
 _STEPS_PER_SNAPSHOT = 64
+_SWEEPS_PER_PAUSE = 24
 
 
 class _ByRow(NamedTuple):
+    """Few rows get a coefficient. Row r's is `coefficients[slots[r]]`; slot 0 holds zeros."""
+
     coefficients: np.ndarray
+    slots: np.ndarray
+    n_slots: np.ndarray
     urgency: np.ndarray
     due: np.ndarray
     reach: np.ndarray
@@ -91,7 +104,7 @@ def _sweep(
     number: int,
 ) -> float:
     """Visit the rows that are due after a sweep's typical `violation`, and return this one's."""
-    coefficients, urgency, due, reach = by_row
+    coefficients, slots, n_slots, urgency, due, reach = by_row
     drift, least, n_due = np.float32(_DRIFT * violation), np.float32(_WORTH_A_STEP * violation), 0
     for index in range(len(urgency)):
         urgency[index] += drift
@@ -114,21 +127,26 @@ def _sweep(
             owed -= 1
         else:
             row, ahead = np.int64(due[np.uint64(at)]), np.int64(due[min(at + 2, n_due - 1)])
-            lanes.prefetch(rows.starts, due[min(at + 4, n_due - 1)])
+            further = np.int64(due[min(at + 4, n_due - 1)])
+            lanes.prefetch(rows.starts, further)
+            lanes.prefetch(costs.places, 3 * further)
             at += 1
             prefetch_row(rows, ahead)
-            lanes.prefetch_lanes(coefficients, ahead)
-            lanes.prefetch_lanes(costs.negative, ahead)
+            lanes.prefetch_lanes(coefficients, lanes.element(slots, ahead))
+            lanes.prefetch(costs.counts, lanes.WIDTH * np.int64(place(costs, ahead, FIRST)))
         f = sparse_output(rows, row, weights)
         if pending < 0:
             f = f + dense_output(rows.dense, row, weights)
         else:
             f, pending = f + dense_output_after(rows.dense, pending, amount, row, weights), -1
-        old, (negative, positive) = load(coefficients, row), row_costs(costs, row)
+        slot = np.int64(lanes.element(slots, row))
+        old, (negative, positive) = load(coefficients, slot), row_costs(costs, row)
         urgency[np.uint64(row)] = worst = _worst_violation(old, f, negative, positive)
         if worst > least:
             new = best_coefficient(old, f, lanes.element(reach, row), negative, positive)
-            store(coefficients, row, new)
+            if slot == 0:
+                slots[row] = n_slots[0] = slot = n_slots[0] + 1
+            store(coefficients, slot, new)
             pending, amount = row, new - old
             add_sparse(rows, row, amount, weights)
             owed += 0 if extra else rate
@@ -184,23 +202,12 @@ def _check(
         predict_block(rows, first, weights, block)
         for row in range(first, min(first + len(block), len(by_row.urgency))):
             negative, positive = row_costs(costs, row)
-            coefficient, f = load(by_row.coefficients, row), load(outputs, row)
+            coefficient, f = load(by_row.coefficients, by_row.slots[row]), load(outputs, row)
             by_row.urgency[row] = worst = _worst_violation(coefficient, f, negative, positive)
             store(outputs, row, on_margin(coefficient, f, negative, positive))
             square = np.float64(max(worst, 0)) ** 2
             squares, fourth_powers = squares + square, fourth_powers + square * square
     return _typical(squares, fourth_powers)
-
-
-@step
-def _deviation(outputs: np.ndarray) -> float:
-    """The standard deviation of the outputs, pooled over the lanes in use."""
-    sums = squares = lanes.spread(0)
-    for row in range(len(outputs)):
-        f = load(outputs, row)
-        sums, squares = sums + f, lanes.multiply_add(f, f, squares)
-    variances = (squares - sums * sums / len(outputs)) / len(outputs)
-    return np.sqrt(max(lanes.mean_where(variances, squares), 0))
 
 
 @kernel
@@ -216,14 +223,19 @@ def _descend(
     max_sweeps: int,
 ) -> bool:
     sample = outputs[: min(_DEVIATION_ROWS, len(by_row.urgency))]
-    violation = deviation = 0.0
+    violation = scale = 0.0
+    next_move = 0
     for number in range(max_sweeps):
         violation = _sweep(rows, costs, by_row, positives, weights, by_axis.mean, violation, number)
         if number & (number - 1) == 0:
             predict_block(rows, np.int64(0), weights, sample)
-            deviation = min(max(_deviation(sample), _LEAST_DEVIATION), _MOST_DEVIATION)
-        movement = _move_anchors(by_axis, weights)
-        target = tolerance * deviation * np.sqrt(min(1, _QUICK_SWEEPS / (number + 1)))
+            scale = min(max(deviation(sample), _LEAST_DEVIATION), _MOST_DEVIATION)
+        if number < next_move:
+            continue
+        # Anchors that move faster than a slow descent can follow would make it swing.
+        pause = 1 + number // _SWEEPS_PER_PAUSE
+        movement, next_move = _move_anchors(by_axis, weights) / np.sqrt(pause), number + pause
+        target = tolerance * scale * np.sqrt(min(1, _QUICK_SWEEPS / (number + 1)))
         if violation < target and movement < _MOVEMENT * target:
             _swap(by_axis.mean, weights)
             violation = _check(rows, costs, by_row, weights, outputs)
@@ -239,15 +251,17 @@ class DualSolver:
 
     def __init__(self, flat: Flattened) -> None:
         self._rows, n_rows = flat.rows, len(flat.squared_norms)
-        urgency, due = np.empty(n_rows, np.float32), np.empty(n_rows, np.uint32)
-        self._by_row = _ByRow(table(n_rows), urgency, due, _OVER_RELAXATION / flat.squared_norms)
+        (slots, due), urgency = np.empty((2, n_rows), np.uint32), np.empty(n_rows, np.float32)
+        reach = _OVER_RELAXATION / flat.squared_norms
+        self._by_row = _ByRow(table(n_rows + 1), slots, np.empty(1, np.int64), urgency, due, reach)
         self._means = table(3, len(flat.shares))
         self._by_axis = _ByAxis(*self._means, flat.shares, flat.mean_squares)
 
     def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
         """Fill `weights` and all rows' `outputs`, and return whether they converged."""
-        for array in (self._by_row.coefficients, self._by_row.urgency, self._means, weights):
+        by_row = self._by_row
+        for array in (by_row.slots, by_row.n_slots, by_row.urgency, self._means, weights):
             array.fill(0)
-        positives = np.flatnonzero(costs.slots != 0).astype(np.uint32)
-        problem = self._rows, costs, self._by_row, self._by_axis, positives
+        positives = np.flatnonzero(costs.places[:, POSITIVES] != 0).astype(np.uint32)
+        problem = self._rows, costs, by_row, self._by_axis, positives
         return _descend(*problem, weights, outputs, TOLERANCE, MAX_SWEEPS)

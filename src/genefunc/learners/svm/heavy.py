@@ -38,9 +38,17 @@ class Heavy(NamedTuple):
     @classmethod
     def of(cls, dense: np.ndarray, costs: Costs, rows: np.ndarray, whitened: np.ndarray) -> "Heavy":
         negative, positive, coefficients, outputs, reach = table(5, len(rows))
-        negative[:], positive[:] = costs.negative[rows], costs.positive[costs.slots[rows]]
+        _copy_costs(costs, rows, negative, positive)
         lanewise = negative, positive, coefficients, outputs, reach
         return cls(dense[rows], *lanewise, np.arange(len(rows)), whitened)
+
+
+@kernel
+def _copy_costs(costs: Costs, rows: np.ndarray, negative: np.ndarray, positive: np.ndarray) -> None:
+    for k, row in enumerate(rows):
+        both = row_costs(costs, row)
+        store(negative, k, both[0])
+        store(positive, k, both[1])
 
 
 @kernel
@@ -51,7 +59,7 @@ def _sum_lanes(costs: Costs, out: np.ndarray) -> None:
 
 
 def heavy_rows(costs: Costs) -> np.ndarray:
-    masses = np.empty(len(costs.slots), np.float32)
+    masses = np.empty(len(costs.places), np.float32)
     _sum_lanes(costs, masses)
     share = max(1 / _MOST_HEAVY, _HEAVY_TIMES_MEAN / len(masses))
     return np.flatnonzero(masses > share * masses.sum())

@@ -5,6 +5,7 @@ numba does not vectorise such loops reliably. A `Lanes` value is a generic LLVM 
 splits into whatever registers the processor has. Outside compiled code it does not exist.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -38,7 +39,7 @@ _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
 
 def table(*shape: int) -> np.ndarray:
     """Zeros with a last axis of `WIDTH`, aligned so that no load straddles two cache lines."""
-    size = int(np.prod(shape)) * WIDTH
+    size = math.prod(shape) * WIDTH
     memory = np.zeros(size + _CACHE_LINE, np.float32)
     start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
     return memory[start : start + size].reshape(*shape, WIDTH)
@@ -119,6 +120,11 @@ def _less_bits(builder: Any, a: Any, b: Any) -> Any:
     return builder.zext(bits, ir.IntType(64))
 
 
+def _interleave(builder: Any, a: Any, b: Any, first: int) -> Any:
+    order = [first + lane // 2 + lane % 2 * WIDTH for lane in range(WIDTH)]
+    return builder.shuffle_vector(a, b, ir.VectorType(_INT, WIDTH)(order))
+
+
 def _fold(builder: Any, vector: Any, combine: Callable[..., Any]) -> Any:
     while (half := vector.type.count // 2) > 0:
         halves = (_shuffle(builder, vector, list(range(at, at + half))) for at in (0, half))
@@ -144,6 +150,8 @@ multiply_add = _lanewise(lambda builder, a, b, c: _llvm(builder, "fmuladd", a, b
 larger = _lanewise(_larger)
 smaller = _lanewise(lambda builder, a, b: _where_less(builder, a, b, a, b))
 where_less = _lanewise(_where_less)
+interleave_first = _lanewise(lambda builder, a, b: _interleave(builder, a, b, 0))
+interleave_last = _lanewise(lambda builder, a, b: _interleave(builder, a, b, WIDTH // 2))
 less_bits = _lanewise(_less_bits, types.int64)
 largest = _lanewise(lambda builder, a: _fold(builder, a, _larger), types.float32)
 total = _lanewise(lambda builder, a: _fold(builder, a, ir.IRBuilder.fadd), types.float32)

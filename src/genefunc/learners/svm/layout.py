@@ -92,27 +92,35 @@ class Flattened(NamedTuple):
     squared_norms: np.ndarray
 
 
-def flatten(rows: Rows, n_rows: int, C: float) -> Flattened:
-    """The first `n_rows`, and the cost of an error on one, alone choose the axes."""
-    training, starts = rows.dense[:n_rows], rows.starts[: n_rows + 1]
-    values = np.square(rows.values[: starts[-1]])
-    sparse_norms = np.bincount(np.repeat(np.arange(n_rows), np.diff(starts)), values, n_rows)
-    squares = np.einsum("ij,ij->j", training, training, dtype=np.float64)
-    longest = _LONGEST_AXIS * (squares[:-1].sum() + sparse_norms.sum())
-    axes = sparse.eye_array(len(squares))
+def principal_axes(dense: np.ndarray, n_rows: int) -> tuple[np.ndarray, Any, np.ndarray]:
+    """The rows along the axes of the first `n_rows`; those axes; and their sums of squares.
+
+    Too many columns to rotate are taken as the axes.
+    """
+    training = dense[:n_rows]
+    if dense.shape[1] > _MOST_ROTATED:
+        squares = np.einsum("ij,ij->j", training, training, dtype=np.float64)
+        return dense.copy(), sparse.eye_array(len(squares)), squares
+    blocks = np.split(training, range(_ROWS_PER_BLOCK, n_rows, _ROWS_PER_BLOCK))
+    doubles = (block.astype(np.float64) for block in blocks)
     # Threads would change the last digits.
     with threadpool_limits(1):
-        if len(squares) <= _MOST_ROTATED:
-            blocks = np.split(training, range(_ROWS_PER_BLOCK, n_rows, _ROWS_PER_BLOCK))
-            doubles = (block.astype(np.float64) for block in blocks)
-            squares, axes = np.linalg.eigh(sum(block.T @ block for block in doubles))
-        # Only where the loss is far steeper than the penalty does it hold a weight in its place.
-        least = 1 / (1 + _STEEPNESS * C * squares.clip(0))
-        shares = np.maximum(longest / np.maximum(squares, longest), least)
-        axes = (axes * np.sqrt(shares)).astype(np.float32)
-        dense = np.ascontiguousarray(rows.dense @ axes)
+        squares, axes = np.linalg.eigh(sum(block.T @ block for block in doubles))
+        return dense @ axes.astype(np.float32), axes, squares.clip(0)
+
+
+def flatten(rows: Rows, n_rows: int, C: float) -> Flattened:
+    """The first `n_rows`, and the cost of an error on one, alone choose the axes."""
+    starts = rows.starts[: n_rows + 1]
+    owners = np.repeat(np.arange(n_rows), np.diff(starts))
+    sparse_norms = np.bincount(owners, np.square(rows.values[: starts[-1]]), n_rows)
+    features = rows.dense[:n_rows, :-1]
+    total = np.einsum("ij,ij->", features, features, dtype=np.float64) + sparse_norms.sum()
+    dense, axes, squares = principal_axes(rows.dense, n_rows)
+    # Only where the loss is far steeper than the penalty does it hold a weight in its place.
+    least = 1 / (1 + _STEEPNESS * C * squares)
+    shares = np.maximum(1 / np.maximum(squares / (_LONGEST_AXIS * total), 1), least)
+    dense *= np.sqrt(shares, dtype=np.float32)
     norms = np.einsum("ij,ij->i", dense[:n_rows], dense[:n_rows]) + sparse_norms
-    floats = (
-        each.astype(np.float32) for each in (shares, shares * squares.clip(0) / n_rows, norms)
-    )
-    return Flattened(rows._replace(dense=dense), axes, *floats)
+    floats = (each.astype(np.float32) for each in (shares, shares * squares / n_rows, norms))
+    return Flattened(rows._replace(dense=dense), axes * np.sqrt(shares), *floats)

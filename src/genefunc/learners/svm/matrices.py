@@ -9,6 +9,7 @@ from genefunc.learners.svm.lanes import (
     inlined,
     larger,
     load,
+    mean_where,
     multiply_add,
     spread,
     sqrt,
@@ -96,3 +97,14 @@ def factorise(matrix: np.ndarray) -> None:
         solve_lower(matrix, row, i)
         diagonal = load(row, i)
         store(row, i, 1 / sqrt(larger(diagonal - dot(row, row, i), 0) + diagonal * _RIDGE + 1))
+
+
+@step
+def deviation(values: np.ndarray) -> float:
+    """The standard deviation down the rows, pooled over the lanes in use."""
+    sums = squares = spread(0)
+    for row in range(len(values)):
+        value = load(values, row)
+        sums, squares = sums + value, multiply_add(value, value, squares)
+    variances = (squares - sums * sums / len(values)) / len(values)
+    return np.sqrt(max(mean_where(variances, squares), 0))

@@ -6,11 +6,14 @@ import numpy as np
 
 from genefunc.learners.svm.lanes import (
     WIDTH,
+    interleave_first,
+    interleave_last,
     kernel,
     larger,
     load,
     smaller,
     spread,
+    step,
     store,
     table,
     where_less,
@@ -31,70 +34,74 @@ def _network(size: int) -> np.ndarray:
     return np.array(pairs, np.int64).reshape(-1, 2)
 
 
+@step
+def _transpose(square: np.ndarray, out: np.ndarray) -> None:
+    """Five perfect shuffles transpose 32 by 32 values. Overwrites `square`."""
+    for _ in range(5):
+        for row in range(WIDTH // 2):
+            upper, lower = load(square, row), load(square, row + WIDTH // 2)
+            store(out, 2 * row, interleave_first(upper, lower))
+            store(out, 2 * row + 1, interleave_last(upper, lower))
+        square, out = out, square
+
+
 @kernel
-def _medians(tiles: np.ndarray, network: np.ndarray, medians: np.ndarray) -> None:
-    # Adding 0 keeps LLVM from making a masked store of a minimum, which is slow on AMD processors.
-    rounds = tiles.shape[1]
-    for tile in range(len(tiles)):
-        first, present = tile * rounds, spread(0)
-        for at in range(first, first + rounds):
-            values = load(tiles, at)
-            present = present + where_less(values, np.inf, 1, 0)
-            store(tiles, at, smaller(values, np.inf) + 0)
+def _medians(
+    outputs: np.ndarray,
+    counts: np.ndarray,
+    row_of_gene: np.ndarray,
+    rounds: int,
+    network: np.ndarray,
+    tiles: np.ndarray,
+    medians: np.ndarray,
+) -> None:
+    square = tiles[-1]
+    for tile in range(len(medians)):
+        first = tile * WIDTH
+        for group in range(len(outputs)):
+            found, drawn = outputs[group], counts[group]
+            for gene in range(first, min(first + WIDTH, len(row_of_gene))):
+                values = smaller(load(found, row_of_gene[np.uint64(gene)]), np.inf)
+                if gene < len(drawn):
+                    values = where_less(0, load(drawn, gene), np.inf, values)
+                store(square, gene - first, values)
+            _transpose(square, tiles[group])
+        present = spread(0)
+        for at in range(rounds):
+            present = present + where_less(load(tiles, at), np.inf, 1, 0)
         for pair in range(len(network)):
-            i, j = first + network[pair, 0], first + network[pair, 1]
+            i, j = network[pair, 0], network[pair, 1]
             a, b = load(tiles, i), load(tiles, j)
+            # Adding 0 keeps LLVM from making a masked store, which is slow on AMD processors.
             store(tiles, i, smaller(a, b) + 0)
             store(tiles, j, larger(a, b) + 0)
         low = high = spread(np.nan)
         for rank in range(rounds // 2 + 1):
-            values = load(tiles, first + rank)
+            values = load(tiles, rank)
             low = where_less(2 * rank, present, values, low)
             high = where_less(2 * rank - 1, present, values, high)
         store(medians, tile, (low + high) * 0.5)
 
 
-def empty_tiles(n_genes: int, rounds: int) -> np.ndarray:
-    """Room for outputs: gene g's in round r is at [g // WIDTH, r, g % WIDTH]."""
-    return table(-(-n_genes // WIDTH), rounds)
+def out_of_bag_medians(
+    outputs: np.ndarray, counts: np.ndarray, row_of_gene: np.ndarray, rounds: int
+) -> np.ndarray:
+    """Each gene's median over the rounds in which its count is 0 and its row's output is not NaN.
 
-
-@kernel
-def fill_tiles(
-    outputs: np.ndarray,
-    row_of_gene: np.ndarray,
-    counts: np.ndarray,
-    first_round: int,
-    tiles: np.ndarray,
-    scratch: np.ndarray,
-) -> None:
-    """Copy a group's outputs, rows by lanes, into `tiles`, with NaN for a gene in the bag."""
-    for tile in range(len(tiles)):
-        first = tile * WIDTH
-        for gene in range(first, min(first + WIDTH, len(row_of_gene))):
-            values = load(outputs, row_of_gene[gene])
-            if gene < len(counts):
-                values = where_less(0, load(counts, gene), np.nan, values)
-            store(scratch, gene - first, values)
-        for lane in range(min(WIDTH, tiles.shape[1] - first_round)):
-            for k in range(WIDTH):
-                tiles[tile, np.uint64(first_round + lane), k] = scratch[k, lane]
-
-
-def median_of_tiles(tiles: np.ndarray, n_genes: int) -> np.ndarray:
-    """Each gene's median, leaving out NaN. Overwrites `tiles`."""
-    medians = table(len(tiles))
-    _medians(tiles, _network(tiles.shape[1]), medians)
-    return medians.ravel()[:n_genes]
+    Both arrays are groups of rounds, by rows or by the first genes, by lanes.
+    """
+    medians, tiles = table(-(-len(row_of_gene) // WIDTH)), table(len(outputs) + 1, WIDTH)
+    _medians(outputs, counts, row_of_gene, rounds, _network(rounds), tiles, medians)
+    return medians.ravel()[: len(row_of_gene)]
 
 
 def median_of_rounds(outputs: np.ndarray) -> np.ndarray:
     """Scores, terms by genes, from `Bagger.round_outputs` joined along their axis of rounds."""
     n_terms, rounds, n_genes = outputs.shape
-    scores = np.empty((n_terms, n_genes), np.float32)
-    tiles = empty_tiles(n_genes, rounds)
+    scores, groups = np.empty((n_terms, n_genes), np.float32), table(-(-rounds // WIDTH), n_genes)
+    no_counts = np.empty((len(groups), 0, WIDTH), np.uint8)
     for term, values in enumerate(outputs):
-        padded = np.pad(values, ((0, 0), (0, -n_genes % WIDTH)))
-        tiles[:] = padded.reshape(rounds, -1, WIDTH).transpose(1, 0, 2)
-        scores[term] = median_of_tiles(tiles, n_genes)
+        for group, first in zip(groups, range(0, rounds, WIDTH), strict=True):
+            group[:, : rounds - first] = values[first : first + WIDTH].T
+        scores[term] = out_of_bag_medians(groups, no_counts, np.arange(n_genes), rounds)
     return scores

@@ -15,14 +15,16 @@ import numpy as np
 from genefunc.learners.svm import lanes, smoothed
 from genefunc.learners.svm.heavy import Heavy, direction, heavy_rows, settle
 from genefunc.learners.svm.lanes import WIDTH, kernel, load, store, table
-from genefunc.learners.svm.matrices import add_multiple, dot
+from genefunc.learners.svm.matrices import add_multiple, deviation, dot
 from genefunc.learners.svm.problem import Costs
 from genefunc.learners.svm.rows import Rows, predict
 from genefunc.learners.svm.smoothed import Rounding
 
 MAX_STEPS = 320
 # As shares of the objective: what a step may still promise, and what rounding may cost.
-TOLERANCE, GAP = 4e-3, 8e-4
+TOLERANCE, GAP = 8e-4, 2e-4
+# Both are eased after a step that barely changes the outputs, for then the optimum is not flat.
+_SLACK, _SMALL_CHANGE = 4.5, 0.085
 _SAMPLE_TOLERANCE = 3e-2
 _FIRST_WIDTH, _SAMPLE_WIDTH, _LEAST_WIDTH = 2.0, 0.15, 1e-4
 _NARROWING = 0.4
@@ -52,15 +54,16 @@ def _improve(
     rounding: Rounding,
     tolerance: float,
     space: _Space,
-) -> tuple[float, float]:
-    """Take a step. Return its promise and the rounding's gap, as shares of the objective.
+) -> tuple[float, float, float]:
+    """Take a step. Return its promise and the rounding's gap, as shares of the objective, and
+    the change in the outputs, as a share of their deviation.
 
     The gradient is from as many rows as `outputs` has room for, the step's length from the first
     `n_probed`, and the Hessian from about `n_picked` of those.
     """
     gradient, hessian, move, changes, scratch = space
     size, probed = len(weights), outputs[:n_probed]
-    scale, probe_scale = len(costs.slots) / len(outputs), len(costs.slots) / n_probed
+    scale, probe_scale = len(costs.places) / len(outputs), len(costs.places) / n_probed
     loss, gap, in_zone = smoothed.gradient(
         flat, costs, weights, rounding, scratch.block, outputs, gradient
     )
@@ -77,12 +80,13 @@ def _improve(
     smoothed.multiply(flat, move, changes[:n_probed])
     add_multiple(smoothed.step_length(costs, probed, changes, rounding, *line), move, weights, size)
 
+    change = deviation(changes[:n_probed]) / (deviation(probed) + _TINY)
     promises = (curvature + unsolved) / objective
     promise = math.sqrt(lanes.mean_where(promises * promises, objective))
-    return promise, scale * lanes.mean_where(gap / objective, objective)
+    return promise, scale * lanes.mean_where(gap / objective, objective), change
 
 
-def _narrower(rounding: Rounding, gap: float) -> Rounding:
+def _narrower(rounding: Rounding, gap: float, wanted: float) -> Rounding:
     """The next rounding, after one that left `gap`.
 
     A zone centred on the margin errs equally both ways. But on nearly separable data all its rows
@@ -90,7 +94,7 @@ def _narrower(rounding: Rounding, gap: float) -> Rounding:
     """
     if rounding.at_margin and gap > 0.2 * rounding.width:
         return Rounding(rounding.width / 2, 0.0)
-    share = max(_NARROWING, 0.9 * math.sqrt(GAP / gap))
+    share = max(_NARROWING, 0.9 * math.sqrt(wanted / gap))
     return Rounding(rounding.width * share, rounding.at_margin)
 
 
@@ -116,11 +120,8 @@ class NewtonSolver:
         rows = heavy_rows(costs)
         if len(rows) > len(self._whitened):
             self._whitened = table(2 * len(rows), len(weights))
-        heavy, slots = Heavy.of(self._rows.dense, costs, rows, self._whitened), costs.slots[rows]
-        costs.negative[rows] = costs.slots[rows] = 0
-        converged = self._minimise(costs, heavy, weights, outputs, MAX_STEPS // 8)
-        costs.negative[rows], costs.slots[rows] = heavy.negative, slots
-        if converged:
+        heavy = Heavy.of(self._rows.dense, costs, rows, self._whitened)
+        if self._minimise(costs.without(rows), heavy, weights, outputs, MAX_STEPS // 8):
             settle(heavy, rows, outputs)
             return True
         # Descent among the heavy rows can stall on badly scaled data. Rounding them too is slower,
@@ -140,13 +141,15 @@ class NewtonSolver:
                 n_probed = min(n_rows, self._samples[-2:][0]) if number < _QUICK_STEPS else n_rows
                 # A sampled Hessian can miss a rare column, so the sample grows if steps are many.
                 n_picked = _HESSIAN_PER_WEIGHT * len(weights) << min(number // 4, 20)
-                promise, gap = _improve(
+                promise, gap, change = _improve(
                     *problem, n_probed, n_picked, rounding, TOLERANCE, self._space
                 )
-                if rounding.width > (_SAMPLE_WIDTH if is_sample else _LEAST_WIDTH) and gap > GAP:
+                slack = _SLACK if is_sample or change < _SMALL_CHANGE else 1
+                least_width = _SAMPLE_WIDTH if is_sample else _LEAST_WIDTH
+                if rounding.width > least_width and gap > slack * GAP:
                     if is_sample or promise < 10 * gap:
-                        rounding = _narrower(rounding, gap)
-                elif promise < (_SAMPLE_TOLERANCE if is_sample else TOLERANCE):
+                        rounding = _narrower(rounding, gap, slack * GAP)
+                elif promise < (_SAMPLE_TOLERANCE if is_sample else slack * TOLERANCE):
                     converged = not is_sample
                     break
         predict(self._rows, weights, outputs)

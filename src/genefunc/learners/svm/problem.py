@@ -15,65 +15,84 @@ import numpy as np
 from genefunc.learners.svm.lanes import (
     Lanes,
     clip,
+    element,
     inlined,
     kernel,
     larger,
     load,
     multiply_add,
     smaller,
-    spread,
     store,
     table,
     where_less,
 )
 
+FIRST, OTHERS, POSITIVES = range(3)
+
 
 class Costs(NamedTuple):
-    """Few rows have a positive: row r's cost is `positive[slots[r]]`, and slot 0 holds zeros."""
+    """Each row's costs, kept small enough for the processor's caches.
 
-    negative: np.ndarray
+    Most rows have one gene, a negative. A row's three `places` are that of its first gene in
+    `counts`, that of its other negatives' summed draws in `others`, and that of its positives'
+    cost in `positive`. The last row of `counts` holds zeros, as does the first of the other two.
+    `unit` is the cost of one draw of a negative.
+    """
+
+    counts: np.ndarray
+    others: np.ndarray
     positive: np.ndarray
-    slots: np.ndarray
+    places: np.ndarray
+    unit: np.float32
 
     @classmethod
-    def empty(cls, n_rows: int) -> "Costs":
-        return cls(table(n_rows), table(n_rows + 1), np.zeros(n_rows, np.uint32))
+    def of(cls, counts: np.ndarray, n_rows: int, unit: float) -> "Costs":
+        places = np.zeros((n_rows, 3), np.uint32)
+        return cls(counts, table(n_rows + 1), table(n_rows + 1), places, np.float32(unit))
+
+    def without(self, rows: np.ndarray) -> "Costs":
+        places = self.places.copy()
+        places[rows] = len(self.counts) - 1, 0, 0
+        return self._replace(places=places)
 
 
 @kernel
-def sum_costs(
-    counts: np.ndarray,
-    labels: np.ndarray,
-    row_of_gene: np.ndarray,
-    negative_cost: float,
-    positive_cost: float,
-    costs: Costs,
-) -> None:
-    negative, positive, slots = costs
-    n_rows = n_slots = 0
+def sum_costs(labels: np.ndarray, row_of_gene: np.ndarray, cost: float, costs: Costs) -> None:
+    """Fill in the rest from `counts`, when a draw of a positive has that `cost`."""
+    counts, others, positive, places, _ = costs
+    n_rows = n_others = n_positives = 0
     for gene in range(len(labels)):
-        row = row_of_gene[gene]
+        row = np.uint64(row_of_gene[gene])
         # Rows are numbered in the order of their first genes.
-        if row == n_rows:
-            store(negative, row, spread(0))
-            slots[row] = 0
+        is_first = row_of_gene[gene] == n_rows
+        if is_first:
+            places[row, FIRST] = gene if labels[gene] == 0 else len(labels)
+            places[row, OTHERS] = places[row, POSITIVES] = 0
             n_rows += 1
-        draws = load(counts, gene)
         if labels[gene] == 1:
-            if slots[row] == 0:
-                n_slots += 1
-                slots[row] = n_slots
-                store(positive, n_slots, spread(0))
-            slot = slots[row]
-            store(positive, slot, multiply_add(draws, positive_cost, load(positive, slot)))
-        else:
-            store(negative, row, multiply_add(draws, negative_cost, load(negative, row)))
+            before = load(positive, places[row, POSITIVES])
+            if places[row, POSITIVES] == 0:
+                places[row, POSITIVES] = n_positives = n_positives + 1
+            draws = load(counts, gene)
+            store(positive, places[row, POSITIVES], multiply_add(draws, cost, before))
+        elif not is_first:
+            before = load(others, places[row, OTHERS])
+            if places[row, OTHERS] == 0:
+                places[row, OTHERS] = n_others = n_others + 1
+            store(others, places[row, OTHERS], before + load(counts, gene))
+
+
+@inlined
+def place(costs: Costs, row: int, kind: int) -> int:
+    return element(costs.places, 3 * row + kind)
 
 
 @inlined
 def row_costs(costs: Costs, row: int) -> tuple[Lanes, Lanes]:
-    at = np.uint64(row)
-    return load(costs.negative, at), load(costs.positive, costs.slots[at])
+    """The negative cost and the positive."""
+    first, others = place(costs, row, FIRST), place(costs, row, OTHERS)
+    draws = load(costs.counts, first) + load(costs.others, others)
+    return draws * costs.unit, load(costs.positive, place(costs, row, POSITIVES))
 
 
 @inlined

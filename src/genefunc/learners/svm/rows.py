@@ -108,10 +108,14 @@ def add_sparse(rows: Rows, row: int, amount: Lanes, weights: np.ndarray) -> None
 
 
 @inlined
+def _prefetch_dense(dense: np.ndarray, row: int) -> None:
+    for column in range(0, dense.shape[1], FLOATS_PER_LINE):
+        prefetch(dense, row * dense.shape[1] + column)
+
+
+@inlined
 def prefetch_row(rows: Rows, row: int) -> None:
-    n_dense = rows.dense.shape[1]
-    for column in range(0, n_dense, FLOATS_PER_LINE):
-        prefetch(rows.dense, row * n_dense + column)
+    _prefetch_dense(rows.dense, row)
     for at in range(element(rows.starts, row), element(rows.starts, row + 1), FLOATS_PER_LINE):
         prefetch(rows.columns, at)
         prefetch(rows.values, at)
@@ -122,7 +126,7 @@ def predict_block(rows: Rows, first: int, weights: np.ndarray, outputs: np.ndarr
     """Fill `outputs` with those of the rows from `first` on."""
     size = rows.dense.shape[1]
     for k in range(len(outputs)):
-        prefetch_row(rows, min(first + k + 2 * BLOCK, len(rows.dense) - 1))
+        _prefetch_dense(rows.dense, min(first + k + 2 * BLOCK, len(rows.dense) - 1))
         store(outputs, k, sparse_output(rows, first + k, weights))
     add_product(rows.dense[first:], size, np.int64(1), weights[:size], outputs)
 

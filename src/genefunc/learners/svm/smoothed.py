@@ -11,7 +11,7 @@ import numpy as np
 from genefunc.learners.svm import lanes
 from genefunc.learners.svm.lanes import WIDTH, Lanes, inlined, load, spread, step, store, table
 from genefunc.learners.svm.matrices import SUMMED_ROWS, add_product
-from genefunc.learners.svm.problem import Costs, row_costs
+from genefunc.learners.svm.problem import POSITIVES, Costs, place, row_costs
 
 _SEARCH_TRIALS, _SEARCH_SLACK = 32, 0.3
 _GOLDEN_FRACTION = 0x9E3779B9
@@ -66,7 +66,7 @@ def _both_hinges(costs: Costs, row: int, f: Lanes, rounding: Rounding) -> tuple[
     negative, positive = row_costs(costs, row)
     pull, inside, gap = _hinge(1 + f, negative, rounding)
     loss = negative * lanes.larger(1 + f, 0)
-    if lanes.element(costs.slots, row):
+    if place(costs, row, POSITIVES):
         push, also_inside, more_gap = _hinge(1 - f, positive, rounding)
         pull, inside, gap = pull - push, inside + also_inside, gap + more_gap
         loss = lanes.multiply_add(positive, lanes.larger(1 - f, 0), loss)
