@@ -204,6 +204,7 @@ def test_gff_gains_the_terms_and_loses_nothing(export, results, expected):
             predicted |= {(keys["ID"][5:], t) for t in re.findall(r"GO:\d+", new)}
     stated = expected | pairs_of(results.annotations.annotations)
     assert found == stated - above(stated) and predicted == found & expected
+    path.write_text(f"A title\t\t\t\t\t\t\t\t\n{path.read_text()}")
     again = export("b.gff3", "--gff", str(path)).read_text().splitlines()
     assert [line for line in again if not line.startswith("# ")] == lines
 

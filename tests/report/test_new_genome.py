@@ -32,7 +32,7 @@ def test_cafa_has_every_pair_from_the_threshold(new_genome, tmp_path):
     assert {(g, t): float(score) for g, t, score in rows} == pytest.approx(expected, rel=5e-3)
 
 
-def test_exports_take_the_forecasts_threshold_and_the_studys_taxon(new_genome, tmp_path):
+def test_exports_take_the_forecasts_threshold_and_the_studys_taxon(new_genome, tmp_path, capsys):
     answers, _, scores = new_genome
     expected = set(pairs_from(scores, THRESHOLD).index)
     assert expected > set(pairs_from(scores, 0.5).index)
@@ -43,6 +43,9 @@ def test_exports_take_the_forecasts_threshold_and_the_studys_taxon(new_genome, t
     assert {(g, t) for g, terms in genes for t in terms.split(", ")} == expected
     rows = [row for row in exported(answers, tmp_path / "a.gaf") if len(row) > 1]
     assert {(row[1], row[4]) for row in rows} < expected and rows[0][12] == "taxon:6130"
+    forecast = answers.results.read("forecast", "forecast").iloc[0]
+    expect = f"{forecast['precision']:.2f} and {forecast['recall']:.2f} in {forecast['aspect']}"
+    assert expect in capsys.readouterr().out and expect in (tmp_path / "a.gaf").read_text()
     held = answers.results.reference.columns([rows[0][4]]).toarray().ravel()
     homologs = {item.partition(":")[2] for item in rows[0][7].split("|")}
     assert homologs <= set(answers.results.reference.genes[held])

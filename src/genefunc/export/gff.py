@@ -90,20 +90,24 @@ def _genes_by_line(results: Results, table: Table) -> dict[int, int]:
 
 
 def _lines(table: Table) -> Iterator[tuple[int, str]]:
-    """All but the version, which has to come first. A title becomes a comment."""
-    has_begun = False
+    """All but the version, which has to come first. A title or a total becomes a comment."""
+    is_fasta = False
     for lines, numbers in read_lines(table.file, table.log):
         for number, line in zip(numbers.tolist(), lines.to_pylist(), strict=True):
-            has_begun = has_begun or line.count("\t") >= 8
-            if not line.startswith("##gff-version") and line.strip():
-                yield number, line if has_begun or line.startswith("#") else f"# {line}"
+            is_fasta = is_fasta or line.startswith(("##FASTA", ">"))
+            if line.startswith("##gff-version") or not line.strip():
+                continue
+            is_feature = line.strip().count("\t") >= 7
+            if is_feature and '\t"' in line:
+                raise table.log.error("has quoted cells, as a spreadsheet saves them", number)
+            yield number, line if is_feature or is_fasta or line[0] == "#" else f"# {line.strip()}"
 
 
 def _with_attributes(line: str, own: dict[str, list[str]]) -> str:
     """The terms that the feature has already stay, and come first."""
     cells, kept, terms = line.split("\t"), [], []
-    for attribute in filter(str.strip, cells[8].split(";")):
-        name, _, value = attribute.strip().partition("=")
+    for attribute in filter(None, map(str.strip, cells[8].split(";"))):
+        name, _, value = attribute.partition("=")
         if name == TERMS:
             terms += filter(None, (term.strip('" ') for term in value.split(",")))
         elif name not in own:

@@ -18,6 +18,7 @@ from genefunc.report.probabilities import (
     confidence_of,
     default_thresholds,
     event_in_words,
+    expected_quality,
     probable_pairs,
 )
 from genefunc.report.standing import Standing
@@ -106,7 +107,19 @@ class Selection:
     def meaning(self) -> list[str]:
         """In sentences, what the predictions' probabilities say."""
         caution = Standing.of(self.results.annotations).caution
-        return list(filter(None, [event_in_words(self.results, self.method), caution]))
+        event = event_in_words(self.results, self.method)
+        return list(filter(None, [event, self._expectation(), caution]))
+
+    def _expectation(self) -> str:
+        """Validation measured these at each aspect's own threshold, and at no other."""
+        quality = expected_quality(self.results, self.method).dropna()
+        if self.min_precision is not None or quality.empty:
+            return ""
+        figures = (
+            f"{row.precision:.2f} and {row.recall:.2f} in {row.Index}"
+            for row in quality.itertuples()
+        )
+        return f"In that sense, expect a precision and a recall of {', '.join(figures)}."
 
     @property
     def heading(self) -> list[str]:
