@@ -2,12 +2,14 @@
 
     python benchmarks/breadth.py SCRATCH
     python benchmarks/breadth.py SCRATCH --study mousefunc.yaml --data FOLDER --results DIR
+    python benchmarks/breadth.py SCRATCH --only annotate "read GFF3"
 
-The small input is the example. Each measurement is a new process on a terminal, imports included.
+The small study is the example. Each measurement is a new process on a terminal, imports included.
 """
 
 import argparse
 import json
+import os
 import re
 import shlex
 import shutil
@@ -15,6 +17,7 @@ import sys
 from pathlib import Path
 
 from breadth_features import FEATURES, MAKERS, Feature
+from platformdirs import user_cache_path
 from timing import GENEFUNC, Cost, cost_of
 
 from genefunc.paths import BUNDLE, EXAMPLE
@@ -26,6 +29,10 @@ IS_FINISHED = """from pathlib import Path
 from genefunc.launch.prepare import is_finished
 from genefunc.study.load import load_study
 print(is_finished(load_study(Path({study!r})), Path('out')))"""
+KEPT_CACHES = {
+    "HF_HOME": os.environ.get("HF_HOME", user_cache_path() / "huggingface"),
+    "MPLCONFIGDIR": user_cache_path() / "genefunc" / "matplotlib",
+}
 Costs = dict[tuple[str, str, str], Cost]
 """By feature, interface and size."""
 
@@ -33,11 +40,11 @@ Costs = dict[tuple[str, str, str], Cost]
 class Bench:
     """A folder with the inputs of one size. What an earlier call made there is used again."""
 
-    def __init__(self, folder: Path, sources: list[Path], **names: object) -> None:
+    def __init__(self, folder: Path, maker: str, sources: list[object], **names: object) -> None:
         self.folder, self.kernels = folder, folder.parent / "kernels"
         folder.mkdir(parents=True, exist_ok=True)
         if not (folder / "names.json").exists():
-            script = Path(__file__).with_name("breadth_inputs.py")
+            script = Path(__file__).with_name(maker)
             cost_of([sys.executable, script, folder, *sources])
         self.names = json.loads((folder / "names.json").read_text()) | names
 
@@ -79,7 +86,9 @@ class Bench:
             snakemake = [sys.executable, "-m", "snakemake", "--snakefile", BUNDLE / "Snakefile"]
             command = GENEFUNC if interface == "cli" else snakemake
             command = [*command, *(word.format(**self.names) for word in shlex.split(text))]
-        return cost_of(command, self.folder, NUMBA_CACHE_DIR=self.kernels)
+        # No measurement finds a reference or a vector that an earlier one has left in the cache.
+        cache = {"XDG_CACHE_HOME": self.folder / "out-cache", "GENEFUNC_CACHE": "", **KEPT_CACHES}
+        return cost_of(command, self.folder, NUMBA_CACHE_DIR=self.kernels, **cache)
 
     def _clear(self, resumes: bool) -> None:
         for path in self.folder.glob("out*"):
@@ -157,14 +166,18 @@ def main() -> None:
         parser.error(f"the features are: {'; '.join(BY_NAME)}")
 
     costs: Costs = {}
-    if "small" in args.sizes:
-        costs |= measure(
-            Bench(args.scratch / "small", [EXAMPLE], cores=args.cores), features, "small"
-        )
-    if "large" in args.sizes and args.study:
-        bench = Bench(
-            args.scratch / "large", [args.study, args.data], cores=args.cores, data=args.data
-        )
+    generated = [feature for feature in features if feature.is_generated]
+    for size in args.sizes if generated else []:
+        folder = args.scratch / f"generated-{size}"
+        bench = Bench(folder, "breadth_generated.py", [size], cores=args.cores)
+        costs |= measure(bench, generated, size)
+    features = [feature for feature in features if not feature.is_generated]
+    if features and "small" in args.sizes:
+        bench = Bench(args.scratch / "small", "breadth_inputs.py", [EXAMPLE], cores=args.cores)
+        costs |= measure(bench, features, "small")
+    if features and "large" in args.sizes and args.study:
+        sources, names = [args.study, args.data], {"cores": args.cores, "data": args.data}
+        bench = Bench(args.scratch / "large", "breadth_inputs.py", sources, **names)
         if args.results:
             (bench.folder / "results").unlink(missing_ok=True)
             (bench.folder / "results").symlink_to(args.results)

@@ -5,6 +5,12 @@ from typing import NamedTuple
 RESULTS = "r = genefunc.open_results('results')"
 ANSWERS = "a = genefunc.open_answers('results')"
 ENZYME = "m = genefunc.open_enzyme_model('model')"
+REFERENCE = "--taxon 9606 --ontology {go} --reference {reference} {labels} --search embedded"
+LANGUAGE_MODEL = "facebook/esm2_t6_8M_UR50D"
+READERS = [
+    "GFF3", "GTF", "GPI", "GPAD", "UniProt", "eggNOG-mapper", "InterProScan", "PANNZER",
+    "Trinotate", "HMMER", "OrthoFinder", "BLAST", "MITAB", "featureCounts", "Salmon", "HDF5",
+]  # fmt: skip
 CORRECT = """import pandas as pd
 r = genefunc.open_results('results'); X = pd.read_parquet('scores.parquet').set_index('gene')
 y = r.labels()[X.columns][r.training.labels.annotated]
@@ -21,6 +27,8 @@ class Feature(NamedTuple):
         Whether `out` starts as a copy of the finished results.
     sizes
         The inputs that it has. `whole` is the large study, unless its results are given.
+    is_generated
+        Whether its inputs are breadth_generated.py's, which need no study and no data.
     """
 
     name: str
@@ -29,6 +37,7 @@ class Feature(NamedTuple):
     snakemake: str = ""
     resumes: bool = False
     sizes: tuple[str, ...] = ("small", "large")
+    is_generated: bool = False
 
 
 def run(name: str, study: str, snakemake: bool = True, **options: object) -> Feature:
@@ -38,6 +47,16 @@ def run(name: str, study: str, snakemake: bool = True, **options: object) -> Fea
 
 def export(kind: str, options: str = "") -> Feature:
     return Feature(f"export {kind}", f"export results out --format {kind} {options}")
+
+
+def read(name: str) -> Feature:
+    """`check` reads a whole study, in which only this file is of the full size."""
+    return Feature(f"read {name}", f"check {name}.yaml --out out", is_generated=True)
+
+
+def annotate(name: str, proteins: str, options: str = "") -> Feature:
+    command = f"annotate {proteins} {REFERENCE} --out out --cores {{cores}} {options}"
+    return Feature(name, command, is_generated=True)
 
 
 FEATURES = [
@@ -55,6 +74,10 @@ FEATURES = [
         "reproduce brenda_bayes --data {data} --out out --cores {cores}",
         sizes=("large",),
     ),
+    annotate("annotate", "genome.faa"),
+    annotate("language model", "sample.faa", f"--embedding {LANGUAGE_MODEL}"),
+    run("ready vectors", "vectors.yaml", snakemake=False, is_generated=True),
+    *map(read, READERS),
     Feature("prune", "prune out", resumes=True),
     Feature("show gene", "show results {gene}", f"{ANSWERS}; a.gene({{gene!r}})"),
     Feature("show term", "show results {term}", f"{ANSWERS}; a.term({{term!r}})"),
@@ -72,6 +95,7 @@ FEATURES = [
     Feature("predict", "predict results genes.txt", "genefunc.predict('results', 'genes.txt')"),
     *map(export, ["tsv", "xlsx", "gmt", "clusterprofiler", "topgo", "cafa"]),
     export("gaf", "--taxon 9606"),
+    Feature("export slim", "export results out.tsv --slim slim.txt"),
     Feature(
         "correct",
         "correct scores.parquet --ontology {ontology} --labels labels.tsv --out out.parquet",

@@ -33,7 +33,7 @@ RNG = np.random.default_rng(0)
 
 
 def write_for_study(path: Path, folder: Path) -> dict:
-    """An update, a list of genes, and noisy scores to correct. Returns the names to ask about."""
+    """An update, a list of genes, a slim, and noisy scores. Returns the names to ask about."""
     loaded = load_study(path)
     inputs = read_inputs(loaded)
     fewer = without_some_rows(loaded.annotations.path, folder / "fewer.gaf", seed=0)
@@ -43,6 +43,8 @@ def write_for_study(path: Path, folder: Path) -> dict:
     term = terms[np.abs(labels.columns(terms).sum(axis=0) - 50).argmin()]
     genes = labels.genes[labels.columns(pd.Index([term])).toarray().ravel()]
     (folder / "genes.txt").write_text("\n".join(genes[::2]))
+
+    (folder / "slim.txt").write_text("\n".join(labels.sizes.nlargest(100).index))
 
     terms = terms[np.sort(RNG.permutation(len(terms))[:CORRECTED_TERMS])]
     truth = labels.columns(terms).toarray()

@@ -135,9 +135,14 @@ VECTORS = np.random.default_rng(1).lognormal(2, 2, (12, 4)).astype(np.float32)
 BY_GENE = dict(zip(IDS, VECTORS, strict=True))
 
 
-def hdf5(arrays):
+def hdf5(arrays, by_digest=False):
     with h5py.File(buffer := io.BytesIO(), "w") as file:
-        file.update(arrays)
+        for number, (name, array) in enumerate(arrays.items()):
+            if by_digest:
+                stored = np.array(array, [">f8", "<f4"][number % 2])
+                file.create_dataset(f"{number:x}", data=stored).attrs["original_id"] = name
+            else:
+                file[name] = array
     return buffer.getvalue()
 
 
@@ -149,6 +154,7 @@ def saved(save, *arrays, **named):
 EMBEDDINGS = {
     "an array each": lambda: hdf5(BY_GENE),
     "by residue": lambda: hdf5({f"all/{g} a title": [v / 2, v * 1.5] for g, v in BY_GENE.items()}),
+    "by digest, in two types": lambda: hdf5(BY_GENE, by_digest=True),
     "a matrix": lambda: hdf5({"ids": IDS[::-1], "mean": VECTORS[::-1]}),
     "npz each": lambda: saved(np.savez, **BY_GENE),
     "npz matrix": lambda: saved(np.savez_compressed, x=VECTORS, n=np.arange(12), ids=IDS),
@@ -193,6 +199,10 @@ def test_nothing_is_unpickled_and_damage_is_named(tmp_path):
     for content in (hdf5(BY_GENE)[:900], saved(np.save, VECTORS)[:-9]):
         with refused("may be damaged"):
             read_data(tmp_path, "matrix", content)
+    with h5py.File(buffer := io.BytesIO(), "w") as file:
+        file.create_dataset(A, (4,), "f4", external=[(tmp_path / "other", 0, 16)])
+    with refused("keeps its values in other files"):
+        read_data(tmp_path, "matrix", buffer.getvalue())
     with refused("numbers of one length"):
         read_data(tmp_path, "matrix", hdf5(BY_GENE | {B: [1.0]}))
 

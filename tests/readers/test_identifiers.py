@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from handmade import (
     CHILD,
@@ -22,6 +23,7 @@ from handmade import (
 )
 
 from genefunc.readers.genes.identifiers import canonical
+from genefunc.readers.genes.names import Names
 
 INFO_HEADER = "#tax_id GeneID Symbol LocusTag Synonyms dbXrefs chromosome type_of_gene"
 GENE_INFO = text(
@@ -188,3 +190,12 @@ def test_without_a_gene_table_the_genes_are_those_with_data(tmp_path):
         inputs = read(tmp_path, files, genes=genes)
         assert inputs.genes.index.tolist() == IDS[6:10]
         assert A in dropped(inputs, "annotations")
+
+
+def test_a_long_list_gives_the_same_genes_each_time():
+    names = Names.of_ids(pd.Index(sorted(f"g{n}" for n in range(2500))))
+    transcripts = [f"{gene}.t1" for gene in names.ids]
+    names.look_up(transcripts)[0][:] = 0
+    assert names.look_up(transcripts)[0].tolist() == list(range(2500))
+    transcripts.reverse()
+    assert names.look_up(transcripts)[0].tolist() == list(range(2500))[::-1]

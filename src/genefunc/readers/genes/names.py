@@ -30,7 +30,8 @@ from genefunc.readers.tables.rows import matches
 
 MIN_OVERLAP = 0.05
 """A file is refused if it matches a smaller share both of its own IDs and of the study's."""
-
+_MANY_NAMES = 2_000
+"""More than are looked up to tell a file's layout."""
 
 Texts: TypeAlias = Sequence[str] | pd.Index | pd.Series
 
@@ -49,6 +50,7 @@ class Names:
     """
 
     is_open = False
+    _last: tuple[list[str], tuple[np.ndarray, np.ndarray, np.ndarray]] | None = None
 
     def __init__(
         self,
@@ -100,6 +102,15 @@ class Names:
     def look_up(self, names: Texts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each name's gene, its rank, and whether it was found only by ignoring case."""
         texts = names if isinstance(names, list) else np.asarray(names, object).tolist()
+        if len(texts) < _MANY_NAMES:
+            return self._look_up(texts)
+        # A quantifier writes a file for each sample, and each lists the same transcripts.
+        if not self._last or self._last[0] != texts:
+            self._last = texts.copy(), self._look_up(texts)
+        genes, ranks, recased = self._last[1]
+        return genes.copy(), ranks.copy(), recased.copy()
+
+    def _look_up(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         genes = np.array([self._written.get(text, UNKNOWN) for text in texts], int)
         ranks, recased = np.zeros(len(texts), int), np.zeros(len(texts), bool)
         if len(rest := np.flatnonzero(genes == UNKNOWN)):
@@ -244,8 +255,8 @@ class OpenNames(Names):
         """The IDs met so far, in the order of their numbers."""
         return pd.Index(list(self._numbers), dtype=str)
 
-    def look_up(self, names: Texts) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        keys = without_isoforms(canonical(names))
+    def _look_up(self, texts: list[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        keys = without_isoforms(canonical(texts))
         genes = faults(keys)
         for place in np.flatnonzero(matches(keys, MISSING_OR_GENE)):
             if self.annotated and keys[place].as_py() not in self.annotated():

@@ -1,9 +1,9 @@
 """Embeddings in HDF5, npy and npz: an array for each protein, or one matrix and its rows' names."""
 
+import math
 import zipfile
 import zlib
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -66,18 +66,33 @@ def read(data: OpenFile) -> Grid:
 
 
 def _hdf5(log: FileLog) -> Arrays:
+    """By h5py's low level, since its objects cost far more than a protein's vector does."""
     import h5py
+    from h5py import h5a, h5d, h5o, h5s, h5t
 
-    found: list[tuple[str, Any]] = []
+    arrays, names, size, last = {}, list[bytes](), 0, None
     with h5py.File(log.path, "r", locking=False) as file:
-        file.visititems(lambda name, item: found.append((name, item)))
-        found = [(name, item) for name, item in found if isinstance(item, h5py.Dataset)]
-        log.limit(sum(item.size or 0 for _, item in found), limits.MATRIX_VALUES, "values")
-        if any(item.external or item.is_virtual for _, item in found):
-            raise log.error("keeps its values in other files; save them in the HDF5 file itself")
-        # bio_embeddings names each array by a digest, and notes its protein beside it.
-        names = [_text(item.attrs.get("original_id", name)) for name, item in found]
-        return {name: np.asarray(item[()]) for name, (_, item) in zip(names, found, strict=True)}
+        h5o.visit(root := file.id, names.append)
+        for name in names:
+            if not isinstance(item := h5o.open(root, name), h5d.DatasetID):
+                continue
+            shape, made, stored = item.shape, item.get_create_plist(), item.get_type()
+            log.limit(size := size + math.prod(shape or ()), limits.MATRIX_VALUES, "values")
+            if made.get_external_count() or made.get_layout() == h5d.VIRTUAL:
+                raise log.error(
+                    "keeps its values in other files; save them in the HDF5 file itself"
+                )
+            if last is None or not stored.equal(last):
+                last, dtype = stored.copy(), stored.dtype
+                in_memory = h5t.py_create(dtype)
+            if shape and dtype.kind in "fiu":
+                item.read(h5s.ALL, h5s.ALL, values := np.empty(shape, dtype), in_memory)
+            else:
+                values = np.asarray(h5py.Dataset(item)[()])
+            # bio_embeddings names each array by a digest, and notes its protein beside it.
+            is_noted = h5a.exists(item, b"original_id")
+            arrays[_text(h5py.Dataset(item).attrs["original_id"] if is_noted else name)] = values
+    return arrays
 
 
 def _npy(log: FileLog) -> Arrays:
