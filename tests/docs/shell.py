@@ -156,6 +156,16 @@ def check_private_slurm(arguments):
     check(arguments)
 
 
+def check_apptainer(arguments):
+    action, image, *rest = arguments
+    assert image == "genefunc.sif"
+    if action == "build":
+        assert (ROOT / rest[0]).read_text().count("\nBootstrap: ") == 1
+    else:
+        assert action == "run"
+        check(["genefunc", *rest])
+
+
 def check_one_path(arguments):
     assert len(arguments) == 1
 
@@ -168,6 +178,7 @@ CHECKS = {
     "pip": check_pip,
     "pytest": check_pytest,
     "apt-get": check_apt,
+    "apptainer": check_apptainer,
     "private_slurm.sh": check_private_slurm,
     "cd": check_one_path,
     ".": check_one_path,

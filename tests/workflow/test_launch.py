@@ -1,14 +1,16 @@
 """The parts of the launcher that need no Snakemake process."""
 
+import os
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from genefunc.launch import machine
+from genefunc.errors import GenefuncError
+from genefunc.launch import container, machine
 from genefunc.launch.command import snakemake_command
 from genefunc.launch.demands import Demands
-from genefunc.paths import PROFILES
+from genefunc.paths import JOB_SCRIPT, PACKAGE, PROFILES
 from genefunc.store.plan import Job, Plan
 
 
@@ -34,6 +36,20 @@ def test_paths_start_at_the_current_folder():
 def test_all_cores_are_used_unless_the_user_chooses(option):
     assert "--cores all" in command_line()
     assert "--cores all" not in command_line(*option)
+
+
+def test_jobs_in_an_image_see_the_results_and_the_code(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", {"APPTAINER_BIND": "/mine:/data"})
+    monkeypatch.setattr("shutil.which", bool)
+    assert container.image(is_optional=True) is None
+    with pytest.raises(GenefuncError, match="apptainer build"):
+        container.image(is_optional=False)
+    (image := tmp_path / "genefunc.sif").touch()
+    assert container.image(is_optional=False) == str(image)
+    container.show_to_jobs([Path("out"), image / "cannot be made"])
+    mounted = {"/mine:/data", *map(str, [tmp_path / "out", PACKAGE, JOB_SCRIPT])}
+    assert set(os.environ["APPTAINER_BIND"].split(",")) == mounted
 
 
 def demands(is_cluster):

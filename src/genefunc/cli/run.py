@@ -16,7 +16,7 @@ HELP = "Run a study, or the part of it that has changed. Other options go to Sna
 USUAL_FOLDER = Path("results")
 COMMON_OPTIONS = {
     ("-c", "--cores"): ("N", "how many to use (default: all)"),
-    ("--sdm",): ("conda", "run the jobs in the pinned conda environment"),
+    ("--sdm",): ("HOW", "conda or apptainer: run the jobs with the pinned libraries"),
     ("--profile",): ("NAME", "slurm, or a Snakemake profile of your own"),
     ("--account",): ("NAME", "the SLURM account"),
     ("--partition",): ("NAME", "the SLURM partition"),

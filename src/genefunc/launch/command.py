@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from genefunc.errors import GenefuncError
+from genefunc.launch import container
 from genefunc.launch.machine import CACHE, has_user_cache
 from genefunc.paths import PROFILES, SNAKEFILE
 from genefunc.store import cache
@@ -56,6 +57,7 @@ def become_snakemake(config: Mapping[str, object], out: Path, options: Sequence[
         raise GenefuncError(f"Cannot write to {out.absolute()}: {error.strerror}.") from None
     if cache.VARIABLE in os.environ:  # Relative folders start here, and Snakemake works elsewhere.
         os.environ[cache.VARIABLE] = os.pathsep.join(map(str, cache.cache_folders()))
+    os.environ[container.VARIABLE] = str(container.image_path())
     if not has_user_cache():
         os.environ["XDG_CACHE_HOME"] = str(out.absolute() / CACHE)
     sys.stdout.flush()

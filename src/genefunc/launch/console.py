@@ -19,7 +19,7 @@ from genefunc.store.plan import Job
 
 HIDDEN_EVENTS = {"job_info", "job_started", "progress", "resources_info", "run_info"}
 HIDDEN_MESSAGES = re.compile(
-    r"Building DAG|Using shell|Conda environments: ignored|Select jobs|Activating conda"
+    r"Building DAG|Using shell|Conda environments: ignored|Select jobs|Activating (conda|sing)"
     r"|Job \d+ has been submitted|Removing temporary output|Cleaning up SLURM"
     r"|RuleException:\s+CalledProcessError|Exiting because a job|Shutting down"
     r"|Assuming unrestricted shared|No (SLURM )?account (was )?given|Unable to guess SLURM"

@@ -66,6 +66,12 @@ class Internals:
         return not (self.is_cluster or self.workflow.deployment_settings.deployment_method)
 
     @property
+    def uses_apptainer(self) -> bool:
+        """Alone, since the image has no conda."""
+        methods = {method.name for method in self.workflow.deployment_settings.deployment_method}
+        return "APPTAINER" in methods and "CONDA" not in methods
+
+    @property
     def is_forcing(self) -> bool:
         settings = self.workflow.dag_settings
         return bool(settings.forceall or settings.forcerun or settings.forcetargets)

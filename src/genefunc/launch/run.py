@@ -18,7 +18,7 @@ from typing import Any
 from snakemake.io import ancient
 
 from genefunc.errors import GenefuncError
-from genefunc.launch import lock, machine, starter
+from genefunc.launch import container, lock, machine, starter
 from genefunc.launch.demands import Demands
 from genefunc.launch.dependencies import Dependencies
 from genefunc.launch.folder import LOGS, protect_added_files, take
@@ -59,10 +59,13 @@ class Run:
         self._named = Path(str(config.get("out", "results")))
         self.out = Path(self.snakemake.prefix, self._named)
         self.notes: list[str] = []
+        is_optional = self.snakemake.is_module or self.snakemake.is_dry_run
+        self.image = container.image(is_optional) if self.snakemake.uses_apptainer else None
         if self.snakemake.is_submitter:
             self.plan = self._prepare(config)
         else:
             self._job_lock, self.plan = lock.join(self.out), Plan.load(self.out)
+            self._mount()
         pending = self.plan.pending(self.out) if self.snakemake.is_submitter else []
         self._dependencies = Dependencies(self.plan, self.out, pending)
         demands = Demands(self.plan, self.snakemake)
@@ -130,6 +133,7 @@ class Run:
         if not self.snakemake.is_cluster:
             # Every job would take the first GPU.
             self.snakemake.limit("gpu", 1)
+            self._mount()
         if len(jobs) > 1 and self.snakemake.runs_jobs_here:
             self._use_starter(jobs.values())
         self.snakemake.drop_idle_rate_limit()
@@ -143,6 +147,13 @@ class Run:
             os.environ[STARTER_VARIABLE] = address
             for log in (self.out.absolute() / LOGS / f"{job.name}.log" for job in jobs):
                 atexit.register(starter.mend_benchmark, log, log.with_suffix(".tsv"))
+
+    def _mount(self) -> None:
+        """On the machine that runs the jobs, since another may lack some of these folders."""
+        if self.image:
+            given = filter(None, map(os.environ.get, ["NUMBA_CACHE_DIR", "MPLCONFIGDIR"]))
+            caches = [*machine.cache_variables(self.out).values(), *map(Path, given)]
+            container.show_to_jobs([self.out, *caches, *cache.cache_folders()])
 
     def conclude(self) -> None:
         atexit.unregister(_advise)
@@ -212,8 +223,12 @@ class Run:
         Since this takes `threads`, Snakemake reruns nothing when a path in it changes.
         """
         # The launcher's Python may come first on the path, and -I shuts out the user's packages.
-        in_conda = self.snakemake.uses_conda
-        python = '"$CONDA_PREFIX/bin/python" -I' if in_conda else shlex.quote(sys.executable)
+        if self.image:
+            python = f"{container.PYTHON} -I"
+        elif self.snakemake.uses_conda:
+            python = '"$CONDA_PREFIX/bin/python" -I'
+        else:
+            python = shlex.quote(sys.executable)
         words = [str(JOB_SCRIPT), f"--library={PACKAGE.parent}", f"--threads={threads}"]
         return f"env {self._caches} {python} {shlex.join(words)}"
 
