@@ -59,7 +59,7 @@ def test_the_reproduction_measures_what_it_says(tmp_path, monkeypatch, reproduce
     assert len(list(figures.glob("*.png"))) == 7
     assert (ours["template_agreement"], ours["known_genes"]) == (1, KNOWN)
     assert ours["cv_auc"] > 0.95 and ours["cv_auc_shuffled"] < 0.7
-    assert ours["unknown_published_found_among_as_many"] == 1
+    assert ours["unknown_published_found_among_as_many"] == ours["annotations_confirmed"] == 1
     assert ours["unknown_published_confirmed_share"] == ours["unknown_ours_confirmed_share"] == 1
     assert ours["unknown_ours_confirmed_chance"] == pytest.approx(1 / 3, abs=1e-4)
     assert len(pd.read_table(figures / "table10.tsv")) == GENES - KNOWN

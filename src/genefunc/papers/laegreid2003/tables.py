@@ -165,11 +165,17 @@ class Fibroblasts:
             "unknown_published_found": (margins > 0)[theirs].mean(),
             "unknown_published_found_among_as_many": as_many[theirs].mean(),
             "unknown_best_published": theirs[np.arange(len(theirs)), margins.argmax(axis=1)].mean(),
+            "annotations_confirmed": self._annotations_confirmed(),
             **self._confirmed("known", self.known),
             **self._confirmed("unknown", ~self.known),
             "co_prediction_correlation": self.pairs["ours"].corr(self.pairs["published"]),
             "cluster_agreement": adjusted_rand_score(self.clusters, self.genes["cluster"]),
         }
+
+    def _annotations_confirmed(self) -> float:
+        """What even true classifications would reach."""
+        judged = np.outer(self.later.any(axis=1), self.later.any(axis=0))
+        return float(confirmed(self.labels & judged, self.later, judged)["share"])
 
     def _confirmed(self, name: str, genes: np.ndarray) -> dict[str, float]:
         judged, calls = self.new_calls(genes)
