@@ -11,32 +11,42 @@ from scipy import sparse
 
 from genefunc.learners.svm import lanes
 from genefunc.learners.svm.bagging import Bagger
-from genefunc.learners.svm.matrices import add_product
-from genefunc.learners.svm.rows import add_row, lay_out, predict
+from genefunc.learners.svm.layout import lay_out
+from genefunc.learners.svm.rows import (
+    add_sparse,
+    dense_output_after,
+    predict,
+    prefetch_row,
+    sparse_output,
+)
 
 N_GENES = 20_000
 
 
 @njit
 def multiply_adds(values, repeats):
-    """Three independent chains that never leave the registers."""
+    """Independent chains that never leave the registers. Returns their number, and their sum."""
     a, b, c = lanes.load(values, 0), lanes.load(values, 1), lanes.load(values, 2)
-    x = values[0, 0]
+    d, e, x = lanes.load(values, 3), lanes.load(values, 4), values[0, 0]
     for _ in range(repeats):
         a, b = lanes.multiply_add(x, x, a), lanes.multiply_add(x, x, b)
         c = lanes.multiply_add(x, x, c)
-    return lanes.total(a + b + c)
+        if lanes.has_many_registers():
+            d, e = lanes.multiply_add(x, x, d), lanes.multiply_add(x, x, e)
+    return 3 + 2 * lanes.has_many_registers(), lanes.total(a + b + c + d + e)
 
 
-@lanes.step
-def _add_rows(rows, order, weights):
-    for row in order:
-        add_row(rows, row, lanes.spread(1e-3), weights)
-
-
-@njit
-def add_rows(rows, order, weights):
-    _add_rows(rows, order, weights)
+@lanes.kernel
+def take_steps(rows, order, weights):
+    """As descent does: each row's output, and then a step along it."""
+    amount, total = lanes.spread(1e-6), lanes.spread(0)
+    for at in range(1, len(order)):
+        row = order[at]
+        prefetch_row(rows, order[min(at + 2, len(order) - 1)])
+        total = total + sparse_output(rows, row, weights)
+        total = total + dense_output_after(rows.dense, order[at - 1], amount, row, weights)
+        add_sparse(rows, row, amount, weights)
+    return lanes.total(total)
 
 
 def fastest(function, *arguments, clock=time.process_time, repeats=10):
@@ -57,22 +67,20 @@ def features(random, n_dense, n_sparse):
 
 def main():
     random, flops = np.random.default_rng(0), 2 * lanes.WIDTH / 1e9
-    peak = 3e6 * flops / fastest(multiply_adds, lanes.table(3), 10**6)
+    chains, _ = multiply_adds(lanes.table(5), 1)
+    peak = chains * 1e6 * flops / fastest(multiply_adds, lanes.table(5), 10**6)
     print(f"{'multiply-adds in registers':40} {peak:5.1f} GFLOP/s")
     shapes = {"narrow": (28, 0), "combined": (83, 25), "network": (1, 63)}
     matrices = {name: features(random, *shape) for name, shape in shapes.items()}
     for name, X in matrices.items():
         rows, _, _, columns = lay_out(X, N_GENES)
         weights, outputs = lanes.table(len(columns)), lanes.table(N_GENES)
-        if name == "narrow":
-            loops = {
-                "outputs": (add_product, rows.dense.ravel(), len(columns), 1, weights, outputs)
-            }
-        else:
-            loops = {"outputs": (predict, rows, weights, outputs)}
-            loops["updates in random order"] = add_rows, rows, random.permutation(N_GENES), weights
-        for loop, call in loops.items():
-            rate = (rows.dense.size + len(rows.values)) * flops / fastest(*call)
+        loops = {"outputs": (1, predict, rows, weights, outputs)}
+        if name != "narrow":
+            order = random.permutation(N_GENES)
+            loops["steps in random order"] = 2, take_steps, rows, order, weights
+        for loop, (passes, *call) in loops.items():
+            rate = passes * (rows.dense.size + len(rows.values)) * flops / fastest(*call)
             print(f"{f'{name}, {loop}':40} {rate:5.1f} GFLOP/s, {rate / peak:4.0%} of that")
 
     labels = (random.random((24, N_GENES)) < 30 / N_GENES).astype(np.int8)

@@ -1,9 +1,10 @@
 """The bagged SVMs of a study against liblinear, by class of dataset and size of term.
 
-    python benchmarks/svm_speed.py STUDY.yaml [--whole-run] [--seed N]
+    python benchmarks/svm_speed.py STUDY.yaml [--time-only] [--whole-run] [--seed N]
 
 Both sides fit the same bootstraps of a stratified sample of terms, and strata are weighted by their
 share of the study. Quality is judged against `svm_reference`. Exits with 1 if it falls short.
+That takes most of the time, and `--time-only` leaves it out.
 """
 
 import argparse
@@ -33,6 +34,7 @@ from genefunc.study.load import load_study
 SIZES = {"3-10": 10, "11-30": 30, "31-100": 100, "101-300": 300, "over 300": np.inf}
 # Merged rows put many genes exactly on the margin, where a solver's last digits would rank them.
 TIE = 1e-3
+QUALITY = ["correlation", "auc_change", "objective_excess"]
 METHODS = ["svm", "naive_bayes"]
 
 
@@ -124,7 +126,8 @@ def measure(study, options):
                 row["ours"] = seconds + (setup + preparing) / fitted.sum()
                 row["liblinear"] = liblinear_seconds(*fit, bagger.C, options.peer_rounds)
                 row["liblinear"] += preparing / fitted.sum()
-                rows.append(row | quality(*fit, bagger, result.scores[0]))
+                judged = {} if options.time_only else quality(*fit, bagger, result.scores[0])
+                rows.append(row | dict.fromkeys(QUALITY, np.nan) | judged)
         print(f"{name} is done after {time.process_time():.0f} CPU-seconds", file=sys.stderr)
     return pd.DataFrame(rows)
 
@@ -147,15 +150,17 @@ def summarise(rows):
 
 
 def report(rows):
-    """Print the tables, and return whether the quality equals the reference's."""
     groups = {f"{key}": part for by in ("dataset", "class") for key, part in rows.groupby(by)}
     for (kind, size), part in rows.groupby(["class", "size"]):
         groups[f"{kind}, {list(SIZES)[size]}"] = part
     table = pd.DataFrame({name: summarise(part) for name, part in (groups | {"all": rows}).items()})
     digits = dict(zip(table.index, [0, 0, 1, 0, 0, 5, 5, 4, 2], strict=True))
-    print(table.T.round(digits).to_string())
+    print(table.T.round(digits).dropna(axis=1).to_string())
     ours, peer = (rows["share"] @ rows[side] for side in ("ours", "liblinear"))
     print(f"All SVMs: {ours:.0f} CPU-seconds; liblinear {peer / 3600:.2f} CPU-hours")
+
+
+def equals_reference(rows):
     is_flat = (rows["correlation"] < 0.99) & (rows["objective_excess"] <= 1e-3)
     correlations = rows["correlation"][~is_flat]
     print(f"Unconverged: {(~rows['converged']).sum()}; judged by objective: {is_flat.sum()}")
@@ -177,6 +182,7 @@ def parser(description):
     result.add_argument("--seed", type=int, default=0, help="of the sample and the bootstraps")
     result.add_argument("--terms", type=int, default=1, help="a stratum; thrice that if combined")
     result.add_argument("--peer-rounds", type=int, default=5, help="rounds to time liblinear on")
+    result.add_argument("--time-only", action="store_true", help="do not judge the quality")
     result.add_argument("--whole-run", action="store_true", help="also time `genefunc run`")
     return result
 
@@ -185,8 +191,9 @@ def main(study, options):
     warnings.simplefilter("ignore", ConvergenceWarning)
     with threadpool_limits(1):
         rows = measure(study, options)
-    is_equal = report(rows)
-    print("Equal quality:", "yes" if is_equal else "NO")
+    report(rows)
+    is_equal = options.time_only or equals_reference(rows)
+    print("Equal quality:", "not judged" if options.time_only else "yes" if is_equal else "NO")
     if options.whole_run:
         seconds, peer = whole_run_seconds(study), rows["share"] @ rows["liblinear"]
         print(f"Whole run: {seconds:.0f} CPU-seconds, 1/{peer / seconds:.0f} of liblinear's SVMs")

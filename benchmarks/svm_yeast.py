@@ -1,4 +1,4 @@
-"""`svm_speed` on yeast expression with hundreds of columns, which the solver was not tuned on.
+"""`svm_speed` on yeast expression with hundreds of columns.
 
 python benchmarks/svm_yeast.py OBO GAF EXPRESSION.pcl [MORE.pcl ...]
 """
