@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
     inputs = [args.gff, *(Path(name) for name in [args.slim, *(args.genes or [])] if name)]
     for path in files:
         refuse_if_taken(path, args.force, inputs)
-    results, genes, notes = open_results(args.results), None, []
+    results, genes, notes = open_results(args.results), None, list[str]()
     if chosen == "cafa":
         results = BlindResults(results.folder, results.tables, results.parts)
     if args.genes:

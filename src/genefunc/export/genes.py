@@ -18,7 +18,7 @@ def chosen_genes(
     results: Results, given: Sequence[str], column: str | int | None
 ) -> tuple[np.ndarray, list[str]]:
     """The positions of the genes that are named, or listed in files; and what became of others."""
-    names, listed, notes = names_of(results), [], []
+    names, listed, notes = names_of(results), list[str](), list[str]()
     for item in given:
         # A name that is no gene's and has a file's ending is taken for a mistyped file.
         is_file = re.search(r"(?i)/|\.(txt|[ct]sv|xlsx|gmt|list|gz)$", item)

@@ -105,7 +105,7 @@ def _lines(table: Table) -> Iterator[tuple[int, str]]:
 
 def _with_attributes(line: str, own: dict[str, list[str]]) -> str:
     """The terms that the feature has already stay, and come first."""
-    cells, kept, terms = line.split("\t"), [], []
+    cells, kept, terms = line.split("\t"), [], list[str]()
     for attribute in filter(None, map(str.strip, cells[8].split(";"))):
         name, _, value = attribute.partition("=")
         if name == TERMS:
