@@ -24,7 +24,7 @@ from genefunc.learners.stacked.components import (
     PROFILE,
     ROOT,
     TOTAL,
-    company_channels,
+    company_inputs,
 )
 from genefunc.learners.stacked.meta_learner import fit_meta_learner
 from genefunc.learners.stacked.model import Stacked, fit_stacked
@@ -81,12 +81,13 @@ class Split:
 def judge_ablations(split, learners):
     """An input that never varies in training has no say."""
     examples = draw_examples(learners)
-    company = company_channels(len(learners.views))
-    by_view = {"centroids": range(CENTROIDS, company.start), "company": np.r_[company]}
+    views, numbers = len(learners.views), np.arange(examples.inputs.shape[1])
+    company = company_inputs(views)
+    by_view = {"centroids": range(CENTROIDS, CENTROIDS + views), "company": numbers[company]}
     inputs = ABLATIONS | by_view
     trials = {f"without {name}": list(columns) for name, columns in inputs.items()}
     for name, columns in {**trials, "ridge alone": [*chain(*inputs.values())]}.items():
-        kept = ~np.isin(np.arange(examples.inputs.shape[1]), columns)
+        kept = ~np.isin(numbers, columns)
         meta = fit_meta_learner(replace(examples, inputs=examples.inputs * kept), company, seed=0)
         split.judge(name, lambda meta=meta: split.of_model(Stacked(learners, meta)))
 

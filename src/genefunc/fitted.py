@@ -1,5 +1,6 @@
 """The fitted model of `stacked` as stored folders, which any later job or query can load."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy.special import logit
 
 from genefunc.learners.calibration import Calibration
@@ -114,15 +116,25 @@ def read_roles(folder: Path) -> Roles:
 
 
 def write_inverse(folder: Path, ridge: int, inverse: Triangle) -> None:
-    # Parquet has no fast form for 16-bit numbers.
-    np.save(folder / f"ridge{ridge}_below.npy", inverse.below)
+    """Parquet has no fast form for 16-bit numbers. Their high and low bytes compress best apart."""
+    for byte, plane in enumerate(
+        inverse.below.astype("<f2", copy=False).view("u1").reshape(-1, 2).T
+    ):
+        packed = pa.Codec("zstd", 1).compress(np.ascontiguousarray(plane))
+        (folder / f"ridge{ridge}_byte{byte}.zst").write_bytes(packed)
     write_parts(folder, {f"ridge{ridge}_diagonal": inverse.diagonal})
 
 
 def read_inverse(folder: Path, ridge: int) -> Triangle:
-    with reading(path := folder / f"ridge{ridge}_below.npy"):
-        verify(path)
-        return Triangle(np.load(path), read_matrix(folder / f"ridge{ridge}_diagonal.parquet"))
+    diagonal = read_matrix(folder / f"ridge{ridge}_diagonal.parquet")
+    planes = np.empty((math.comb(len(diagonal), 2), 2), np.uint8)
+    for byte, plane in enumerate(planes.T):
+        with reading(path := folder / f"ridge{ridge}_byte{byte}.zst"):
+            verify(path)
+            plane[:] = np.frombuffer(
+                pa.Codec("zstd").decompress(path.read_bytes(), len(plane)), "u1"
+            )
+    return Triangle(planes.view("<f2").ravel(), diagonal)
 
 
 class CrossValidated(ScoreTable):

@@ -72,7 +72,8 @@ def test_the_fused_net_equals_its_formula(rng):
     def squashed(values):
         return np.sign(values) * np.log1p(np.abs(values))
 
-    found = Components(rng.normal(0, 0.3, (channel_count(2, 1), 50)).astype("f4"), views=2)
+    shapes = (channel_count(2, 1), 50), (2, 2, 50)
+    found = Components(*(rng.normal(0, 0.3, shape).astype("f4") for shape in shapes))
     found.sizes[:], found.parent_sizes[:], found.profile[:] = rng.integers(50, size=(3, 50))
     found.prior[:] = prior = 10 ** rng.uniform(-5, -0.1, 50)
     enrichment = squashed(found.ridge / prior)
@@ -80,13 +81,8 @@ def test_the_fused_net_equals_its_formula(rng):
         *(enrichment, np.log(prior), np.log1p(found.parent_sizes), squashed(300 * found.ridge)),
         *(squashed(100 * found.parent), squashed(100 * found.child)),
         *(np.log(found.profile / prior + 0.03), found.total, found.root, *found.aspects),
-        *(
-            *squashed(found.centroids / np.sqrt(found.sizes.clip(1))),
-            *found.company[0],
-            *found.company[1],
-            *found.tables,
-            found.ridge,
-        ),
+        *(*squashed(found.centroids / np.sqrt(found.sizes.clip(1))), *found.tables, found.ridge),
+        *found.company.reshape(4, -1),
     ]
     np.testing.assert_allclose(found.inputs()[0].T, inputs, atol=1e-5)
     shapes = (7, len(inputs) + 1), (5, 8), (1, 6)

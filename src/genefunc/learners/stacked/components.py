@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from genefunc.learners.stacked.combiner import Combiner
+from genefunc.learners.stacked.descent import Three
 from genefunc.learners.stacked.terms import MOST_ASPECTS
 from genefunc.learners.stacked.tiles import product
 from genefunc.learners.svm.lanes import (
@@ -27,15 +28,16 @@ from genefunc.learners.svm.lanes import (
 
 SIZES, PRIOR, PARENT_SIZES, RIDGE, PARENT, CHILD, PROFILE, TOTAL, ROOT, ASPECTS = range(10)
 CENTROIDS = ASPECTS + MOST_ASPECTS
-"""The channels of `Components.values`. The net's inputs come in the same order, and one more."""
-
-
-def company_channels(views: int) -> slice:
-    return slice(CENTROIDS + views, CENTROIDS + 3 * views)
+"""The channels of `Components.values`. The net's inputs come in the same order. After them come
+the plain ridge and the company."""
 
 
 def channel_count(views: int, tables: int) -> int:
-    return company_channels(views).stop + tables + bool(tables)
+    return CENTROIDS + views + tables + bool(tables)
+
+
+def company_inputs(views: int) -> slice:
+    return slice(-2 * views, None)
 
 
 def _channels(index: int | slice) -> Any:
@@ -56,15 +58,16 @@ class Components:
         Its sum over the gene's terms.
     centroids
         For each view, the summed standardised similarity to the term's genes.
-    company
-        For each view, the gene's mean similarity to all annotated genes, on a logarithmic scale;
-        and for each, the highest. They tell a hub from a loner, and are zero without data.
     tables
         The scores of other methods, and last whether they score the term.
+    company
+        For each view, the gene's mean similarity to all annotated genes, on a logarithmic scale;
+        and for each, the highest. They tell a hub from a loner, and are zero without data. It is
+        2 by views by pairs, or by one term by a tile of genes.
     """
 
     values: np.ndarray
-    views: int
+    company: np.ndarray
 
     sizes, prior, parent_sizes = _channels(SIZES), _channels(PRIOR), _channels(PARENT_SIZES)
     ridge, parent, child = _channels(RIDGE), _channels(PARENT), _channels(CHILD)
@@ -72,45 +75,52 @@ class Components:
     aspects = _channels(slice(ASPECTS, CENTROIDS))
 
     @property
+    def views(self) -> int:
+        return self.company.shape[1]
+
+    @property
     def centroids(self) -> np.ndarray:
         return self.values[CENTROIDS : CENTROIDS + self.views]
 
     @property
-    def company(self) -> np.ndarray:
-        return self.values[company_channels(self.views)].reshape(2, *self.centroids.shape)
-
-    @property
     def tables(self) -> np.ndarray:
-        return self.values[company_channels(self.views).stop :]
+        return self.values[CENTROIDS + self.views :]
 
     def at(self, *index: Any) -> "Components":
-        """A copy of some pairs."""
-        return Components(self.values[:, *index], self.views)
+        """Some pairs: a copy, if the index has an array."""
+        return Components(self.values[:, *index], self._company_by_pair()[:, :, *index])
 
     def inputs(self) -> tuple[np.ndarray, np.ndarray]:
         """The net's inputs, a row for each pair, and the log-odds that it corrects."""
-        values = self._tiled()
+        values, pairs = _tiled(self.values), self.ridge.size
         inputs, guesses = table(values.shape[1], len(values) + 1), table(values.shape[1])
         _all_inputs(values, self.views, inputs, guesses)
-        rows = inputs.transpose(0, 2, 1).reshape(-1, len(values) + 1)
-        return rows[: self.ridge.size], guesses.ravel()[: self.ridge.size]
+        rows = inputs.transpose(0, 2, 1).reshape(-1, len(values) + 1)[:pairs]
+        company = self._company_by_pair().reshape(2 * self.views, pairs)
+        return np.hstack([rows, company.T]), guesses.ravel()[:pairs]
 
     def log_odds(self, combiner: Combiner) -> np.ndarray:
         """The guesses with the net's corrections, before calibration."""
-        values = self._tiled()
-        first, second, last = combiner.layers
-        # Each layer's values end in a one, for the bias of the next.
-        inputs, hidden, deeper = (table(layer.shape[1]) for layer in combiner.layers)
-        inputs[-1] = hidden[-1] = deeper[-1] = 1
-        out = table(values.shape[1])
-        _log_odds(values, self.views, first, second, last[0], inputs, hidden, deeper, out)
+        values, (first, second, last) = _tiled(self.values), combiner.layers
+        company = _tiled(self.company.reshape(2 * self.views, -1)).transpose(1, 0, 2)
+        own, shared = np.hsplit(first, [len(values) + 1])
+        # What is the same for all terms of a gene is added up once.
+        starts = np.ascontiguousarray(shared[:, :-1] @ company + shared[:, -1:])
+        inputs, hidden, deeper = table(own.shape[1]), table(second.shape[1]), table(last.shape[1])
+        hidden[-1] = deeper[-1] = 1  # These meet the next layer's bias.
+        layers, out = (np.ascontiguousarray(own), second, last), table(values.shape[1])
+        _log_odds(values, self.views, starts, layers, (inputs, hidden, deeper), out)
         return out.ravel()[: self.ridge.size].reshape(self.ridge.shape)
 
-    def _tiled(self) -> np.ndarray:
-        flat = self.values.reshape(len(self.values), -1)
-        if missing := -flat.shape[1] % WIDTH:
-            flat = np.pad(flat, [(0, 0), (0, missing)], "edge")
-        return np.ascontiguousarray(flat, np.float32).reshape(len(flat), -1, WIDTH)
+    def _company_by_pair(self) -> np.ndarray:
+        return np.broadcast_to(self.company, (2, *self.centroids.shape))
+
+
+def _tiled(values: np.ndarray) -> np.ndarray:
+    flat = values.reshape(len(values), -1)
+    if missing := -flat.shape[1] % WIDTH:
+        flat = np.pad(flat, [(0, 0), (0, missing)], "edge")
+    return np.ascontiguousarray(flat, np.float32).reshape(len(flat), -1, WIDTH)
 
 
 @inlined
@@ -150,22 +160,18 @@ def _all_inputs(values: np.ndarray, views: int, out: np.ndarray, guesses: np.nda
 
 @kernel
 def _log_odds(
-    values: np.ndarray,
-    views: int,
-    first: np.ndarray,
-    second: np.ndarray,
-    last: np.ndarray,
-    inputs: np.ndarray,
-    hidden: np.ndarray,
-    deeper: np.ndarray,
-    out: np.ndarray,
+    values: np.ndarray, views: int, starts: np.ndarray, layers: Three, work: Three, out: np.ndarray
 ) -> None:
     """A row of pairs goes through the whole net while it is in the nearest cache."""
+    (first, second, last), (inputs, hidden, deeper) = layers, work
     for row in range(len(out)):
         _inputs(values, views, row, inputs, out)
-        product(first, inputs, 0.0, hidden)
+        product(first, inputs, -np.inf, hidden)
+        start = starts[min(row, len(starts) - 1)]
+        for unit in range(len(first)):
+            store(hidden, unit, larger(load(hidden, unit) + load(start, unit), 0))
         product(second, hidden, 0.0, deeper)
         total = load(out, row)
-        for unit in range(len(last)):
-            total = multiply_add(last[unit], load(deeper, unit), total)
+        for unit in range(len(deeper)):
+            total = multiply_add(last[0, unit], load(deeper, unit), total)
         store(out, row, total)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from genefunc.learners.products import compact
-from genefunc.learners.stacked.tiles import as_tile, product, tiles
+from genefunc.learners.stacked.descent import Three
+from genefunc.learners.stacked.tiles import product, tiles
 from genefunc.learners.stacked.views import View
 from genefunc.learners.svm.lanes import clear, kernel, load, multiply_add, store, table
 
@@ -36,35 +37,48 @@ class Cosines:
         """One view's cosines of the first `len(out)` fixed genes with a tile of `genes`."""
         rows, fixed = self.views[view].rows, self.fixed[view]
         if isinstance(rows, np.ndarray):
-            _dense(fixed[: len(out)], as_tile(rows[genes].T), out)
-            return out
-        starts, ends = rows.indptr[genes], rows.indptr[genes + 1]
-        entries = np.concatenate([*map(np.arange, starts, ends)])
-        columns, places = np.unique(rows.indices[entries], return_inverse=True)
-        own = table(len(columns))
-        own[places, np.repeat(np.arange(len(genes)), ends - starts)] = rows.data[entries]
-        _sparse(fixed.indptr, fixed.indices, fixed.data, columns.astype(np.int64), own, out)
+            _dense(fixed[: len(out)], rows, genes, table(rows.shape[1]), out)
+        else:
+            width, entries = rows.shape[1], (rows.indptr[genes + 1] - rows.indptr[genes]).sum()
+            places, own = np.zeros(width, np.int32), table(min(entries, width) + 1)
+            parts = ((matrix.indptr, matrix.indices, matrix.data) for matrix in (fixed, rows))
+            _sparse(*parts, genes, places, own, out)
         return out
 
 
 @kernel
-def _dense(fixed: np.ndarray, own: np.ndarray, out: np.ndarray) -> None:
+def _dense(
+    fixed: np.ndarray, rows: np.ndarray, genes: np.ndarray, own: np.ndarray, out: np.ndarray
+) -> None:
+    for lane in range(len(genes)):
+        for column in range(len(own)):
+            own[column, lane] = rows[genes[lane], column]
     product(fixed, own, -np.inf, out)
 
 
 @kernel
 def _sparse(
-    starts: np.ndarray,
-    fixed: np.ndarray,
-    values: np.ndarray,
-    columns: np.ndarray,
+    fixed: Three,
+    rows: Three,
+    genes: np.ndarray,
+    places: np.ndarray,
     own: np.ndarray,
     out: np.ndarray,
 ) -> None:
+    """`own` gets a row for each column that any of the genes has, and `places` says which."""
+    (starts, columns, values), count = rows, 0
+    for lane in range(len(genes)):
+        for entry in range(starts[genes[lane]], starts[genes[lane] + 1]):
+            if not places[columns[entry]]:
+                count += 1
+                places[columns[entry]] = count
+            own[places[columns[entry]], lane] = values[entry]
     clear(out)
-    for place in range(len(columns)):
-        weights = load(own, place)
-        for entry in range(starts[columns[place]], starts[columns[place] + 1]):
-            row = fixed[entry]
-            if row < len(out):
-                store(out, row, multiply_add(values[entry], weights, load(out, row)))
+    starts, holders, values = fixed
+    for column in range(len(places)):
+        if places[column]:
+            weights = load(own, places[column])
+            for entry in range(starts[column], starts[column + 1]):
+                row = holders[entry]
+                if row < len(out):
+                    store(out, row, multiply_add(values[entry], weights, load(out, row)))

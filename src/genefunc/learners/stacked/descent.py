@@ -21,7 +21,7 @@ from genefunc.learners.svm.lanes import (
 )
 
 Three = tuple[np.ndarray, np.ndarray, np.ndarray]
-"""An array for each layer."""
+"""An array for each layer, or the parts of a sparse matrix."""
 
 
 class Descent:

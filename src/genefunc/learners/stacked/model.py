@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.learners.products import compact
-from genefunc.learners.stacked.components import Components, channel_count, company_channels
+from genefunc.learners.stacked.components import Components, channel_count, company_inputs
 from genefunc.learners.stacked.learners import Each, Learners, fit_ridge, weigh_halves
 from genefunc.learners.stacked.meta_learner import MetaLearner, fit_meta_learner
 from genefunc.learners.stacked.ridge import Ridge
@@ -54,7 +54,7 @@ def fit_stacked(
 def fit_combiners(learners: Learners, each: Each = map) -> MetaLearner:
     # Other methods' scores have no way in but through the combiners.
     corrects = learners.roles.groups.max() + 1 >= FEWEST_DISTINCT_GENES or bool(learners.tables)
-    examples, company = draw_examples(learners, each), company_channels(len(learners.views))
+    examples, company = draw_examples(learners, each), company_inputs(len(learners.views))
     return fit_meta_learner(examples, company, learners.roles.seed, each, corrects)
 
 
@@ -113,6 +113,7 @@ class Stacked:
         learners, genes = self.learners, self.roles.originals[genes]
         channels = channel_count(len(learners.views), len(learners.tables))
         values = np.empty((channels, len(genes)), np.float32)
+        company = np.empty((2, len(learners.views), len(genes)), np.float32)
 
         def fill(voters: Voters, block: np.ndarray) -> None:
             in_block = np.flatnonzero(np.isin(genes, block))
@@ -126,10 +127,11 @@ class Stacked:
             for some, rows, found in voters.components(block, self.roles.stand_ins, rows_of):
                 pairs = pairs_of(some)
                 places = np.searchsorted(rows, voters.modelled[terms[pairs]])
-                values[:, pairs] = found.values[:, places, np.searchsorted(some, genes[pairs])]
+                picked = found.at(places, np.searchsorted(some, genes[pairs]))
+                values[:, pairs], company[..., pairs] = picked.values, picked.company
 
         list(learners.over_blocks(fill, genes))
-        return Components(values, len(learners.views))
+        return Components(values, company)
 
     def log_odds(self, components: Components, genes: np.ndarray) -> np.ndarray:
         """What the net makes of pairs, calibrated but not yet made to obey the ontology."""

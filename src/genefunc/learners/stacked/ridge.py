@@ -13,6 +13,11 @@ from genefunc.learners.stacked.kernels import ROWS_PER_BLOCK, invert, kernel, mi
 from genefunc.learners.stacked.tiles import as_tile, sums, tiles
 from genefunc.learners.stacked.views import View
 from genefunc.learners.svm.lanes import WIDTH, table
+from genefunc.learners.svm.lanes import kernel as compiled
+
+MOST_UNSTEPPED = 2048
+STEPS_IN_TYPICAL = 12
+FINEST_STEP = 2.0**-24
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,8 @@ class Triangle:
 
     The diagonal makes up for each row's rounding. All genes are somewhat alike, so a vote is a
     small difference of large sums, in which those errors would otherwise add up.
+
+    Digits far below a typical entry's size are dropped, which lets a large matrix be compressed.
     """
 
     below: np.ndarray
@@ -30,9 +37,11 @@ class Triangle:
     def of(cls, matrix: np.ndarray) -> "Triangle":
         count = len(matrix)
         below, diagonal = np.empty(count * (count - 1) // 2, np.float16), matrix.diagonal().copy()
+        typical = np.median(np.abs(matrix[1::37, ::37])) if count > MOST_UNSTEPPED else 0
+        step = np.float32(2 ** np.round(np.log2(max(typical / STEPS_IN_TYPICAL, FINEST_STEP))))
         for row in range(count):
             exact, rounded = matrix[row, :row], below[row * (row - 1) // 2 :][:row]
-            rounded[:] = exact
+            rounded[:] = np.rint(exact / step) * step
             errors = exact - rounded.astype(np.float32)
             diagonal[:row] += errors
             diagonal[row] += errors.sum()
@@ -75,14 +84,15 @@ def inverse_kernel(
     return invert(gram, weights[-1, -1]) if len(gram) else gram
 
 
+@compiled
 def withdraw(weights: np.ndarray, places: np.ndarray, stand_ins: np.ndarray) -> None:
     """Take away each gene's vote on itself. `weights` is reference genes by scored genes.
 
     The labels at each of `places` get the weight of its stand-in, or none if it is its own.
     """
-    columns = np.arange(len(places))
-    weights[places, columns] = 0
-    weights[places, columns] = weights[stand_ins, columns]
+    for gene in range(len(places)):
+        place, stand_in = places[gene], stand_ins[gene]
+        weights[place, gene] = 0 if place == stand_in else weights[stand_in, gene]
 
 
 @dataclass(frozen=True)

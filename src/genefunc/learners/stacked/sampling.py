@@ -5,7 +5,7 @@ import numpy as np
 from genefunc.learners.stacked.combiner import Examples
 from genefunc.learners.stacked.learners import Each, Learners
 from genefunc.learners.stacked.sizes import MOST_EXAMPLE_GENES
-from genefunc.learners.stacked.voters import FEWEST_GENES, Voters
+from genefunc.learners.stacked.voters import FEWEST_TO_TEACH, Voters
 
 MOST_POSITIVES = 100_000
 NEGATIVES = 2
@@ -55,7 +55,7 @@ class Sampler:
             labels = voters.labels[places].T.toarray(order="C")[rows]
             chances = NEGATIVES * (self.density + found.prior / 2 + np.abs(found.ridge))
             drawn = random.random(labels.shape, np.float32) < np.maximum(chances, labels)
-            pairs = np.nonzero(drawn & (found.sizes >= FEWEST_GENES))
+            pairs = np.nonzero(drawn & (found.sizes >= FEWEST_TO_TEACH))
             picked = found.at(*pairs)
             inputs, guesses = picked.inputs()
             offsets = -np.log(np.minimum(chances[pairs], 1))

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
+from scipy import sparse
 
 from genefunc.learners.products import compact, unit_rows
 from genefunc.learners.stacked.components import Components, channel_count
@@ -29,8 +30,8 @@ from genefunc.learners.svm.lanes import (
     table,
 )
 
-FEWEST_GENES = 2
-"""A term with fewer neither teaches the net nor informs another term."""
+FEWEST_GENES, FEWEST_TO_TEACH = 3, 2
+"""A term with fewer informs no other term; and gives the net no examples."""
 TOTAL_SCALE = 0.01
 
 
@@ -40,7 +41,7 @@ class Voters:
     Attributes
     ----------
     scored
-        The terms that are modelled or that inform, as columns of `terms`. Rows number these.
+        The terms that are modelled, inform or teach, as columns of `terms`. Rows number these.
     modelled
         The rows of the modelled terms.
     """
@@ -49,8 +50,9 @@ class Voters:
         self, ridge: Ridge, terms: Terms, modelled: np.ndarray, tables: Sequence[np.ndarray] = ()
     ) -> None:
         self.ridge, self.tables, self.count = ridge, tables, int(terms.annotated.sum())
-        informing = np.flatnonzero(terms.sizes >= FEWEST_GENES)
-        self.scored = scored = np.union1d(informing, terms.ancestors[modelled].indices)
+        teaching, above = terms.sizes >= FEWEST_TO_TEACH, terms.ancestors[modelled].indices
+        self.scored = scored = np.union1d(np.flatnonzero(teaching), above)
+        self.only_teaches = (terms.sizes[scored] < FEWEST_GENES) & ~np.isin(scored, above)
         self.modelled = np.searchsorted(scored, modelled)
         self.in_tables = np.full(len(scored), -1)
         self.in_tables[self.modelled] = np.arange(len(modelled))
@@ -69,10 +71,12 @@ class Voters:
     def duals(self) -> tuple[np.ndarray, np.ndarray] | None:
         """If there are fewer distinct terms than genes: their summed rows of the inverse, and
         which of these each term has. A new gene then costs less than its votes would."""
-        _, first, own = np.unique(row_keys(self.members), return_index=True, return_inverse=True)
+        # Only genes of the reference give examples, so the terms that only teach can stay empty.
+        members = compact(sparse.csr_array(self.members * ~self.only_teaches[:, None]))
+        _, first, own = np.unique(row_keys(members), return_index=True, return_inverse=True)
         if len(first) > MOST_DUALS_PER_GENE * len(self.ridge.reference):
             return None
-        return self.ridge.summed(compact(self.members[first])), own
+        return self.ridge.summed(compact(members[first])), own
 
     def prepare(self, for_new_genes: bool) -> None:
         """Make what is cached, before threads would each make their own."""
@@ -104,7 +108,7 @@ class Voters:
         for tile, own_scores in zip_longest(tiles(len(block)), scores):
             own, wanted = block[tile], rows(genes[tile])
             values = memory[: channels * len(wanted)].reshape(channels, len(wanted), WIDTH)
-            out = Components(values, views)
+            out = Components(values, table(2, views, 1))
             places = moved = np.searchsorted(ridge.reference, own if inside else own[:0])
             others, sizes = self.count, self.sizes[:, None]
             if inside and stand_ins is not None:
@@ -173,18 +177,13 @@ class Voters:
         genes: np.ndarray,
         moves: tuple[np.ndarray, np.ndarray],
     ) -> None:
-        (places, moved), plane = moves, table(len(self.ridge.reference))
-        lanes, company = np.arange(len(places)), table(2)
+        plane, counts, (means, highest) = table(len(self.ridge.reference)), table(1), out.company
         for view, covered in enumerate(self.covered):
             self.ridge.cosines.fill(view, genes, plane)
-            withdraw(plane, places, moved)
-            counts = np.full(WIDTH, covered.sum())
-            counts[lanes] += covered[moved] * (moved != places) - covered[places]
-            _standardise(plane, covered, counts, company)
-            company[0] = np.log1p(1000 * abs(company[0]))
-            out.company[:, view] = company[:, None]
-            withdraw(plane, places, moved)
+            counts[:] = covered.sum()
+            _standardise(plane, covered, counts, *moves, means[view], highest[view])
             sums(self.members, plane, rows, out.centroids[view])
+        means[:] = np.log1p(1000 * np.abs(means))
 
     def _fill_tables(self, out: Components, rows: np.ndarray, genes: np.ndarray) -> None:
         # The combiners also learn from terms that no table scores. The last input tells them which.
@@ -197,20 +196,31 @@ class Voters:
 
 @kernel
 def _standardise(
-    cosines: np.ndarray, covered: np.ndarray, counts: np.ndarray, company: np.ndarray
+    cosines: np.ndarray,
+    covered: np.ndarray,
+    counts: np.ndarray,
+    places: np.ndarray,
+    moved: np.ndarray,
+    means: np.ndarray,
+    highest: np.ndarray,
 ) -> None:
-    """z-scores of each column among its `counts` voters, and zero for genes without data.
+    """z-scores of each column among its voters, and zero for genes without data.
 
-    `company` gets each column's mean and maximum.
+    `counts` starts as their number before `withdraw`. Also finds each column's mean and maximum.
     """
+    withdraw(cosines, places, moved)
+    for lane in range(len(places)):
+        counts[0, lane] += covered[moved[lane]] * (moved[lane] != places[lane])
+        counts[0, lane] -= covered[places[lane]]
     count, total, squares, best = larger(load(counts, 0), 1), spread(0), spread(0), spread(0)
     for row in range(len(cosines)):
         values = load(cosines, row)
         total, squares = total + values, multiply_add(values, values, squares)
         best = larger(best, values)
     mean = total / count
-    store(company, 0, mean)
-    store(company, 1, best)
+    store(means, 0, mean)
+    store(highest, 0, best)
     scale = 1 / sqrt(larger(squares / count - mean * mean, 0) + 1e-6)
     for row in range(len(cosines)):
         store(cosines, row, (load(cosines, row) - mean) * scale * covered[row])
+    withdraw(cosines, places, moved)
