@@ -88,7 +88,8 @@ def judge_ablations(split, learners):
     trials = {f"without {name}": list(columns) for name, columns in inputs.items()}
     for name, columns in {**trials, "ridge alone": [*chain(*inputs.values())]}.items():
         kept = ~np.isin(numbers, columns)
-        meta = fit_meta_learner(replace(examples, inputs=examples.inputs * kept), company, seed=0)
+        fewer = replace(examples, inputs=examples.inputs * kept)
+        meta = fit_meta_learner(fewer, company, learners.roles.groups.max() + 1, seed=0)
         split.judge(name, lambda meta=meta: split.of_model(Stacked(learners, meta)))
 
 

@@ -4,9 +4,10 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 
+from genefunc.fitted import read_inverse, write_inverse
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.products import compact, unit_rows
-from genefunc.learners.stacked import kernels, regions, sizes
+from genefunc.learners.stacked import kernels, regions, ridge, sizes
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 from genefunc.learners.stacked.components import Components, channel_count
 from genefunc.learners.stacked.cosines import Cosines
@@ -66,6 +67,20 @@ def test_sixteen_bits_keep_the_votes_of_genes_that_are_all_alike(rng):
         for inverse in (exact, Triangle.of(exact).whole(), exact.astype("f2").astype("f4"))
     )
     assert (kept - votes).std() < 0.2 * (plainly_rounded - votes).std()
+
+
+def test_a_large_inverse_takes_about_a_byte_an_entry(rng, tmp_path, monkeypatch):
+    monkeypatch.setattr(ridge, "MOST_UNSTEPPED", 0)
+    views, genes = [View("levels", unit_rows(1 + rng.normal(size=(600, 30))))], np.arange(600)
+    given = views, genes[:500], np.full((2, 4), 0.2, np.float32)
+    exact = inverse_kernel(*given)
+    write_inverse(tmp_path, 0, Triangle.of(exact))
+    assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 1.2 * 500**2 / 2
+    votes, stored = (
+        Ridge(*given, inverse).votes(genes[500:])
+        for inverse in (exact, read_inverse(tmp_path, 0).whole())
+    )
+    assert (stored - votes).std() < 0.03 * votes.std()
 
 
 def test_the_fused_net_equals_its_formula(rng):

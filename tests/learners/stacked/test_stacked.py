@@ -112,11 +112,12 @@ def test_neither_test_labels_nor_threads_change_a_score(results, tmp_path):
 
 def test_a_training_genes_inputs_are_those_that_it_would_have_as_a_new_gene(problem):
     views, labels, terms = problem
-    # A term of two genes informs the others, but not when one of the two is left out.
-    rows, (first, second) = labels.annotations, labels.genes[labels.annotated][:2]
-    is_rare = (rows["term"] == rows["term"][0]) & ~rows["gene"].isin([first, second])
-    labels, weights = without(labels, ~is_rare), np.full((len(views) + 1, 4), 0.2, np.float32)
-    for row in np.flatnonzero(labels.annotated)[::15]:
+    # A term of three genes informs the others, but not when one of the three is left out.
+    rows, weights = labels.annotations, np.full((len(views) + 1, 4), 0.2, np.float32)
+    members = rows["gene"][rows["term"] == term(12)]
+    labels = without(labels, ~rows.index.isin(members.index[3:]))
+    assert labels.sizes[term(12)] == 3
+    for row in [labels.genes.get_loc(members.iloc[0]), *np.flatnonzero(labels.annotated)[::15]]:
         rest = without(labels, labels.annotations["gene"] != labels.genes[row])
         left_out, new = (inputs_of(views, some, terms, weights, [row]) for some in (labels, rest))
         np.testing.assert_allclose(left_out, new, atol=5e-3)

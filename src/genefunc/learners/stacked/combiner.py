@@ -73,6 +73,7 @@ def fit_combiner(
     random: np.random.Generator,
     hidden: tuple[int, int] = HIDDEN,
     epochs: float = EPOCHS,
+    decay: float = DECAY,
 ) -> Combiner:
     """Fit to the given rows by AdamW, with a falling rate. The fewer positives, the more decay."""
     positives = int(examples.labels[rows].sum())
@@ -100,7 +101,7 @@ def fit_combiner(
 
     size = min(BATCH // WIDTH, len(order))
     descent = Descent(layers, inputs, labels, offsets, size)
-    decay = min(DECAY / float(np.sqrt(positives)), MOST_DECAY)
+    decay = min(decay / float(np.sqrt(positives)), MOST_DECAY)
     steps = int(np.clip(epochs * len(rows) / BATCH, *STEPS))
     for step, batch in zip(range(1, steps + 1), _batches(len(order), size, random), strict=False):
         descent.step(batch, RATE * min(step / 50, 1) * (1 - step / steps), decay)

@@ -75,6 +75,16 @@ class Learners:
         """The modelled terms among `terms`."""
         return self.labels.ontology.ids.get_indexer(self.modelled)
 
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        """Numbers the genes alike that share a fold, voting or not, and having `taught` or not."""
+        return 4 * self.roles.folds + 2 * self.taught + self.roles.votes
+
+    @property
+    def taught(self) -> np.ndarray:
+        """Marks the genes whose labels the fit has used."""
+        return (self.fitted or self.roles).votes
+
     def under(self, labels: Labels) -> "Learners":
         """With only some of the annotations. Genes that are left with none do not vote."""
         labels = Labels(self.labels.genes, self.labels.ontology, labels.annotations)
@@ -103,13 +113,13 @@ class Learners:
         each: Each = map,
         with_duals: bool = True,
     ) -> Iterator[Any]:
-        """Call `work` on sorted blocks of genes that share a ridge, a fold, and voting or not."""
+        """Call `work` on sorted blocks of genes that share a ridge and one of the `kinds`."""
         roles, genes, step = self.roles, np.unique(genes), GENES_PER_BLOCK
         for ridge in sorted(
             set(roles.ridges[genes].tolist()), key=lambda n: (n not in self._held, n)
         ):
             chosen = genes[roles.ridges[genes] == ridge]
-            kinds = 2 * roles.folds[chosen] + roles.votes[chosen]
+            kinds = self.kinds[chosen]
             groups = [chosen[kinds == kind] for kind in np.unique(kinds)]
             blocks = [g[at : at + step] for g in groups for at in range(0, len(g), step)]
             self.voters(ridge).prepare(for_new_genes=with_duals and not roles.votes[chosen].all())

@@ -12,6 +12,10 @@ from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
 FOLDS = 4
 HIDDEN = (32, 16)
 EPOCHS = 5
+DECAY = 50
+AVERAGED = 2
+"""So many combiners score a gene that none has seen. More would cost more than they gain."""
+ENOUGH_GENES = 4000
 BLUR = 0.6
 """The noise that is added to some inputs in training, in their standard deviations."""
 
@@ -22,6 +26,10 @@ class MetaLearner:
 
     combiners: list[Combiner]
     calibration: Calibration
+
+    def of(self, fold: int, has_taught: bool) -> list[Combiner]:
+        """The combiners whose mean scores a gene."""
+        return [self.combiners[fold]] if has_taught else self.combiners[:AVERAGED]
 
 
 def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
@@ -36,23 +44,26 @@ def out_of_fold(combiners: list[Combiner], examples: Examples) -> np.ndarray:
 def fit_meta_learner(
     examples: Examples,
     blurred: slice,
+    genes: int,
     seed: int,
     each: Callable[..., Any] = map,
     corrects: bool = True,
 ) -> MetaLearner:
     """Unless it `corrects`, the combiners get no example, and the guesses are only calibrated.
 
-    The `blurred` inputs are those by which a net could recognise a gene, and learn it by heart.
+    By the `blurred` inputs a net could recognise a gene and learn it by heart, the more easily the
+    fewer `genes` gave the examples.
     """
-    noisy = replace(examples, inputs=examples.inputs.copy())
+    scarcity = max(1, (ENOUGH_GENES / genes) ** 0.5)
+    decay, noisy = DECAY * min(scarcity, 2), replace(examples, inputs=examples.inputs.copy())
     if len(part := noisy.inputs[:, blurred]):
         noise = np.random.default_rng(seed).standard_normal(part.shape, np.float32)
-        noise *= BLUR * part[:: 1 + len(part) // 50_000].std(axis=0, dtype=np.float64)
+        noise *= BLUR * scarcity * part[:: 1 + len(part) // 50_000].std(axis=0, dtype=np.float64)
         part += noise
 
     def fit(fold: int) -> Combiner:
         rows = np.flatnonzero((examples.folds != fold) & corrects)
-        return fit_combiner(noisy, rows, np.random.default_rng([seed, fold]), HIDDEN, EPOCHS)
+        return fit_combiner(noisy, rows, np.random.default_rng([seed, fold]), HIDDEN, EPOCHS, decay)
 
     combiners = list(each(fit, range(FOLDS)))
     given = out_of_fold(combiners, examples), examples.labels, examples.weights, examples.offsets

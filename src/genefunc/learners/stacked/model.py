@@ -52,10 +52,11 @@ def fit_stacked(
 
 
 def fit_combiners(learners: Learners, each: Each = map) -> MetaLearner:
+    distinct, company = int(learners.roles.groups.max()) + 1, company_inputs(len(learners.views))
     # Other methods' scores have no way in but through the combiners.
-    corrects = learners.roles.groups.max() + 1 >= FEWEST_DISTINCT_GENES or bool(learners.tables)
-    examples, company = draw_examples(learners, each), company_inputs(len(learners.views))
-    return fit_meta_learner(examples, company, learners.roles.seed, each, corrects)
+    corrects = distinct >= FEWEST_DISTINCT_GENES or bool(learners.tables)
+    examples = draw_examples(learners, each)
+    return fit_meta_learner(examples, company, distinct, learners.roles.seed, each, corrects)
 
 
 @dataclass(frozen=True)
@@ -135,12 +136,17 @@ class Stacked:
 
     def log_odds(self, components: Components, genes: np.ndarray) -> np.ndarray:
         """What the net makes of pairs, calibrated but not yet made to obey the ontology."""
-        folds = self.roles.folds[self.roles.originals[genes]]
-        log_odds = np.empty(len(genes), np.float32)
-        for fold in np.unique(folds):
-            own = folds == fold
-            log_odds[own] = components.at(own).log_odds(self.meta.combiners[fold])
+        genes = self.roles.originals[genes]
+        kinds, log_odds = self.learners.kinds[genes], np.empty(len(genes), np.float32)
+        for kind in np.unique(kinds):
+            own = np.flatnonzero(kinds == kind)
+            log_odds[own] = self._combined(components.at(own), genes[own[0]])
         return self.meta.calibration(log_odds)
+
+    def _combined(self, components: Components, gene: int) -> np.ndarray:
+        """For genes of this one's kind."""
+        combiners = self.meta.of(self.roles.folds[gene], self.learners.taught[gene])
+        return sum(map(components.log_odds, combiners), np.float32(0)) / len(combiners)
 
     @cached_property
     def _relatives(self) -> tuple[sparse.csr_array, sparse.csr_array]:
@@ -148,13 +154,13 @@ class Stacked:
         return above, compact(above.T.tocsr())
 
     def _score(self, voters: Voters, block: np.ndarray) -> Scores:
-        combiner, (above, below) = self.meta.combiners[self.roles.folds[block[0]]], self._relatives
+        above, below = self._relatives
         rows, (capped, lifted) = np.arange(len(self.modelled)), table(2, len(self.modelled))
         parts = []
         for genes, _, found in voters.components(
             block, self.roles.stand_ins, lambda _: voters.modelled
         ):
-            log_odds = found.log_odds(combiner)
+            log_odds = self._combined(found, block[0])
             # Capping by ancestors and lifting by descendants obey the ontology, as does their mean.
             lowest_of(above, log_odds, rows, np.inf, capped)
             highest_of(below, log_odds, rows, -np.inf, lifted)

@@ -29,8 +29,8 @@ class Roles:
         Numbers the tied genes alike. It is -1 for a gene that does not vote: one that is not
         `annotated`, or a copy.
     folds
-        Which combiner scores the gene. Those of even and odd folds form the two halves, each with
-        a ridge whose kernel weights were learned on the other.
+        Each has a combiner that did not see it. Even and odd folds form the two halves, each with a
+        ridge whose kernel weights were learned on the other. Genes that never voted are in fold 0.
     stand_ins
         The gene from whose place a voter's labels vote on itself.
     """
@@ -50,7 +50,7 @@ class Roles:
         groups, (folds, numbers) = np.full(count, -1), np.zeros((2, count), int)
         groups[voters] = own = tied_groups(views, voters)
         # A combiner that saw part of a group would learn its votes by heart, and tell who in the
-        # rest of it has one vote fewer. No combiner sees the other genes, so the first takes them.
+        # rest of it has one vote fewer.
         sizes = np.bincount(own)
         turns = np.argsort(np.argsort(-sizes, kind="stable")) % FOLDS
         by_name = gene_folds(labels.genes[voters], FOLDS, seed)

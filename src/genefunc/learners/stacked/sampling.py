@@ -8,7 +8,7 @@ from genefunc.learners.stacked.sizes import MOST_EXAMPLE_GENES
 from genefunc.learners.stacked.voters import FEWEST_TO_TEACH, Voters
 
 MOST_POSITIVES = 100_000
-NEGATIVES = 2
+NEGATIVES = 1.3
 
 
 def draw_examples(learners: Learners, each: Each = map) -> Examples:
