@@ -69,18 +69,20 @@ def test_sixteen_bits_keep_the_votes_of_genes_that_are_all_alike(rng):
     assert (kept - votes).std() < 0.2 * (plainly_rounded - votes).std()
 
 
-def test_a_large_inverse_takes_about_a_byte_an_entry(rng, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("columns", "most_bytes"), [(3, 2), (300, 1.2)])
+def test_a_large_inverse_is_compressed_as_far_as_its_votes_allow(
+    rng, tmp_path, monkeypatch, columns, most_bytes
+):
     monkeypatch.setattr(ridge, "MOST_UNSTEPPED", 0)
-    views, genes = [View("levels", unit_rows(1 + rng.normal(size=(600, 30))))], np.arange(600)
+    views, genes = [View("levels", unit_rows(rng.normal(size=(600, columns))))], np.arange(600)
     given = views, genes[:500], np.full((2, 4), 0.2, np.float32)
-    exact = inverse_kernel(*given)
-    write_inverse(tmp_path, 0, Triangle.of(exact))
-    assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 1.2 * 500**2 / 2
-    votes, stored = (
-        Ridge(*given, inverse).votes(genes[500:])
-        for inverse in (exact, read_inverse(tmp_path, 0).whole())
-    )
-    assert (stored - votes).std() < 0.03 * votes.std()
+    exact = Ridge(*given, inverse_kernel(*given))
+    write_inverse(tmp_path, 0, exact.rounded())
+    assert sum(file.stat().st_size for file in tmp_path.iterdir()) < most_bytes * 500**2 / 2
+    stored = Ridge(*given, read_inverse(tmp_path, 0).whole())
+    for some in genes[:100], genes[500:]:
+        votes = exact.votes(some)
+        assert np.median(abs(stored.votes(some) - votes)) < 0.08 * np.median(abs(votes))
 
 
 def test_the_fused_net_equals_its_formula(rng):

@@ -35,7 +35,8 @@ def fit_ridge(
     views: Sequence[View], roles: Roles, weights: Sequence[np.ndarray], ridge: int, each: Each = map
 ) -> Triangle:
     """The inverse kernel of the ridge with that number."""
-    return Triangle.of(inverse_kernel(views, roles.reference(ridge), weights[ridge % HALVES], each))
+    given = views, roles.reference(ridge), weights[ridge % HALVES]
+    return Ridge(*given, inverse_kernel(*given, each)).rounded()
 
 
 @dataclass

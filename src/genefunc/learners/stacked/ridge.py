@@ -16,7 +16,8 @@ from genefunc.learners.svm.lanes import WIDTH, table
 from genefunc.learners.svm.lanes import kernel as compiled
 
 MOST_UNSTEPPED = 2048
-STEPS_IN_TYPICAL = 12
+VOTE_ERROR = 0.06
+"""What rounding a large inverse may add to a vote, as a share of a typical one."""
 FINEST_STEP = 2.0**-24
 
 
@@ -26,19 +27,16 @@ class Triangle:
 
     The diagonal makes up for each row's rounding. All genes are somewhat alike, so a vote is a
     small difference of large sums, in which those errors would otherwise add up.
-
-    Digits far below a typical entry's size are dropped, which lets a large matrix be compressed.
     """
 
     below: np.ndarray
     diagonal: np.ndarray
 
     @classmethod
-    def of(cls, matrix: np.ndarray) -> "Triangle":
+    def of(cls, matrix: np.ndarray, step: float = FINEST_STEP) -> "Triangle":
+        """Entries become multiples of `step`. The fewer their digits, the better they compress."""
         count = len(matrix)
         below, diagonal = np.empty(count * (count - 1) // 2, np.float16), matrix.diagonal().copy()
-        typical = np.median(np.abs(matrix[1::37, ::37])) if count > MOST_UNSTEPPED else 0
-        step = np.float32(2 ** np.round(np.log2(max(typical / STEPS_IN_TYPICAL, FINEST_STEP))))
         for row in range(count):
             exact, rounded = matrix[row, :row], below[row * (row - 1) // 2 :][:row]
             rounded[:] = np.rint(exact / step) * step
@@ -133,6 +131,18 @@ class Ridge:
             rows = self.inverse[tile]
             duals[:, tile] = sums(weights, as_tile(rows.T))[:, : len(rows)]
         return duals
+
+    def rounded(self) -> Triangle:
+        """The inverse, in steps as coarse as `VOTE_ERROR` allows. A vote sums a row's errors,
+        each times the gene's likeness to one voter less its mean likeness."""
+        if len(self.reference) <= MOST_UNSTEPPED:
+            return Triangle.of(self.inverse)
+        genes = self.reference[:: len(self.reference) // (4 * WIDTH)]
+        similar = self.similarities(genes)
+        gain = np.linalg.norm(similar - similar.mean(axis=0), axis=0).mean()
+        gain = max(gain, 1 / self.inverse.diagonal().mean())
+        step = VOTE_ERROR * np.median(np.abs(self.votes(genes))) * np.sqrt(12) / gain
+        return Triangle.of(self.inverse, 2.0 ** round(np.log2(max(step, FINEST_STEP))))
 
     def among(self, reference: np.ndarray) -> "Ridge":
         """The ridge on some of the reference genes, by the inverse's Schur complement."""
