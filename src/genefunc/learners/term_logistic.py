@@ -104,9 +104,10 @@ def _changes(rows: Rows, by_row: _ByRow, direction: np.ndarray) -> tuple[Lanes, 
 def _descend(
     rows: Rows, by_row: _ByRow, by_weight: np.ndarray, mean_squares: np.ndarray, start: np.ndarray
 ) -> None:
-    """Fill `by_weight[0]`, from each lane's first bias and whether it has both classes.
+    """Fill `by_weight[0]`, with the bias in its place.
 
-    Each weight's step is scaled by a guess at its curvature, from its column's `mean_squares`.
+    `start` has each lane's first bias, whether it has both classes, and the bias's first curvature.
+    That times a column's mean square is a guess at its weight's curvature, which scales its step.
     """
     weights, direction, gradient, previous = by_weight[0], by_weight[1], by_weight[2], by_weight[3]
     bias, active, before = load(start, 0), load(start, 1), spread(1)
@@ -122,10 +123,8 @@ def _descend(
         for k in range(len(weights)):
             pull = load(gradient, k)
             scaled = pull / multiply_add(mean_squares[k], expected, 1)
-            steepness, descent = (
-                multiply_add(pull, pull, steepness),
-                multiply_add(pull, scaled, descent),
-            )
+            steepness = multiply_add(pull, pull, steepness)
+            descent = multiply_add(pull, scaled, descent)
             overlap = multiply_add(scaled, load(previous, k), overlap)
         unsettled = where_less(TOLERANCE, lanes.magnitude(shift), active, 0)
         active = where_less(TOLERANCE**2 * (size + 1e-2), steepness, active, unsettled)
@@ -144,10 +143,8 @@ def _descend(
         mean = sums / curvatures
         length = (0 - slope) / larger(penalty + larger(squares - mean * sums, 0), 1e-20)
         moved = 0 - length * mean - shift
-        up, down = (
-            lanes.magnitude(length * highest + moved),
-            lanes.magnitude(length * lowest + moved),
-        )
+        up = lanes.magnitude(length * highest + moved)
+        down = lanes.magnitude(length * lowest + moved)
         damping = LONGEST_STEP / larger(larger(up, down), LONGEST_STEP)
         length = where_less(0, active, length * damping, 0)
         moved = where_less(0, active, moved * damping, 0)

@@ -9,7 +9,7 @@ from genefunc.steps.preprocess import plan_datasets
 from genefunc.store.objects import Training, read_dataset
 from genefunc.store.task import Task
 
-SECONDS_PER_VALUE = 4.5e-9
+SECONDS_PER_VALUE = 1.2e-9
 
 
 def plan(builder: PlanBuilder) -> list[str]:
@@ -17,7 +17,7 @@ def plan(builder: PlanBuilder) -> list[str]:
     genes = len(builder.inputs.genes)
     # More genes also take more iterations.
     seconds = SECONDS_PER_VALUE * (values + 40 * genes) * max(1, genes / 20_000) ** 0.6
-    data, cost = {"features": plan_datasets(builder)}, costs(builder, seconds, values)
+    data, cost = {"features": plan_datasets(builder)}, costs(builder, seconds, 2 * values)
     return builder.add_shards("logistic", logistic, "Fit logistic regressions", data, *cost)
 
 

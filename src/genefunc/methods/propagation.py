@@ -14,7 +14,7 @@ from genefunc.steps.views import all_views, plan_views
 from genefunc.store.objects import Training
 from genefunc.store.task import Task
 
-SECONDS_PER_EDGE = 5e-10
+SECONDS_PER_EDGE = 1.6e-10
 
 
 def plan(builder: PlanBuilder) -> list[str]:
@@ -27,7 +27,7 @@ def plan(builder: PlanBuilder) -> list[str]:
             cross_fitted_propagation,
             "Cross-validate label propagation",
             {**graphs, "views": plan_views(builder)},
-            *costs(builder, 2 * seconds, edges + builder.all_values // 3),
+            *costs(builder, 4 * seconds, edges + builder.all_values // 3),
             seed=builder.settings.seed,
         )
     cost = costs(builder, seconds, edges)

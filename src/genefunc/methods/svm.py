@@ -27,8 +27,8 @@ from genefunc.store.task import Task
 
 MOST_COMBINED_JOBS = 200
 MOST_PER_DATASET_JOBS = 200
-SECONDS_PER_GENE = 4e-7
-SECONDS_PER_VALUE = 2.5e-8
+SECONDS_PER_GENE = 2.3e-7
+SECONDS_PER_VALUE = 6.5e-9
 FEWEST_POSITIVES = 3
 UNCONVERGED = (
     "the solver stopped short of convergence for {} terms, such as {}. Their scores are "
@@ -166,7 +166,7 @@ class Problems:
             datasets = {name: read_dataset(folder) for name, folder in folders.items()}
             features = concatenate(datasets, self.genes)
         return make_bagger(
-            features, self.genes, self.is_training, threads=self.task.threads, **self.svm
+            features, self.genes.tolist(), self.is_training, threads=self.task.threads, **self.svm
         )
 
     def blocks(self, terms: list[str], rounds: int = 1) -> Iterator[tuple[list[str], np.ndarray]]:

@@ -25,7 +25,7 @@ def plan_graphs(builder: PlanBuilder, names: Iterable[str] | None = None) -> dic
             f"Link the neighbours in {name}",
             {"dataset": dataset.folder, "genes": builder.genes_folder},
             label=name,
-            seconds=pairs * (2e-9 + 3e-11 * dataset.dense_columns) + 3e-7 * _edges(dataset),
+            seconds=pairs * (1e-9 + 3e-11 * dataset.dense_columns) + 3e-7 * _edges(dataset),
             memory_mb=50 + 1e-4 * _edges(dataset) + 6e-5 * dataset.values,
             disk_mb=1e-5 * _edges(dataset),
         )
