@@ -66,8 +66,9 @@ def accuracy_chart(title: str, summary: pd.DataFrame) -> Chart:
 
 def calibration_chart(checks: pd.DataFrame, event: str) -> Chart:
     """How often predictions of each probability came true, with a panel for each `check`."""
-    top = min(1, np.ceil(4 * checks[["predicted", "observed"]].max(axis=None) + 1e-6) / 4)
     margin = 2 * checks["standard_error"]
+    highest = max(checks["predicted"].max(), (checks["observed"] + margin).max())
+    top = min(1, np.ceil(4 * highest) / 4)
     points = checks.assign(
         series=checks["genes"] + " genes",
         x=checks["predicted"] / top,

@@ -155,7 +155,7 @@ class Overview:
         return (
             f"Tested {self.on_set(row['set'])}, a gene with a term outranked one without it "
             f"{row['auc']:.0%} of the time, and {row['precision_at_20_recall']:.0%} of the genes "
-            f"at the top of a term's list were right{'' if is_fair else '; both may be too high'}."
+            f"at the top of a term's list had it{'' if is_fair else '; both may be too high'}."
         )
 
     def _truth(self, name: str) -> Labels:

@@ -43,7 +43,7 @@ async function changesView() {
     section("New top predictions",
       note("Pairs that have entered a term's top ten. One with no earlier rank was annotated then, or far down the list."),
       probabilityNote(),
-      table("new-top-predictions", risers, [...changedPairColumns(), probabilityColumn(), rankColumn(), earlierRank])),
+      table("new-top-predictions", risers.sort((a, b) => b.probability - a.probability), [...changedPairColumns(), probabilityColumn(), rankColumn(), earlierRank])),
     ["gained", "lost"].map((change) => section(`Annotations ${change}`,
       table(`annotations-${change}`, changed(change), [...changedPairColumns(), codesColumn()]))),
   ];

@@ -17,7 +17,7 @@ async function predictionsView() {
   const columns = [...predictionColumns(!study.isNewGenome && annotationsColumn()), ...groupingColumns(predictions)];
   return [
     h("h1", {}, study.isNewGenome ? "Predictions" : "New predictions"),
-    note("Each gene's best terms, the most informative first: a likely, specific term comes before a certain, general one.",
+    note("Each gene's best terms, the most informative first: those that are likely for their gene, and rare among all genes.",
       predictions.length === study.mostPredictions && ` The list stops at ${count(predictions.length)}, and the genes' pages have the rest.`),
     probabilityNote(),
     table("predictions", predictions, columns, "No prediction stands out.",

@@ -14,7 +14,7 @@
 //   main              it heads the row on a narrow screen
 "use strict";
 
-const ROWS = { atFirst: 20, more: 200, printed: 500, needingFilters: 6 };
+const ROWS = { atFirst: 20, more: 200, printed: 500, needingFilters: 8 };
 let isPrinting = false;
 
 // `name` tells the tables of a page apart. `switches` are tick boxes, as `switchFilter` takes them;
