@@ -9,7 +9,7 @@ from genefunc.steps.predictions import SHOWN_PARTS, carried_pairs
 from genefunc.store.originals import compress
 from genefunc.store.task import Task
 
-SECONDS_PER_TERM = 2e-3
+SECONDS_PER_TERM = 1.5e-3
 
 
 def plan_report(builder: PlanBuilder) -> None:
@@ -24,7 +24,7 @@ def plan_report(builder: PlanBuilder) -> None:
         {"tables": builder.tables, "parts": shown},
         seconds=3 + SECONDS_PER_TERM * terms + 3e-6 * carried,
         memory_mb=400 + 0.15 * terms + 2e-4 * carried,
-        disk_mb=0.06 * terms + 2e-5 * carried,
+        disk_mb=0.02 * terms + 2e-5 * carried,
     )
 
 
