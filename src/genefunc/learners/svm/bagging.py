@@ -58,10 +58,8 @@ class _Workspace:
         self.weights = table(len(layout.column_of_weight))
         self.outputs = table(n_groups, len(rows.dense))
         self.solver: NewtonSolver | DualSolver
-        if flat:
-            self.solver = DualSolver(flat)
-        else:
-            self.solver = NewtonSolver(rows, n_rows, sampled=n_rows > 0.9 * n_training)
+        merged = n_rows <= 0.9 * n_training
+        self.solver = DualSolver(flat, merged) if flat else NewtonSolver(rows, n_rows, merged)
 
 
 class Bagger:

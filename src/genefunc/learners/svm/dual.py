@@ -39,7 +39,7 @@ from genefunc.learners.svm.rows import (
 MAX_SWEEPS = 5000
 # The typical violation must fall to this share of the outputs' standard deviation. Where progress
 # is slow a violation hides a larger error, so the share shrinks after the first sweeps.
-TOLERANCE = 0.22
+TOLERANCE, TOLERANCE_IF_MERGED = 0.22, 0.09
 _QUICK_SWEEPS = 8
 # As multiples of that: how far a sweep may move the outputs, and the violation among all rows.
 _MOVEMENT, _ON_ALL_ROWS = 0.2, 2
@@ -68,13 +68,13 @@ class _ByRow(NamedTuple):
 
 
 class _ByAxis(NamedTuple):
-    """For each dense weight: its mean over this sweep and the one before, and its anchor."""
+    """For each dense weight: two facts of `Flattened`, its means over sweeps, and its anchor."""
 
+    shares: np.ndarray
+    mean_squares: np.ndarray
     mean: np.ndarray
     earlier_mean: np.ndarray
     anchor: np.ndarray
-    shares: np.ndarray
-    mean_squares: np.ndarray
 
 
 @inlined
@@ -147,7 +147,7 @@ def _sweep(
             if slot == 0:
                 slots[row] = n_slots[0] = slot = n_slots[0] + 1
             store(coefficients, slot, new)
-            pending, amount = row, new - old
+            pending, amount = int(row), new - old
             add_sparse(rows, row, amount, weights)
             owed += 0 if extra else rate
             n_steps += 1
@@ -170,7 +170,7 @@ def _move_anchors(by_axis: _ByAxis, weights: np.ndarray) -> float:
     is measured from an anchor, as (1 - s) (weight - anchor)^2 / 2, and vanishes as the anchor
     follows the weight: the method of multipliers.
     """
-    mean, earlier_mean, anchor, shares, mean_squares = by_axis
+    shares, mean_squares, mean, earlier_mean, anchor = by_axis
     movement = used = lanes.spread(0)
     for k in range(len(shares)):
         weight = load(weights, k)
@@ -247,15 +247,19 @@ def _descend(
 
 
 class DualSolver:
-    """Solves one problem after another on the training rows of `flat`."""
+    """Solves one problem after another on the training rows of `flat`.
 
-    def __init__(self, flat: Flattened) -> None:
+    Where many genes were `merged`, a small error reorders whole groups of them.
+    """
+
+    def __init__(self, flat: Flattened, merged: bool) -> None:
+        self._tolerance = TOLERANCE_IF_MERGED if merged else TOLERANCE
         self._rows, n_rows = flat.rows, len(flat.squared_norms)
         (slots, due), urgency = np.empty((2, n_rows), np.uint32), np.empty(n_rows, np.float32)
         reach = _OVER_RELAXATION / flat.squared_norms
         self._by_row = _ByRow(table(n_rows + 1), slots, np.empty(1, np.int64), urgency, due, reach)
         self._means = table(3, len(flat.shares))
-        self._by_axis = _ByAxis(*self._means, flat.shares, flat.mean_squares)
+        self._by_axis = _ByAxis(flat.shares, flat.mean_squares, *self._means)
 
     def solve(self, costs: Costs, weights: np.ndarray, outputs: np.ndarray) -> bool:
         """Fill `weights` and all rows' `outputs`, and return whether they converged."""
@@ -264,4 +268,4 @@ class DualSolver:
             array.fill(0)
         positives = np.flatnonzero(costs.places[:, POSITIVES] != 0).astype(np.uint32)
         problem = self._rows, costs, by_row, self._by_axis, positives
-        return _descend(*problem, weights, outputs, TOLERANCE, MAX_SWEEPS)
+        return _descend(*problem, weights, outputs, self._tolerance, MAX_SWEEPS)

@@ -101,15 +101,16 @@ def _narrower(rounding: Rounding, gap: float, wanted: float) -> Rounding:
 class NewtonSolver:
     """Solves one problem after another on the first `n_rows` of `rows`, which are all dense.
 
-    `sampled` says that the first rows are a fair sample, as they are unless many were merged.
+    Where many genes were `merged`, the first rows are no fair sample, and a small error reorders
+    whole groups of genes.
     """
 
-    def __init__(self, rows: Rows, n_rows: int, sampled: bool) -> None:
+    def __init__(self, rows: Rows, n_rows: int, merged: bool) -> None:
         self._rows, size = rows, rows.dense.shape[1]
         # Whole vectors are read from the start of each row, and so past the end of the last.
         self._flat = np.pad(rows.dense.ravel(), (0, WIDTH))
-        self._samples = [n_rows]
-        while sampled and self._samples[0] >= _SAMPLE_GROWTH * _SAMPLE_PER_WEIGHT * size:
+        self._samples, self._slack = [n_rows], 1 if merged else _SLACK
+        while not merged and self._samples[0] >= _SAMPLE_GROWTH * _SAMPLE_PER_WEIGHT * size:
             self._samples.insert(0, self._samples[0] // _SAMPLE_GROWTH)
         scratch = smoothed.Scratch.empty(n_rows, size)
         self._space = _Space(table(size), table(size, size), table(size), table(n_rows), scratch)
@@ -144,7 +145,7 @@ class NewtonSolver:
                 promise, gap, change = _improve(
                     *problem, n_probed, n_picked, rounding, TOLERANCE, self._space
                 )
-                slack = _SLACK if is_sample or change < _SMALL_CHANGE else 1
+                slack = self._slack if is_sample or change < _SMALL_CHANGE else 1
                 least_width = _SAMPLE_WIDTH if is_sample else _LEAST_WIDTH
                 if rounding.width > least_width and gap > slack * GAP:
                     if is_sample or promise < 10 * gap:

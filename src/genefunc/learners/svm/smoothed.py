@@ -122,11 +122,11 @@ def pick(
         bits = lanes.less_bits(unit * uniform, inside)
         store(block, 0, lanes.larger(inside, unit))
         while bits:
-            lane = np.uint64(lanes.lowest_bit(bits))
+            marked = np.uint64(lanes.lowest_bit(bits))
             bits &= bits - 1
-            at = np.uint64(n_picked[lane])
-            picked[lane, at], stands_for[lane, at] = row, lanes.element(block, lane)
-            n_picked[lane] += 1
+            at = np.uint64(n_picked[marked])
+            picked[marked, at], stands_for[marked, at] = row, lanes.element(block, marked)
+            n_picked[marked] += 1
 
 
 @step
