@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.special import bdtrc
 
 from genefunc.evaluation.paralogs import describes_domains
+from genefunc.evidence.sources import described
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
 from genefunc.store.tables import read_table
@@ -87,7 +88,9 @@ def _domains(results: Results) -> Iterator[Features]:
         path = results.folder / folder
         is_sets = read_table(path / "features.parquet", ["kind"])["kind"].iloc[0] == "sets"
         if is_sets and describes_domains(name, dataset := read_dataset(path)):
-            names = dataset.features.astype(str)
+            features = pd.DataFrame({"dataset": name, "kind": "sets", "feature": dataset.features})
+            titles = described(results, features)["name"]
+            names = pd.Index(titles.mask(titles == "", features["feature"]), dtype=str)
             names = names.where(names.str.contains("[A-Za-z]"), f"{name} " + names)
             yield sparse.csr_array(dataset.aligned(results.genes.index) != 0), names
 

@@ -66,13 +66,10 @@ def _listed(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The listed pairs, and those that are left out because they rest on a NOT."""
     method, labels, table = results.default_method, results.annotations, results.listed_table()
     confidence, ids = confidence_of(results, method), labels.ontology.ids.tolist()
-    candidates, carried = (
-        Candidates(table, labels, confidence),
-        sparse_probabilities(results, method),
-    )
-    terms = np.flatnonzero(
-        is_offered(results, method) & labels.ontology.ids.isin(table.dense_terms)
-    )
+    candidates = Candidates(table, labels, confidence)
+    carried = sparse_probabilities(results, method)
+    is_dense = labels.ontology.ids.isin(table.dense_terms)
+    terms = np.flatnonzero(is_offered(results, method) & is_dense)
 
     # What rests on a NOT is known only once every term is read, so the terms above a NOT wait.
     stated, negated = stated_negations(labels), (labels.negated > labels.matrix).tocsc()

@@ -161,7 +161,7 @@ def _term(term: TermAnswer, answers: Answers, rows: int) -> list[str]:
         _negated(term.negated, ["gene", "symbol"], rows),
         text_table(
             f"{capital(standing.labelled)} genes, the best scored first",
-            known[["gene", "symbol", "probability", *statuses]],
+            known[["gene", "symbol", "score", *statuses]],
             rows,
         ),
         text_table(judged, accuracy, len(accuracy)),

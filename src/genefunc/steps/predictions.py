@@ -6,7 +6,7 @@ from genefunc.results import Results
 from genefunc.store.objects import write_parts
 from genefunc.store.task import Task
 
-SECONDS_PER_TERM = 2e-3
+SECONDS_PER_TERM = 1e-3
 SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
 SHOWN_PARTS += ["reference", "taxon", "forecast", "gains", "stacked_listed"]
 PAIRS_PER_PROTEIN = 600
@@ -26,7 +26,7 @@ def plan_predictions(builder: PlanBuilder) -> None:
         "List the predictions",
         {"tables": builder.tables, "parts": builder.chosen_parts(*SHOWN_PARTS)},
         seconds=1 + SECONDS_PER_TERM * terms + 2e-6 * carried,
-        memory_mb=200 + 0.1 * terms + 2e-3 * genes + 1.5e-4 * carried,
+        memory_mb=200 + 0.05 * terms + 2e-3 * genes + 1.5e-4 * carried,
         disk_mb=0.01 * terms + 2e-6 * carried,
     )
 
