@@ -1,14 +1,17 @@
-"""What a gene's own annotations add to a prediction, in the last stage of `stacked`."""
+"""The last stage of `stacked`: what a gene's own annotations add, and what its data still do."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
+from scipy import sparse
+from scipy.special import expit, logit
 
 from genefunc.fitted import resolved
 from genefunc.fitted_gains import StoredGains
 from genefunc.results import Results
 
 SLOPE_GENES, SLOPE_TERMS = 64, 20
+LEAST_SLOPE = 0.05
+FARTHEST = 300
 
 
 def log_odds_of(pairs: pd.DataFrame) -> np.ndarray:
@@ -20,13 +23,38 @@ class KnownAnnotations:
         self.labels = results.annotations
         self.model = StoredGains(resolved(results.folder, results.parts["gains_model"]))
 
-    def slope(self) -> float:
-        """How far the stated log-odds usually fall, for each unit that the score from data does."""
+    def passed_on(self, pairs: pd.DataFrame, falls: np.ndarray) -> np.ndarray:
+        """How far the stated log-odds fall when the scores from data do, which are pairs by any.
+
+        The nets of this stage are taken at their usual slope, and its calibration as it is.
+        """
+        stated = np.nan_to_num(log_odds_of(pairs))[:, None].astype(np.float32)
+        calibration, is_annotated = (
+            self.model.gains.calibration,
+            self.labels.annotated[pairs["gene"]],
+        )
+        slopes = np.where(is_annotated, *self._slopes())[:, None]
+        raw = self._uncalibrated(stated)
+        return calibration(raw) - calibration(raw - slopes * falls)
+
+    def _slopes(self) -> np.ndarray:
+        """For a gene with annotations and for one without: from some genes' best terms, when their
+        scores from data go halfway back to the terms' frequencies."""
         model, genes = self.model, self.model.roles.shuffled_voters()[:SLOPE_GENES]
-        as_new = model.as_new(genes)
-        whole, lowered = (model.of_training_genes(genes, as_new - by, map) for by in (0, 1))
-        best = np.argsort(model.inputs.prior - 1 / (1 + np.exp(-as_new)), axis=0)[:SLOPE_TERMS]
-        return float(np.take_along_axis(whole - lowered, best, axis=0).mean())
+        as_new, prior = model.as_new(genes), model.inputs.prior
+        best = np.argsort(prior - expit(as_new), axis=0)[:SLOPE_TERMS], np.arange(len(genes))
+        given, slopes = (as_new, (as_new + logit(prior)) / 2), []
+        fall = (given[0] - given[1])[best]
+        for direct in None, sparse.csr_array((len(genes), len(model.inputs.terms)), dtype="f4"):
+            whole, halved = (model.gains.table(model.inputs, genes, one, direct) for one in given)
+            passed = self._uncalibrated(whole[best]) - self._uncalibrated(halved[best])
+            slopes.append((passed * fall).sum() / (np.square(fall).sum() + 1e-9))
+        return np.float32(slopes).clip(LEAST_SLOPE)
+
+    def _uncalibrated(self, log_odds: np.ndarray) -> np.ndarray:
+        calibration = self.model.gains.calibration
+        knots = np.float32([-FARTHEST, *calibration.knots, FARTHEST])
+        return np.interp(log_odds, calibration(knots), knots).astype(np.float32)
 
     def effects(self, pairs: pd.DataFrame, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """How far each pair's log-odds fall without its gene's annotations, and the annotation that

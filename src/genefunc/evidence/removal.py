@@ -16,7 +16,6 @@ from genefunc.results import Results
 STEP = 0.05
 """Effects are rounded to this, which halves their size on disk."""
 NEUTRAL_GENES = 255
-LEAST_SLOPE = 0.05
 
 
 def from_removal(results: Results, pairs: pd.DataFrame, sources: pd.DataFrame) -> Tables:
@@ -26,7 +25,7 @@ def from_removal(results: Results, pairs: pd.DataFrame, sources: pd.DataFrame) -
     with threadpool_limits(1):
         falls, voters = _from_data(results, pairs, terms, sources[:-1])
         known = KnownAnnotations(results)
-        falls *= max(known.slope(), LEAST_SLOPE)
+        falls = known.passed_on(pairs, falls)
         of_annotations, strongest = known.effects(pairs, terms)
     effects = np.column_stack([falls[:, :-1], of_annotations])
     from_sequence = expit(log_odds_of(pairs) - falls[:, -1] - of_annotations)

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from genefunc.learners.stacked.components import CHILD, PARENT, PROFILE, Components
+from genefunc.learners.stacked.components import CHILD, PARENT, Components
 
 FLOOR = 0.03
 """A profile far below the term's frequency tells the net no more than one at this share of it."""
@@ -12,7 +12,7 @@ PENALTY = 1e-6
 
 
 class Imputation:
-    """A linear regression for `parent`, `child` and `profile`, on the net's other inputs and on the
+    """A linear regression for `parent`, `child` and `profile`, on the other components and on the
     `hints` of `Rescorer.hints`. All examples come before the first estimate."""
 
     def __init__(self) -> None:
@@ -40,8 +40,16 @@ class Imputation:
 
 def _design(components: Components, hints: np.ndarray) -> np.ndarray:
     """Inputs by pairs."""
-    inputs, (surprise, of_all, of_term) = components.inputs()[0].T, hints
-    inputs[[PARENT, CHILD]], inputs[PROFILE] = 0, 1
-    partial = of_term / (of_all + 1e-9) / components.prior + FLOOR
-    logs = np.log([surprise + 1e-6, of_all + 1e-6, of_term / components.sizes + 1e-7, partial])
-    return np.vstack([inputs, logs])
+    (surprise, of_all, of_term), ridge, prior = hints, components.ridge, components.prior
+    partial = of_term / (of_all + 1e-9) / prior + FLOOR
+    logs = [surprise + 1e-6, of_all + 1e-6, of_term / components.sizes + 1e-7, partial]
+    logs += [prior, components.parent_sizes + 1]
+    summed = components.centroids.sum(axis=0) / np.sqrt(components.sizes)
+    scaled = _squashed(np.array([ridge / prior, 300 * ridge, summed]))
+    plain = [np.ones_like(ridge), ridge, components.total, components.root]
+    return np.vstack([np.log(logs), scaled, plain, components.aspects])
+
+
+def _squashed(values: np.ndarray) -> np.ndarray:
+    """Linear near zero and logarithmic far from it. NumPy's arcsinh is several times slower."""
+    return np.copysign(np.log(1 + np.abs(values)), values)

@@ -16,8 +16,8 @@ from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.rescoring import Gene, Rescorer
 from genefunc.learners.stacked.voters import Voters
 
-EXACT_MULTIPLICATIONS = 1e11
-"""What the exact genes of one call may cost: a second or two."""
+EXACT_MULTIPLICATIONS = 6e10
+"""What the exact genes of one call may cost: about a second."""
 FEWEST_EXACT = 64
 
 

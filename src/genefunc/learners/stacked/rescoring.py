@@ -7,13 +7,20 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from genefunc.learners.products import compact, dense_product
+from genefunc.learners.products import compact
 from genefunc.learners.stacked.components import ASPECTS, RIDGE, Components
 from genefunc.learners.stacked.ridge import withdraw
 from genefunc.learners.stacked.ties import row_keys
 from genefunc.learners.stacked.tiles import as_tile, sums, tiles
-from genefunc.learners.stacked.variants import fill_kernels, partial_profiles, strongest_voters
+from genefunc.learners.stacked.variants import (
+    fill_cosines,
+    fill_kernels,
+    fill_scores,
+    partial_profiles,
+    strongest_voters,
+)
 from genefunc.learners.stacked.voters import FEWEST_GENES, TOTAL_SCALE, Voters
+from genefunc.learners.svm.lanes import WIDTH
 
 _OF_RIDGE = slice(RIDGE, ASPECTS)
 
@@ -44,23 +51,30 @@ class Rescorer:
         self.members = voters.members.indptr, voters.members.indices
         self.lengths = voters.profiles.max(axis=1).toarray()
         self.diagonal = self.ridge.inverse.diagonal().copy()
+        views = self.ridge.views
+        self._cosines = np.empty((WIDTH, len(views), len(self.ridge.reference)), np.float32)
+        self._sparse = {
+            n: _parts(compact(v.rows)) for n, v in enumerate(views) if sparse.issparse(v.rows)
+        }
         self.places = np.full(self.ridge.views[0].rows.shape[0], -1)
         self.places[self.ridge.reference] = np.arange(len(self.ridge.reference))
 
     def likeness(self, genes: list[Gene], is_exact: bool) -> Iterator[Likeness]:
-        """Outside the reference, exact votes cost as much as all else. Unless `is_exact`, they are
-        the first step towards them, in which each voter's likeness counts on its own."""
+        """Outside the reference, exact votes cost more than all else. Unless `is_exact`, a voter's
+        unusual likeness to the gene stands for its vote."""
         ridge, rows = self.ridge, np.array([gene.row for gene in genes])
-        cosines = np.empty((len(rows), len(ridge.views), len(ridge.reference)), np.float32)
+        cosines = self._cosines[: len(rows)]
         for number, (view, fixed) in enumerate(zip(ridge.views, ridge.cosines.fixed, strict=True)):
-            columns = fixed.T if isinstance(fixed, np.ndarray) else fixed
-            cosines[:, number] = dense_product(view.rows[rows], columns)
+            if isinstance(fixed, np.ndarray):
+                np.matmul(view.rows[rows], fixed.T, out=cosines[:, number])
+            else:
+                fill_cosines(self._sparse[number], rows, _parts(fixed), number, cosines)
         has_votes = is_exact or self.places[rows[0]] >= 0
         votes = np.ascontiguousarray(ridge.votes(rows).T) if has_votes else None
         for lane, gene in enumerate(genes):
             kernels = np.empty((len(gene.dropped), len(ridge.reference)), np.float32)
             means = fill_kernels(cosines[lane], ridge.weights, gene.dropped, kernels)
-            own = (kernels[0] - means[0]) * self.diagonal if votes is None else votes[lane]
+            own = kernels[0] - means[0] if votes is None else votes[lane]
             yield Likeness(kernels, means, own)
 
     def strongest(
@@ -86,15 +100,9 @@ class Rescorer:
 
     def fill_linear(self, gene: Gene, kernels: np.ndarray, out: Components) -> None:
         """The components that are sums of votes over fixed genes: `ridge`, `root` and `total`."""
-        duals, of_terms, of_roots = self._duals
-        roots, root_of = np.unique(of_roots[gene.terms], return_inverse=True)
-        scores = duals[np.concatenate([of_terms[gene.terms], roots, [-1]])] @ kernels.T
-        count = len(gene.terms)
-        out.ridge[gene.at], out.root[gene.at] = (
-            scores[:count].ravel(),
-            scores[count + root_of].ravel(),
-        )
-        out.total[gene.at].reshape(count, -1)[:] = scores[-1]
+        duals, of_terms, first_root, of_roots = self._duals
+        outputs = out.ridge[gene.at], out.root[gene.at], out.total[gene.at]
+        fill_scores(duals, of_terms[gene.terms], first_root, of_roots[gene.terms], kernels, outputs)
 
     def fill_all(
         self, genes: list[Gene], kernels: np.ndarray, stand_ins: np.ndarray, out: Components
@@ -115,21 +123,14 @@ class Rescorer:
                 out.values[_OF_RIDGE, gene.at][:, variant :: len(gene.dropped)] = own
 
     def hints(self, gene: Gene, components: Components) -> np.ndarray:
-        """Three rows for the gene's stretch: the parts of `profile` from its own terms alone, which
-        are the squared surprise, the votes of all genes, and those of the term's."""
-        excess = np.maximum(components.ridge[gene.at] - components.prior[gene.at], 0)
-        surprises = (excess / np.sqrt(components.sizes[gene.at])).reshape(len(gene.terms), -1)
-        hints = np.empty((3, *surprises.shape), np.float32)
-        hints[2], hints[1] = partial_profiles(
-            self.members, self.lengths, gene.terms, surprises, self.places[gene.row]
-        )
-        hints[0] = np.square(surprises).sum(axis=0)
-        return hints.reshape(3, -1)
+        """What the gene's own terms tell of `profile`: three rows for its stretch."""
+        own = components.ridge[gene.at], components.prior[gene.at], components.sizes[gene.at]
+        return partial_profiles(self.members, self.lengths, gene.terms, *own, self.places[gene.row])
 
     @cached_property
-    def _duals(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Rows whose product with a kernel is a score: the last for `total`, and which is each
-        term's, and its root's."""
+    def _duals(self) -> tuple[np.ndarray, np.ndarray, int, np.ndarray]:
+        """Rows whose product with a kernel is a score: those of the terms, of their roots, and last
+        that of `total`. Also each term's row, the first root's, and each term's root."""
         voters, terms = self.voters, self.terms
         members, mixtures = voters.members[terms], voters.roots[terms]
         (first, own), (first_roots, own_roots) = (
@@ -139,6 +140,10 @@ class Rescorer:
         informing = sparse.csr_array((voters.sizes >= FEWEST_GENES)[None] * TOTAL_SCALE)
         summed = sparse.vstack([mixtures[first_roots], informing]) @ voters.members
         of_terms, of_roots = np.zeros((2, len(voters.scored)), int)
-        of_terms[terms], of_roots[terms] = own, len(first) + own_roots
+        of_terms[terms], of_roots[terms] = own, own_roots
         weights = compact(sparse.vstack([members[first], summed], format="csr"))
-        return self.ridge.summed(weights), of_terms, of_roots
+        return self.ridge.summed(weights), of_terms, len(first), of_roots
+
+
+def _parts(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return matrix.indptr, matrix.indices, matrix.data
