@@ -82,7 +82,8 @@ def check(folder: Path, count: int) -> pd.DataFrame:
         "in their term's top ten": pairs["rank"] <= 10,
         "of probability 0.1 or more": pairs["probability"] >= 0.1,
     }
-    print(f"{folder}: no source speaks for {np.mean(new['lead'] < 0):.1%} of the listed pairs")
+    unsupported = new["lead"][new["rank"] <= 10] < 0
+    print(f"{folder}: no source speaks for {unsupported.mean():.1%} of the terms' top ten")
     return pd.DataFrame(
         [(own.sum(), beaten[own].mean(), np.mean(beaten[own] == 1)) for own in kinds.values()],
         list(kinds),

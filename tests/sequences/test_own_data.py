@@ -148,9 +148,7 @@ def test_a_study_names_the_domain_behind_a_term(tmp_path, capsys):
     prediction = Answers(results).evidence("g99", function_of(2)).prediction
     assert prediction["main_dataset"] == "interpro2go"
     assert main(["show", str(results.folder), "g99", function_of(2)]) == 0
-    assert (
-        "/InterPro/IPR000002/" in capsys.readouterr().out and "(IPR000002)" in prediction["support"]
-    )
+    assert "IPR000002" in capsys.readouterr().out and "(IPR000002)" in prediction["support"]
     assert "<td>interpro2go</td>" in (results.folder / "report" / "index.html").read_text()
 
 

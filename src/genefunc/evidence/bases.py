@@ -23,10 +23,10 @@ _LINKED = "They are the term's genes that the datasets' neighbour graphs link mo
 
 REMOVAL = Basis(
     "Effect on the log-odds",
-    "A source's effect is how far the model's log-odds fall when the gene's data in it is taken "
-    "away: 0.7 halves the odds, and a negative effect speaks against the term. Sources that say "
-    "the same stand in for each other, so each of them has a small effect.",
-    "They are the term's genes that add most to this gene's score in the model's ridge regression.",
+    "A source's effect is how far the log-odds fall when the gene's data in it is taken away: 0.7 "
+    "halves the odds, a negative effect speaks against the term, and one under 0.1 counts as none. "
+    "Sources that say the same stand in for each other, so each of them has a small effect.",
+    "They are the term's genes that weigh most in the model's vote on this gene.",
     no_effect=0,
 )
 CARRIED = Basis(
@@ -37,8 +37,9 @@ CARRIED = Basis(
 )
 SVMS = Basis(
     "Percentile in its own SVM",
-    "The evidence is from the SVM of each dataset alone, which the method combines or chooses "
-    "against. A dataset supports the gene the more, the nearer the top its SVM ranks it.",
+    "The evidence is from each dataset's own SVM, which naive Bayes combines: a dataset supports "
+    "the gene the more, the nearer the top its SVM ranks it. Where a term has no such SVMs, the "
+    "shares are of the gene's links to the term's genes, and are not from the model.",
     _LINKED,
 )
 PROPAGATION = Basis(

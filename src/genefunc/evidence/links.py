@@ -33,16 +33,17 @@ def from_links(
     if basis not in (LINKS, SVMS):
         weights = _propagation_weights(results, graphs, [term.id for term in terms])
     support, voters, via, shares = traced_votes(graphs, genes, terms, weights)
-    effects, least = np.full(support.shape, np.nan, np.float32), LEAST_PERCENT / 100
+    effects = np.full(support.shape, np.nan, np.float32)
     if basis.title:
         effects = _svm_percentiles(results, genes, terms)
     if basis is SVMS:
         # In bits, how much rarer so high a rank is than one in the upper half.
-        support, least = np.nan_to_num(np.log2(50 / (100 - effects))), 0
+        has_svms = ~np.isnan(effects).all(axis=1, keepdims=True)
+        support = np.where(has_svms, np.nan_to_num(np.log2(50 / (100 - effects))), support)
     rest = [(0, 0), (0, len(sources) - len(graphs))]
     effects, support = np.pad(effects.round(1), rest), np.pad(support, rest)
     beyond = mostly_beyond_sequence(support, sources["is_sequence"].to_numpy())
-    return Findings(effects, support, beyond, voters, via, shares, least)
+    return Findings(effects, support, beyond, voters, via, shares, LEAST_PERCENT / 100)
 
 
 def traced_votes(

@@ -44,18 +44,26 @@ def _is_sequence(results: Results, name: str, features: pd.DataFrame) -> bool:
 def described(results: Results, features: pd.DataFrame) -> pd.DataFrame:
     """With each feature's `name` in words and its `url`, which are empty if there are none.
 
-    A network's feature is a partner, which goes by its symbol. A domain that one dataset names is
-    named in all.
+    A network's feature is a partner, which goes by its symbol.
     """
     given, kinds = features["feature"], features["kind"]
-    is_accession = kinds.isin(["sets", "suggestions"])
-    urls = given[is_accession].map(url_of).reindex(given.index, fill_value="").astype(str)
-    names = pd.Series("", given.index, str)
-    if "titles" in results.parts:
-        titles = results.read("titles", "titles")
-        anywhere = titles.drop_duplicates("feature").set_index("feature")["name"]
-        own = features[["dataset", "feature"]].merge(titles, "left")["name"].set_axis(given.index)
-        names = own.fillna(given[urls != ""].map(anywhere)).fillna("").astype(str)
+    urls = given[kinds.isin(["sets", "suggestions"])].map(url_of).reindex(given.index)
     partners = given[kinds == "network"].map(lambda text: text.partition("\t")[0])
     symbols = partners.map(results.genes["symbol"]).reindex(given.index).fillna("").astype(str)
-    return features.assign(feature=given.mask(symbols != "", symbols), name=names, url=urls)
+    return features.assign(
+        feature=given.mask(symbols != "", symbols),
+        name=titles_of(results, features),
+        url=urls.fillna("").astype(str),
+    )
+
+
+def titles_of(results: Results, features: pd.DataFrame) -> pd.Series:
+    """For each `dataset` and `feature`. An accession that one dataset names is named in all."""
+    if "titles" not in results.parts:
+        return pd.Series("", features.index, str)
+    titles, given = results.read("titles", "titles"), features["feature"]
+    own = features[["dataset", "feature"]].merge(titles, "left")["name"].set_axis(given.index)
+    anywhere = titles.drop_duplicates("feature").set_index("feature")["name"]
+    borrowed = given[own.isna() & given.isin(anywhere.index)]
+    borrowed = borrowed[borrowed.map(url_of) != ""].map(anywhere)
+    return own.fillna(borrowed).fillna("").astype(str)

@@ -96,17 +96,22 @@ def trace_measurements(
 ) -> None:
     """Columns where each gene departs from zero as the positives do, and how many of them do."""
     width = standardised.shape[1]
-    z, above, below = np.zeros(width), np.zeros(width, np.int32), np.zeros(width, np.int32)
+    z = np.zeros(width, np.float32)
+    above, below = np.zeros(width, np.int32), np.zeros(width, np.int32)
     for gene in positives:
+        levels = standardised[gene]
         for column in range(width):
-            z[column] += standardised[gene, column] / np.sqrt(len(positives))
-            above[column] += standardised[gene, column] > 0
-            below[column] += standardised[gene, column] < 0
+            z[column] += levels[column]
+            above[column] += levels[column] > 0
+            below[column] += levels[column] < 0
+    z /= np.float32(np.sqrt(max(len(positives), 1)))
+    telling = np.flatnonzero(np.abs(z) >= MIN_STANDARD_ERRORS)
     for row in range(len(genes)):
-        for column in range(width):
-            own = standardised[genes[row], column]
-            strength = np.float32(own * z[column])
-            telling = (abs(own) >= 1) & (abs(z[column]) >= MIN_STANDARD_ERRORS)
-            if telling & (strength > strengths[row, -1]):
+        levels, weakest = standardised[genes[row]], np.float32(0)
+        for column in telling:
+            own = levels[np.uint64(column)]
+            strength = own * z[np.uint64(column)] * np.float32(abs(own) >= 1)
+            if strength > weakest:
                 alike = np.int32(above[column] if own > 0 else -below[column])
                 keep(strengths, findings, row, strength, np.int32(column), alike)
+                weakest = strengths[row, -1]

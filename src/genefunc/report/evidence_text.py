@@ -1,5 +1,7 @@
 """The evidence for a pair as plain text, for a terminal."""
 
+from textwrap import fill
+
 import pandas as pd
 
 from genefunc.output.terminal import text_table
@@ -34,14 +36,16 @@ def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[s
         blocks.append(filled_table(title, homologs.drop(columns="holders"), rows))
     if evidence.datasets.empty:
         return blocks
-    features = evidence.features.rename(columns=lambda c: c.replace("known", standing.labelled))
+    features = evidence.features.drop(columns="url")
+    features = features.rename(columns=lambda c: c.replace("known", standing.labelled))
     basis, known = evidence.basis, evidence.annotations
     effects = evidence.datasets.dropna(axis=1, how="all")
     effects = effects.rename(columns={"dataset": "source", "effect": basis.title.lower()})
     voters = evidence.neighbours.rename(columns={"dataset": "linked by"})
     return [
         blocks[0],
-        text_table("What moved the score", effects, max(rows, len(effects))) + f"\n{basis.help}",
+        text_table("What moved the score", effects, max(rows, len(effects)))
+        + f"\n{fill(basis.help, 100)}",
         *(
             f"Of its own annotations, {name} ({term}) speaks most for the term."
             for term, name in known.itertuples(index=False)

@@ -32,7 +32,16 @@ def open_parquet(path: Path) -> pq.ParquetFile:
 def write_table(path: Path, table: pd.DataFrame) -> None:
     """Store a table's columns. Its index is not kept."""
     columns = pa.Table.from_pandas(table, preserve_index=False, nthreads=1)
-    pq.write_table(columns, path, compression="zstd", write_page_checksum=True)
+    # Row numbers that only rise take a few bits each as differences, and 20 in a dictionary.
+    rising = [n for n, c in table.items() if c.dtype == np.int32 and c.is_monotonic_increasing]
+    pq.write_table(
+        columns,
+        path,
+        compression="zstd",
+        write_page_checksum=True,
+        use_dictionary=[name for name in columns.column_names if name not in rising],
+        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
+    )
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
