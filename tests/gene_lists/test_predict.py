@@ -44,6 +44,10 @@ def test_the_dataset_that_marks_a_list_is_named_unless_it_was_copied(predictor):
     assert answer.datasets["auc_alone"][0] > 0.95
     rest = answer.candidates.set_index("gene").loc[family[len(part) :]]
     assert rest["rank"].max() <= 15 and "domains" in rest["main_dataset"].tolist()
+    leads = answer.effects.drop_duplicates("candidate").set_index("candidate")["dataset"]
+    assert leads.equals(answer.candidates.set_index("gene")["main_dataset"][:25])
+    voters = answer.voters[answer.voters["candidate"].isin(rest.index)]
+    assert len(voters) and set(voters["gene"]) <= set(part)
     for blind in predictor.predict(family), predictor.predict(part, without=["domains"]):
         assert sorted(blind.datasets["dataset"]) == [ANNOTATIONS, "levels", "links"]
 

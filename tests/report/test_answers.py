@@ -52,6 +52,14 @@ def test_evidence_names_the_planted_domain_and_known_neighbours(answers, hostile
         assert evidence.datasets["share"].sum() == pytest.approx(1, abs=0.03)
 
 
+def test_a_term_too_small_for_the_datasets_svms_has_evidence_too(answers):
+    large, small = (
+        answers.evidence(answers.term(term(n)).candidates["gene"][0], term(n)) for n in (10, 12)
+    )
+    assert large.datasets["effect"][0] > 90 and small.datasets["effect"].isna().all()
+    assert small.datasets["share"].sum() == pytest.approx(1, abs=0.03)
+
+
 def test_evidence_made_on_demand_equals_the_stored(answers):
     stored = answers.listed.query("not known").iloc[[3]]
     found, kept = (

@@ -81,6 +81,9 @@ def test_annotations_without_datasets_judge_the_references_on_independent_eviden
     accuracy = answers.term(NUCLEUS).accuracy.query("method == 'homology'").set_index("set")
     assert accuracy.loc["independent", ["positives", "auc"]].tolist() == [3, 1]
     assert answers.evidence("g0", function_of(0)).homologs["homolog"].str.contains("_0_").all()
+    best = answers.predictions().iloc[0]
+    first = answers.evidence(best["gene"], best["term"]).datasets.iloc[0]
+    assert first["dataset"] == "homologs" and not best["beyond_sequence"]
     assert NUCLEUS not in answers.gene("g0").predicted["term"].tolist()
 
 

@@ -4,6 +4,7 @@ from textwrap import fill
 
 import pandas as pd
 
+from genefunc.evidence.bases import CARRIED
 from genefunc.output.terminal import text_table
 from genefunc.report.answers import Evidence
 from genefunc.report.negations import DISPUTED, RESTING
@@ -38,6 +39,9 @@ def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[s
         return blocks
     features = evidence.features.drop(columns="url")
     features = features.rename(columns=lambda c: c.replace("known", standing.labelled))
+    of_features = "What it shares with the term's genes"
+    if evidence.basis is CARRIED:
+        of_features = "Domains that suggest the term"
     basis, known = evidence.basis, evidence.annotations
     effects = evidence.datasets.dropna(axis=1, how="all")
     effects = effects.rename(columns={"dataset": "source", "effect": basis.title.lower()})
@@ -52,7 +56,7 @@ def evidence_blocks(evidence: Evidence, standing: Standing, rows: int) -> list[s
         ),
         *blocks[1:],
         *[text_table("Genes that voted", voters, rows)] * bool(len(voters)),
-        *[filled_table("Features that speak for it", features, rows)] * bool(len(features)),
+        *[filled_table(of_features, features, rows)] * bool(len(features)),
         *(
             f"Rule: {rule}\n  matches {matching:,} {standing.labelled} genes and {others:,} others"
             for rule, matching, others in evidence.rules.itertuples(index=False)

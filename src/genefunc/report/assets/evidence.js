@@ -34,7 +34,7 @@ function traitsSection(data, pair, term, features) {
   const rows = rowsOfPair(data.traits, pair).map((row) => ({ ...row, ...features[row.feature] }));
   const findings = { sets: "has it", suggestions: "has it", network: "is linked to it" };
   const linked = (text, row) => (row.url ? outLink(row.url, text) : text);
-  return rows.length > 0 && section("Features that speak for it",
+  return rows.length > 0 && section(study.isNewGenome ? "Domains that suggest the term" : "What it shares with the term's genes",
     table("features", rows, [
       {
         title: "Feature",
