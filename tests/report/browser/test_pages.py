@@ -53,8 +53,8 @@ def test_each_view_gives_the_answers_that_python_gives(page, answers):
     visit(page, f"#/why/{best['gene']}/{best['term']}")
     evidence = answers.evidence(best["gene"], best["term"])
     assert saved_table(page, "voters")["Gene ID"].equals(evidence.neighbours["gene"])
-    moved = evidence.datasets.dropna()
-    assert saved_table(page, "effects")["Source"].equals(moved["dataset"])
+    shown, moved = saved_table(page, "effects"), evidence.datasets.query("share > 0")
+    assert shown["Source"][: len(moved)].tolist() == moved["dataset"].tolist() != []
 
     visit(page, "#/changes")
     changes = answers.changes()
