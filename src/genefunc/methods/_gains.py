@@ -1,5 +1,7 @@
 """The last stage of `stacked`: from scores as new to the chance of being annotated next."""
 
+from typing import Any
+
 import numpy as np
 
 from genefunc import fitted
@@ -56,7 +58,7 @@ def plan_gains(builder: PlanBuilder, as_new: list[str]) -> tuple[list[str], list
     shared = {"gains": gains, "training": builder.training_folder, "weights": model["weights"]}
     builder.parts["gains_model"] = {**shared, "as_new": as_new}
 
-    def cost(rows: float) -> dict[str, float]:
+    def cost(rows: float) -> dict[str, Any]:
         return {
             "seconds": loading + SECONDS_PER_SCORE * rows * terms,
             "memory_mb": data_mb + tile_mb + 12e-6 * rows * terms,

@@ -93,7 +93,7 @@ class Cut:
             chances = np.minimum(NEGATIVES * density * (1 + 2 * likeness / likeness.mean()) / 3, 1)
             drawn = random.random(labels.shape, np.float32) < kept_share * np.fmax(chances, labels)
             pairs = np.nonzero(drawn & (self.waits[:, places] >= 0))
-            inputs = np.ascontiguousarray(tile[:, *pairs].T)
+            inputs = np.ascontiguousarray(tile[:, pairs[0], pairs[1]].T)
             offsets = np.log(per_gene / 10 / chances[pairs], dtype=np.float32)
             folds, weights = self.inputs.folds[self.genes[places[pairs[1]]]], np.ones(len(inputs))
             sizes = self.inputs.terms.sizes[self.inputs.modelled[pairs[0]]]
