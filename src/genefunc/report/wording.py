@@ -20,13 +20,12 @@ REFERENCES = {
 
 STACKED = (
     "Each dataset was turned into similarities between genes, and these were summed with learned "
-    "weights for a kernel ridge regression on the annotated genes. One small neural net, shared "
-    "by all terms, combined its scores with each gene's similarity to the term's genes in each "
-    "dataset, and with the scores of related terms. Every gene was scored by a model that had not "
-    "seen its annotations, and no term was allowed a higher score than a broader one. Further "
-    "neural nets joined these scores with the gene's other annotations. They were trained and "
-    "calibrated by hiding part of the annotations, the latest where dates allowed, and predicting "
-    "what each gene gained."
+    "weights for a kernel ridge regression on the annotated genes. Small neural nets, shared by "
+    "all terms, combined its scores with each gene's similarity to the term's genes in each "
+    "dataset, and with the scores of related terms. Up to here, a gene was scored without its own "
+    "annotations. Further neural nets then joined the scores with the gene's other annotations. "
+    "They were trained and calibrated by hiding part of the annotations, the latest where dates "
+    "allowed, and predicting what each gene gained. No term scored higher than a broader one."
 )
 
 SET_NAMES = {

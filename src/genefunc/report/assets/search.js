@@ -89,7 +89,9 @@ function speltAlike(wanted) {
     for (const other of vocabulary.all) {
       const like = likeness(other);
       if (like < LEAST_LIKENESS) continue;
-      for (const { entry } of vocabulary.usesOf(other)) best.set(entry, Math.max(like, best.get(entry) ?? 0));
+      // The symbols of a gene family begin alike.
+      const score = like + (other.startsWith(word.slice(0, 3), 1) ? 0.1 : 0);
+      for (const { entry } of vocabulary.usesOf(other)) best.set(entry, Math.max(score, best.get(entry) ?? 0));
     }
     const rarity = Math.log(1 + entries().length / best.size);
     for (const [entry, like] of best) scores.set(entry, (scores.get(entry) ?? 0) + like ** 2 * rarity);

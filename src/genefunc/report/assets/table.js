@@ -23,7 +23,8 @@ function table(name, rows, columns, empty = "None.", { switches = [], brief = fa
   if (!rows.length) return note(empty);
   columns = columns.filter(Boolean);
   switches = switches.filter(Boolean);
-  const shown = columns.filter((column) => !column.hidden && !column.choice);
+  const isFilled = (column) => column.show || rows.some((row) => (column.value(row) ?? "") !== "");
+  const shown = columns.filter((column) => !column.hidden && !column.choice && isFilled(column));
   const keyOf = (column) => `${name}.${slug(column.title)}`;
   const isFiltered = !brief && rows.length >= ROWS.needingFilters;
   const hasRanges = isFiltered && !columns.some((column) => column.choice);
