@@ -48,10 +48,10 @@ def run(command, library, folder, args, options):
         if not args.compiled:
             cost_of([*command, "run", "example", "--out", folder / "example"], PYTHONPATH=library)
         ran = cost_of([*command, "run", args.study, "--out", out, *options], PYTHONPATH=library)
-        # On a cluster the jobs are no children of the command.
-        on_cluster = (out / ".snakemake/slurm_logs").exists()
-        cpu = ran.cpu + on_cluster * measured_jobs(out)["cpu_s"].sum()
-        costs.write_text(json.dumps({"CPU-seconds in all": cpu, "wall seconds": ran.wall}))
+        measured = {"CPU-seconds in all": ran.cpu, "wall seconds": ran.wall}
+        if any(option.startswith(("--profile", "--executor", "-e")) for option in options):
+            del measured["CPU-seconds in all"]  # A cluster's jobs are no children of the command.
+        costs.write_text(json.dumps(measured))
     return out, json.loads(costs.read_text())
 
 
