@@ -35,7 +35,7 @@ def test_the_best_scores_are_exact_and_the_others_move_little():
     scores = np.random.default_rng(0).permutation(GENES).astype("f4")
     moved = np.abs(rounded(scores, BY_RANK) - scores)
     assert not moved[scores >= GENES - 512].any()
-    assert moved.max() <= 0.05 * GENES / 2
+    assert moved.max() <= GENES / 14 / 2
     assert len(pack(scores, BY_RANK)) < GENES
 
 

@@ -67,6 +67,25 @@ def test_a_link_does_not_hide_damage(shard, tmp_path):
     assert not is_intact(taken_over(shard, tmp_path / "later", ["T0", "T1", "T2"]))
 
 
+def test_a_function_of_another_column_is_exact_small_and_tied_to_it(tmp_path):
+    genes, rng = pd.Index([f"g{n}" for n in range(20_000)]), np.random.default_rng(0)
+
+    def write(name, values, **options):
+        facts = {}
+        with new_folder(tmp_path / name, facts) as folder:
+            facts |= scores.write_scores(folder, genes, {"T": "k"}, [("k", values)], **options)
+        return scores.shard_columns(tmp_path / name)["T"]
+
+    leader = write("leader", rng.normal(size=len(genes)))
+    follower = write("follower", np.exp(leader.read()), leaders={"T": leader})
+    np.testing.assert_array_equal(follower.read(), np.exp(leader.read()))
+    assert follower.size < leader.size / 5
+    shutil.rmtree(tmp_path / "leader")
+    write("leader", rng.normal(size=len(genes)))
+    with pytest.raises(GenefuncError, match=r"follower.* made anew"):
+        scores.ScoreTable([tmp_path / "follower"]).read(["T"])
+
+
 def test_blocks_of_genes_read_as_one_table(tmp_path):
     rng, genes = np.random.default_rng(0), pd.Index([f"g{n}" for n in range(3000)])
     values, keys = rng.normal(-5, 3, (2, 3000)), {"T0": "a", "T1": "b"}

@@ -149,8 +149,8 @@ class PlanBuilder(JobList):
         return 4e-6 * terms * len(self.inputs.genes)
 
     def stored_mb(self, terms: int) -> float:
-        """Their size on disk, where a score takes about seven bits."""
-        return self.table_mb(terms) * 7 / 32
+        """Their size on disk, where a score takes about six bits."""
+        return self.table_mb(terms) * 6 / 32
 
 
 def shard_count(seconds: float, most: int) -> int:

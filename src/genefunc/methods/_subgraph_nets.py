@@ -17,6 +17,7 @@ from genefunc.bayes.subgraphs import Neighbourhoods, Subgraph, subgraphs_of
 from genefunc.evaluation.ranking import auc
 from genefunc.jobs.builder import PlanBuilder, shard_count
 from genefunc.methods import plan_method
+from genefunc.store.columns import PackedColumn
 from genefunc.store.digests import digest
 from genefunc.store.objects import Training
 from genefunc.store.scores import ScoreTable
@@ -24,8 +25,8 @@ from genefunc.store.tables import read_table, write_table
 from genefunc.store.task import Task
 
 MOST_JOBS_PER_STEP = 30
-VALIDATING_SECONDS_PER_SCORE = 1.5e-7
-SOLVING_SECONDS_PER_SCORE = 1e-7
+VALIDATING_SECONDS_PER_SCORE = 6e-8
+SOLVING_SECONDS_PER_SCORE = 6e-8
 CACHE_MB = 800
 NETS_PER_THREAD = 8
 
@@ -136,6 +137,10 @@ def infer(task: Task, shard: int, shards: int) -> None:
     chosen = dict(zip(best["term"], subgraphs_of(best), strict=True))
     places = zip(best["term"], best["key"], strict=True)
     keys = {term: digest(key, chosen[term].terms.index(term)) for term, key in places}
+    # A net of one term only rescales its SVM, so the two share their stored order.
+    alone = {term: nets.svm.columns[term] for term in chosen if len(chosen[term].terms) == 1}
+    leaders = {term: svm for term, svm in alone.items() if isinstance(svm, PackedColumn)}
+    keys |= {term: digest(keys[term], svm.checksum) for term, svm in leaders.items()}
 
     def solve(missing: list[str]) -> Iterator[tuple[str, np.ndarray]]:
         wanted: dict[Subgraph, list[str]] = {}
@@ -152,7 +157,7 @@ def infer(task: Task, shard: int, shards: int) -> None:
                 for solved in pool.map(columns, subgraphs[start : start + step]):
                     yield from solved
 
-    task.write_scores(nets.svm.genes, keys, solve, log_odds=True)
+    task.write_scores(nets.svm.genes, keys, solve, log_odds=True, leaders=leaders)
 
 
 def best_nets(validated: list[Path]) -> pd.DataFrame:

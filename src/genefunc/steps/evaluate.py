@@ -22,7 +22,7 @@ from genefunc.store.objects import Training, read_dataset, write_parts
 from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
 
-SECONDS_PER_SCORE = 2e-8
+SECONDS_PER_SCORE = 1.2e-8
 NEGLIGIBLE_COPIES = 0.02
 
 

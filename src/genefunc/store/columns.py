@@ -1,6 +1,7 @@
 """Where one term's scores lie, and how they are read."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -45,6 +46,20 @@ class PackedColumn(Column):
         if zlib.crc32(content) != self.checksum:
             raise DamagedFileError(self.file, "its checksum fails")
         return content
+
+
+@dataclass(slots=True)
+class FollowingColumn(PackedColumn):
+    """A function of another method's column, which is looked up only when it is needed."""
+
+    leader: Callable[[], Column]
+    leaders_checksum: int
+
+    def read(self) -> np.ndarray:
+        leader = self.leader()
+        if not isinstance(leader, PackedColumn) or leader.checksum != self.leaders_checksum:
+            raise DamagedFileError(self.file, "the scores that it builds on were made anew")
+        return unpack(self.packed(), leader.packed())
 
 
 @dataclass(slots=True)

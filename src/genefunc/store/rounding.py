@@ -16,7 +16,7 @@ MOST_EXACT_GENES = 2048
 KEPT = 255
 """The code of a score that is stored as it is."""
 
-_FLOATS, _LEVELS, _STEPS = range(3)
+_FLOATS, _LEVELS, _STEPS, _VALUES_OF_LEVELS = range(4)
 _SIZES = struct.Struct("<II")
 _ZSTD = pa.Codec("zstd", 1)
 
@@ -56,8 +56,7 @@ class ByRank:
         from genefunc.store.levels import to_levels  # Late, since readers have no need of numba.
 
         codes, levels, kept = to_levels(scores, np.sort(scores), self._starts(len(scores)))
-        floats = np.concatenate(_planes(np.concatenate([kept, levels])))
-        return _joined(_LEVELS, codes, floats)
+        return _joined(_LEVELS, codes, _planes(np.concatenate([kept, levels])).ravel())
 
     @cache  # noqa: B019 - There are two instances.
     def _starts(self, genes: int) -> np.ndarray:
@@ -94,8 +93,8 @@ class OnGrid:
 Rounding = Exact | ByRank | OnGrid
 
 EXACT = Exact()
-BY_RANK = ByRank(best=512, narrowest=4, widest=1 / 20)
-COARSE_BY_RANK = ByRank(best=64, narrowest=2, widest=1 / 12)
+BY_RANK = ByRank(best=512, narrowest=5, widest=1 / 14)
+COARSE_BY_RANK = ByRank(best=64, narrowest=4, widest=1 / 9)
 ON_GRID = OnGrid(stride=1)
 COARSE_ON_GRID = OnGrid(stride=4)
 
@@ -106,9 +105,22 @@ def pack(scores: np.ndarray, rounding: Rounding, genes: int | None = None) -> by
     return (EXACT if is_small else rounding).pack(np.require(scores, np.float32, ["C", "W"]))
 
 
-def unpack(packed: bytes) -> np.ndarray:
+def pack_following(scores: np.ndarray, leader: bytes) -> bytes:
+    """Scores that are a function of another column's need only new values for its levels."""
+    if leader[0] != _LEVELS:
+        return pack(scores, EXACT)
+    codes, floats = _blocks(leader)
+    levels = np.full(KEPT + 1, np.nan, np.float32)
+    levels[codes] = scores
+    values = np.concatenate([scores[codes == KEPT], levels], dtype=np.float32)
+    return _joined(_VALUES_OF_LEVELS, _planes(values[: len(floats) // values.itemsize]).ravel())
+
+
+def unpack(packed: bytes, leader: bytes = b"") -> np.ndarray:
     """The float32 scores."""
     blocks = _blocks(packed)
+    if packed[0] == _VALUES_OF_LEVELS:
+        blocks.insert(0, _blocks(leader)[0])
     if packed[0] == _FLOATS:
         return _from_planes(blocks, "<f4")
     if packed[0] == _STEPS:

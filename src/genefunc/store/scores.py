@@ -11,8 +11,8 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property, partial
+from itertools import chain, starmap
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from scipy import sparse
 
 from genefunc.store.columns import (
     Column,
+    FollowingColumn,
     JoinedColumn,
     PackedColumn,
     ParquetColumn,
@@ -30,7 +31,7 @@ from genefunc.store.columns import (
 )
 from genefunc.store.folders import MANIFEST, DamagedFileError, read_manifest
 from genefunc.store.objects import read_genes
-from genefunc.store.rounding import BY_RANK, Rounding, pack
+from genefunc.store.rounding import BY_RANK, Rounding, pack, pack_following
 from genefunc.store.tables import read_matrix, write_matrix, write_table
 
 SCORES_PER_BLOCK = 2**22
@@ -50,11 +51,13 @@ def write_scores(
     rounding: Rounding = BY_RANK,
     rows: np.ndarray | None = None,
     unchanged: Iterable[PackedColumn] = (),
+    leaders: Mapping[str, PackedColumn] | None = None,
 ) -> dict[str, object]:
     """Write a shard, a column at a time, and return the facts for its manifest.
 
     `keys` maps each term to its key, and `columns` yields each key with its scores, except for
     those that are `unchanged` in an earlier shard. With `rows`, the scores are of those genes only.
+    `leaders` has, by term, the column of another table of which the term's scores are a function.
     """
     write_table(folder / "genes.parquet", pd.DataFrame({"gene": genes}))
     if rows is not None:
@@ -62,7 +65,14 @@ def write_scores(
     places: dict[str, list[Any]] = {}
     checksums: dict[str, int] = {}
     copied = ((old.key, old.packed()) for old in _link(folder, unchanged, places, checksums))
-    packed = chain(copied, ((key, pack(one, rounding, len(genes))) for key, one in columns))
+    led = {keys[term]: leader for term, leader in (leaders or {}).items()}
+
+    def pack_one(key: str, scores: np.ndarray) -> tuple[str, bytes]:
+        if key in led:
+            return key, pack_following(scores, led[key].packed())
+        return key, pack(scores, rounding, len(genes))
+
+    packed = chain(copied, starmap(pack_one, columns))
     for first in packed:
         name = f"scores-{len(checksums)}.bin"
         with (folder / name).open("xb") as file:
@@ -74,7 +84,11 @@ def write_scores(
                 if file.tell() >= BYTES_PER_FILE:
                     break
     terms = {term: places[key] for term, key in keys.items()}
-    return {"log_odds": log_odds, "terms": terms, "checksums": checksums}
+    followed = {
+        term: [os.path.relpath(leader.file.parent, folder), leader.checksum]
+        for term, leader in (leaders or {}).items()
+    }
+    return {"log_odds": log_odds, "terms": terms, "leaders": followed, "checksums": checksums}
 
 
 def _link(
@@ -119,17 +133,20 @@ def shard_columns(folder: Path) -> dict[str, Column]:
         if "sparse_terms" in manifest:
             file, rows = folder / SPARSE, enumerate(manifest["sparse_terms"])
             return {term: SparseColumn(file, str(row), False) for row, term in rows}
+        # The way up from a linked folder is to be taken by name, not through the link.
+        other = cache(lambda name: shard_columns(Path(os.path.normpath(folder / name))))
         if "borrowed" in manifest:
-            # The way up from a linked folder is to be taken by name, not through the link.
-            names = {*manifest["borrowed"].values()}
-            lenders = {name: shard_columns(Path(os.path.normpath(folder / name))) for name in names}
-            return {term: lenders[name][term] for term, name in manifest["borrowed"].items()}
-        paths = {name: folder / name for name in manifest["files"]}
-        kind = {2: ParquetColumn, 5: PackedColumn}
-        return {
-            term: kind[len(place)](paths[place[0]], place[1], manifest["log_odds"], *place[2:])
-            for term, place in manifest["terms"].items()
-        }
+            return {term: other(name)[term] for term, name in manifest["borrowed"].items()}
+        paths, columns = {name: folder / name for name in manifest["files"]}, dict[str, Column]()
+        for term, (name, key, *stretch) in manifest["terms"].items():
+            common = paths[name], key, manifest["log_odds"], *stretch
+            if term in manifest.get("leaders", ()):
+                shard, checksum = manifest["leaders"][term]
+                leader = partial(lambda shard, term: other(shard)[term], shard, term)
+                columns[term] = FollowingColumn(*common, leader, checksum)
+            else:
+                columns[term] = (PackedColumn if stretch else ParquetColumn)(*common)
+        return columns
     except (KeyError, ValueError) as error:
         raise DamagedFileError(folder / MANIFEST, f"it lacks {error}") from error
 

@@ -79,6 +79,7 @@ class Task:
         compute: Callable[[list[str]], Columns],
         log_odds: bool = False,
         rounding: Rounding = BY_RANK,
+        leaders: Mapping[str, PackedColumn] | None = None,
     ) -> None:
         """Write a shard of a score table, taking over each key that an earlier shard holds.
 
@@ -95,8 +96,8 @@ class Task:
                     yield keys[term], scores
 
         unchanged = [earlier[key] for key in one_term if key in earlier]
-        self.facts.update(
-            write_scores(self.folder, genes, keys, columns(), log_odds, rounding, None, unchanged)
+        self.facts |= write_scores(
+            self.folder, genes, keys, columns(), log_odds, rounding, None, unchanged, leaders
         )
         self.facts.update(computed=len(missing), reused=len(one_term) - len(missing))
 
