@@ -6,7 +6,8 @@ from genefunc.evidence.bases import USING_DATASET_SVMS
 from genefunc.evidence.explain import Explainer
 from genefunc.evidence.findings import joined
 from genefunc.evidence.stored import FOR_ALL_PAIRS
-from genefunc.jobs.builder import PlanBuilder, shard_count
+from genefunc.jobs.builder import PlanBuilder
+from genefunc.learners.stacked.sizes import MOST_REFERENCE_GENES
 from genefunc.results import Results
 from genefunc.steps.graphs import all_edges, plan_graphs
 from genefunc.steps.predictions import carried_pairs
@@ -17,31 +18,41 @@ READ_PARTS = ["genes", "training", "labels", "sources", "predictions", "raw_data
 READ_PARTS += ["reference", "taxon", "hits", "support", "time_courses", "rule_settings"]
 PAIRS_PER_TERM, PAIRS_PER_GENE = 100, 15
 MOST_JOBS = 64
+SECONDS_PER_JOB = 25
 SECONDS_PER_PAIR = 4e-6
-SECONDS_PER_PAIR_AND_VOTER = 6e-10
-SECONDS_PER_COSINE = 2e-9
+SECONDS_PER_PAIR_AND_VOTER = 7e-10
+SECONDS_PER_COSINE = 3e-9
+SECONDS_PER_GAIN = 9e-8
 
 
 def plan_evidence(builder: PlanBuilder) -> None:
+    """`seconds` and `shared_mb` are shared out among the jobs, and each job pays the rest."""
     method, parts = next(iter(builder.tables)), builder.chosen_parts(*READ_PARTS)
-    genes, terms = len(builder.inputs.genes), len(builder.inputs.terms)
+    genes, terms, carried = (
+        len(builder.inputs.genes),
+        len(builder.inputs.terms),
+        carried_pairs(builder),
+    )
     pairs = PAIRS_PER_TERM * terms + PAIRS_PER_GENE * genes * (terms > 0)
-    seconds = SECONDS_PER_PAIR * pairs + 1e-6 * carried_pairs(builder)
-    memory_mb = 200 + 6e-5 * builder.all_values + 1e-4 * carried_pairs(builder)
-    if method == "stacked" and "stacked_model" in builder.parts:
-        parts |= builder.chosen_parts("stacked_model", "gains", "gains_model")
-        voters = min(int(builder.training.labels.annotated.sum()), 20_000)
-        cosines = genes * (len(builder.datasets) + 2)
+    seconds, start_up = SECONDS_PER_PAIR * pairs + 1e-6 * carried, 2.0
+    memory_mb = 200 + 6e-5 * builder.all_values + 1e-4 * (pairs + carried)
+    shared_mb = 1e-3 * pairs
+    if "stacked_model" in builder.parts:
+        parts |= builder.chosen_parts("stacked_model", "stacked_weights", "gains", "gains_model")
+        annotated = int(builder.inputs.labels.annotated.sum())
+        voters, cosines = min(annotated, MOST_REFERENCE_GENES), genes * (len(builder.datasets) + 2)
         seconds += voters * (SECONDS_PER_PAIR_AND_VOTER * pairs + SECONDS_PER_COSINE * cosines)
+        seconds += SECONDS_PER_GAIN * annotated * terms
+        start_up += 3e-8 * voters**2 + 4e-4 * terms
         memory_mb += 6e-6 * voters**2 + 4e-6 * voters * terms
+        shared_mb += 8e-6 * annotated * terms
     elif builder.datasets and terms:
         # `show` needs them too, for the pairs that are not listed.
         builder.parts["graphs"] = plan_graphs(builder)
         parts |= builder.chosen_parts("graphs", *["dataset_svms"] * (method in USING_DATASET_SVMS))
-        seconds += 1e-3 * terms
+        seconds += 5e-4 * terms
         memory_mb += 4e-5 * all_edges(builder)
-    parts |= builder.chosen_parts("stacked_weights")
-    count = shard_count(2 * seconds, MOST_JOBS)
+    count = min(1 + int(seconds / SECONDS_PER_JOB), MOST_JOBS)
     builder.parts["evidence"] = [
         builder.add(
             "evidence",
@@ -49,9 +60,9 @@ def plan_evidence(builder: PlanBuilder) -> None:
             f"Find the evidence for the predictions, part {part + 1} of {count}",
             {"tables": builder.tables, "parts": parts},
             {"part": part, "parts": count},
-            seconds=2 + seconds / count,
-            memory_mb=memory_mb + 1e-4 * pairs + 1e-3 * pairs / count,
-            disk_mb=4e-5 * pairs / count + 1e-6 * carried_pairs(builder) / count,
+            seconds=start_up + seconds / count,
+            memory_mb=memory_mb + shared_mb / count,
+            disk_mb=(3e-5 * pairs + 1e-6 * carried) / count,
         )
         for part in range(count)
     ]
