@@ -1,6 +1,5 @@
 """The default method's evidence, against the model run again on the changed data."""
 
-import shutil
 from dataclasses import replace
 from functools import cache, partial
 
@@ -133,10 +132,9 @@ def test_a_pair_that_is_not_listed_is_explained_as_a_listed_one_is(answers, pair
 
 
 def test_several_jobs_find_what_one_does(answers, tmp_path, monkeypatch):
-    folder = shutil.copytree(answers.results.folder.parent, tmp_path / "study")
     monkeypatch.setattr("genefunc.steps.evidence.SECONDS_PER_JOB", 1e-9)
     monkeypatch.setattr("genefunc.steps.evidence.MOST_JOBS", 3)
-    shared = Answers(run_study(folder / "study.yaml"))
+    shared = Answers(run_study(answers.results.folder.with_name("study.yaml"), tmp_path))
     assert len(shared.results.parts["evidence"]) == 3
     assert (shared.listed["lead"] == answers.listed["lead"]).mean() > 0.99
     for name in ("traits", "annotations"):

@@ -49,11 +49,11 @@ class KnownAnnotations:
             whole, halved = (model.gains.table(model.inputs, genes, one, direct) for one in given)
             passed = self._uncalibrated(whole[best]) - self._uncalibrated(halved[best])
             slopes.append((passed * fall).sum() / (np.square(fall).sum() + 1e-9))
-        return np.float32(slopes).clip(LEAST_SLOPE)
+        return np.array(slopes, np.float32).clip(LEAST_SLOPE)
 
     def _uncalibrated(self, log_odds: np.ndarray) -> np.ndarray:
         calibration = self.model.gains.calibration
-        knots = np.float32([-FARTHEST, *calibration.knots, FARTHEST])
+        knots = np.array([-FARTHEST, *calibration.knots, FARTHEST], np.float32)
         return np.interp(log_odds, calibration(knots), knots).astype(np.float32)
 
     def effects(self, pairs: pd.DataFrame, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

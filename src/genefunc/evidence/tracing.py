@@ -108,10 +108,10 @@ def trace_measurements(
     telling = np.flatnonzero(np.abs(z) >= MIN_STANDARD_ERRORS)
     for row in range(len(genes)):
         levels, weakest = standardised[genes[row]], np.float32(0)
-        for column in telling:
-            own = levels[np.uint64(column)]
-            strength = own * z[np.uint64(column)] * np.float32(abs(own) >= 1)
+        for told in telling:
+            own = levels[np.uint64(told)]
+            strength = own * z[np.uint64(told)] * np.float32(abs(own) >= 1)
             if strength > weakest:
-                alike = np.int32(above[column] if own > 0 else -below[column])
-                keep(strengths, findings, row, strength, np.int32(column), alike)
+                alike = np.int32(above[told] if own > 0 else -below[told])
+                keep(strengths, findings, row, strength, np.int32(told), alike)
                 weakest = strengths[row, -1]

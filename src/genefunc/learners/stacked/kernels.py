@@ -22,7 +22,7 @@ ROWS_PER_BLOCK = 256
 
 
 @njit(inline="always")
-def of_one_view(cosine: float, w1: float, w2: float, w4: float, w8: float) -> float:
+def of_one_view(cosine: float, w1: float, w2: float, w4: float, w8: float) -> float | np.float32:
     square = cosine * cosine
     # The offset keeps high powers from becoming denormal numbers, which are slow.
     fourth = square * square + np.float32(1e-12)
