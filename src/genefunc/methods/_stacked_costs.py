@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from genefunc.jobs.builder import PlanBuilder, shard_count
 from genefunc.learners.stacked.roles import HALVES
+from genefunc.learners.stacked.sampling import MOST_POSITIVES
 from genefunc.learners.stacked.sizes import (
     GENES_PER_BLOCK,
     MOST_EXAMPLE_GENES,
@@ -15,11 +16,14 @@ from genefunc.methods._curated import SEQUENCE_VIEWS
 
 MOST_SECONDS_IN_ONE_JOB = 60
 MOST_SHARDS = 16
+EXAMPLES_PER_POSITIVE = 12
+STORED_SHARE = 0.6
+"""Of an inverse's 16-bit numbers, once compressed."""
 MOST_SCORES_PER_SHARD = 10**8
-SECONDS_PER_VIEW = 0.3
-TRAINING_SECONDS = 8
-SECONDS_PER_SCORE = 1e-7
-SECONDS_PER_OPERATION = 1.5e-11
+SECONDS_PER_VIEW = 0.2
+TRAINING_SECONDS = 5
+SECONDS_PER_SCORE = 7e-8
+SECONDS_PER_OPERATION = 1.2e-11
 """Of a product of dense matrices. A term of a sparse one counts as `SPARSE` operations."""
 SPARSE = 8
 
@@ -44,8 +48,9 @@ class Costs:
         jobs = [self.weights, *[self.ridge] * self.ridges, self.combiners]
         jobs += [self.shard] * self.shards
         total = {name: sum(job[name] for job in jobs) for name in ("seconds", "disk_mb")}
-        memory_mb = max(job["memory_mb"] for job in jobs) + self.ridges * self.ridge["disk_mb"]
-        thread_mb = max(4 * self.ridge["disk_mb"], *(job["thread_mb"] for job in jobs))
+        inverse_mb = self.ridge["disk_mb"] / STORED_SHARE
+        memory_mb = max(job["memory_mb"] for job in jobs) + self.ridges * inverse_mb
+        thread_mb = max(4 * inverse_mb, *(job["thread_mb"] for job in jobs))
         return {**total, "memory_mb": memory_mb, "thread_mb": thread_mb}
 
     @property
@@ -71,11 +76,12 @@ def stacked_costs(builder: PlanBuilder, tables: int) -> Costs:
     shards = max(
         shard_count(scoring, MOST_SHARDS), math.ceil(genes * terms / MOST_SCORES_PER_SHARD)
     )
-    loading = 1e-6 * pairs + 5e-9 * reference**2 * HALVES * regions
+    loading = 1e-6 * pairs + 1e-8 * reference**2 * HALVES * regions
 
     data_mb = 100 + 15 * views + 2e-5 * values + 1e-4 * pairs + 2e-3 * genes
     inverse_mb = 1e-6 * reference**2
-    weighing_mb = 16e-6 * views * min(annotated, WEIGHING_GENES) ** 2
+    examples_mb = 4e-6 * EXAMPLES_PER_POSITIVE * min(pairs, MOST_POSITIVES) * (3 * views + 20)
+    weighing_mb = 8e-6 * (views + 5) * min(annotated, WEIGHING_GENES) ** 2
     tile_mb = 128e-6 * (views * reference + (2 * views + 30) * all_terms)
     block_mb = tile_mb + 8e-6 * GENES_PER_BLOCK * (reference + all_terms)
     voting_mb = data_mb + 5 * inverse_mb + block_mb + tables * 4e-6 * genes * terms
@@ -90,18 +96,18 @@ def stacked_costs(builder: PlanBuilder, tables: int) -> Costs:
         }
 
     inverting = SECONDS_PER_OPERATION * reference * (reference**2 + cosines)
-    training = TRAINING_SECONDS * min(1, pairs / 100_000)
+    training = TRAINING_SECONDS * min(1, pairs / MOST_POSITIVES) * (1 + views / 30)
     training += loading + SECONDS_PER_OPERATION * teaching * components
     return Costs(
         cost(SECONDS_PER_VIEW * views + 2e-6 * pairs, data_mb + weighing_mb, weighing_mb, 1),
         HALVES * regions,
-        cost(inverting, data_mb + 5 * inverse_mb + tile_mb, tile_mb, inverse_mb),
-        cost(training, voting_mb + 300, block_mb, 1),
+        cost(inverting, data_mb + 5 * inverse_mb + tile_mb, tile_mb, STORED_SHARE * inverse_mb),
+        cost(training, voting_mb + 3 * examples_mb, max(block_mb, examples_mb), 1),
         shards,
         cost(
             loading + scoring / shards,
             voting_mb + scores_mb,
             block_mb,
-            builder.table_mb(terms) / shards,
+            builder.stored_mb(terms) / shards,
         ),
     )

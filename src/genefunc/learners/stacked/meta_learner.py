@@ -57,9 +57,12 @@ def fit_meta_learner(
     scarcity = max(1, (ENOUGH_GENES / genes) ** 0.5)
     decay, noisy = DECAY * min(scarcity, 2), replace(examples, inputs=examples.inputs.copy())
     if len(part := noisy.inputs[:, blurred]):
-        noise = np.random.default_rng(seed).standard_normal(part.shape, np.float32)
-        noise *= BLUR * scarcity * part[:: 1 + len(part) // 50_000].std(axis=0, dtype=np.float64)
-        part += noise
+        sizes = BLUR * scarcity * part[:: 1 + len(part) // 50_000].std(axis=0, dtype=np.float64)
+        random = np.random.default_rng(seed)
+        for rows in np.array_split(part, 1 + len(part) // 10_000):
+            noise = random.standard_normal(rows.shape, np.float32)
+            noise *= sizes
+            rows += noise
 
     def fit(fold: int) -> Combiner:
         rows = np.flatnonzero((examples.folds != fold) & corrects)
