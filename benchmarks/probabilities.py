@@ -2,9 +2,9 @@
 
     python benchmarks/probabilities.py RESULTS...
 
-It counts the listed new pairs of the genes that gained a modelled term, as they are stated: give the
-study a `horizon_years` that suits its later annotations. To look into a study's own past, cut its
-`annotations` with `until`, and give the whole file as `later_annotations`.
+It counts the listed new pairs of the genes that gained a modelled term, as they are stated: give
+the study a `horizon_years` that suits its later annotations. To look into a study's own past, cut
+its `annotations` with `until`, and give the whole file as `later_annotations`.
 """
 
 import argparse

@@ -1,5 +1,7 @@
 """Exact marginals of a net for all genes at once: forward and backward along its trellis."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -14,6 +16,8 @@ _MOST_CELLS = 2**22
 # A step changes the scale by e^40 at most, times a leak: four stay far within float64's e^709.
 _STEPS_PER_RESCALING = 4
 _TINY = 1e-150
+# These kernels allocate nothing, so numba need not count references to each row.
+_UNCOUNTED: Any = {"_nrt": False}
 
 
 def posterior_odds(net: Net, ratios: np.ndarray) -> np.ndarray:
@@ -43,7 +47,7 @@ def _aligned(rows: int, lanes: int) -> np.ndarray:
     return memory[start : start + rows * lanes].reshape(rows, lanes)
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy", _nrt=False)
+@njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy", **_UNCOUNTED)
 def _forward_backward(
     trellis: Trellis,
     ratios: np.ndarray,
@@ -53,10 +57,7 @@ def _forward_backward(
     evidence: np.ndarray,
     mass: np.ndarray,
 ) -> None:
-    """odds = sum over true moves of forward x weight x ratio x backward / the same for false.
-
-    It allocates nothing, so that numba need not count references to each row.
-    """
+    """odds = sum over true moves of forward x weight x ratio x backward / the same for false."""
     nodes, first_state, first_move, source, target, is_true, weight = trellis
     lanes = forward.shape[1]
     for start in range(0, ratios.shape[1], lanes):
@@ -111,13 +112,13 @@ def _forward_backward(
                 _rescale(backward[first_state[step] : first_state[step + 1]], mass[0])
 
 
-@njit(nogil=True, _nrt=False)
+@njit(nogil=True, **_UNCOUNTED)
 def _fill(row: np.ndarray, value: float) -> None:
     for gene in range(len(row)):
         row[gene] = value
 
 
-@njit(nogil=True, error_model="numpy", _nrt=False)
+@njit(nogil=True, error_model="numpy", **_UNCOUNTED)
 def _rescale(states: np.ndarray, scale: np.ndarray) -> None:
     """Make each gene's states sum to one, which stands in for working in logarithms."""
     _fill(scale, 0)

@@ -22,7 +22,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from genefunc.launch.process import CANCELLING, USAGE, run_here
 from genefunc.paths import PACKAGE
@@ -65,7 +65,7 @@ def serve(descriptor: int, modules: list[str]) -> None:
     jobs: dict[int, tuple[int, socket.socket]] = {}
     while (sources := [listener, sys.stdin] * (listener.fileno() >= 0)) or jobs:
         callers = {caller: pid for pid, caller in jobs.values() if caller.fileno() >= 0}
-        ready, *_ = select.select([*jobs, *callers, *sources], [], [])[0]
+        ready: Any = select.select([*jobs, *callers, *sources], [], [])[0][0]
         if ready is sys.stdin:
             listener.close()
             shutil.rmtree(folder, ignore_errors=True)

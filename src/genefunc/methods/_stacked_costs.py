@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from genefunc.jobs.builder import PlanBuilder, shard_count
 from genefunc.learners.stacked.roles import HALVES
@@ -27,7 +28,7 @@ SECONDS_PER_OPERATION = 1.2e-11
 """Of a product of dense matrices. A term of a sparse one counts as `SPARSE` operations."""
 SPARSE = 8
 
-Cost = dict[str, float]
+Cost = dict[str, Any]
 """Keywords of `PlanBuilder.add`."""
 
 

@@ -1,5 +1,7 @@
 """The default method: fit one model for all terms, and score every gene."""
 
+from typing import Any
+
 import numpy as np
 
 from genefunc import fitted
@@ -51,6 +53,7 @@ def plan_as_new(builder: PlanBuilder, carried: str | None) -> list[str]:
     data = {"training": builder.training_folder, "views": views}
     costs, seed = stacked_costs(builder, len(tables)), {"seed": builder.settings.seed}
 
+    model: dict[str, Any]
     if costs.is_one_job:
         inputs = {"model": {**data, "tables": tables}}
         description = "Fit the stacked model and score every gene"

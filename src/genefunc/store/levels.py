@@ -3,23 +3,21 @@
 import numpy as np
 from numba import njit
 
-from genefunc.store.rounding import KEPT
-
 
 @njit(cache=True, nogil=True)
 def to_levels(
-    scores: np.ndarray, rising: np.ndarray, starts: np.ndarray
+    scores: np.ndarray, rising: np.ndarray, starts: np.ndarray, kept_code: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each gene's code, each code's value, and the scores that are kept, in the genes' order.
 
     `rising` is `scores` sorted, and `starts` has the ranks at which levels start. Codes count down
-    from the top, and the last is for NaN.
+    from the top, and the last is for NaN. All are below the `kept_code`.
     """
     known = len(rising)
     while known and rising[known - 1] != rising[known - 1]:
         known -= 1
     falling = rising[:known][::-1]
-    bounds = _bounds(falling, starts)
+    bounds = _bounds(falling, starts, kept_code)
     count = len(bounds) - 1
 
     # A score that reaches no floor gets the code after the last level's, as NaN does.
@@ -43,18 +41,18 @@ def to_levels(
         least, found = falling[len(kept) - 1], 0
         for gene in range(len(scores)):
             if scores[gene] >= least:
-                codes[gene], kept[found] = KEPT, scores[gene]
+                codes[gene], kept[found] = kept_code, scores[gene]
                 found += 1
     return codes, levels, kept
 
 
 @njit(nogil=True)
-def _bounds(falling: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _bounds(falling: np.ndarray, starts: np.ndarray, kept_code: int) -> np.ndarray:
     """The rank at which each level starts, and then the end. No tie is split."""
-    bounds, count, genes = np.empty(KEPT + 1, np.int64), 0, len(falling)
+    bounds, count, genes = np.empty(kept_code + 1, np.int64), 0, len(falling)
     # If the codes suffice, every distinct score gets one.
     rank = _tie(falling, starts[0])[0] if len(starts) and starts[0] < genes else genes
-    while rank < genes and count < KEPT - 1:
+    while rank < genes and count < kept_code - 1:
         bounds[count], count = rank, count + 1
         rank = _tie(falling, rank)[1]
     if rank < genes:

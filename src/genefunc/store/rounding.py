@@ -55,7 +55,7 @@ class ByRank:
     def pack(self, scores: np.ndarray) -> bytes:
         from genefunc.store.levels import to_levels  # Late, since readers have no need of numba.
 
-        codes, levels, kept = to_levels(scores, np.sort(scores), self._starts(len(scores)))
+        codes, levels, kept = to_levels(scores, np.sort(scores), self._starts(len(scores)), KEPT)
         return _joined(_LEVELS, codes, _planes(np.concatenate([kept, levels])).ravel())
 
     @cache  # noqa: B019 - There are two instances.

@@ -139,11 +139,11 @@ def shard_columns(folder: Path) -> dict[str, Column]:
             return {term: other(name)[term] for term, name in manifest["borrowed"].items()}
         paths, columns = {name: folder / name for name in manifest["files"]}, dict[str, Column]()
         for term, (name, key, *stretch) in manifest["terms"].items():
-            common = paths[name], key, manifest["log_odds"], *stretch
+            common: list[Any] = [paths[name], key, manifest["log_odds"], *stretch]
             if term in manifest.get("leaders", ()):
                 shard, checksum = manifest["leaders"][term]
-                leader = partial(lambda shard, term: other(shard)[term], shard, term)
-                columns[term] = FollowingColumn(*common, leader, checksum)
+                common += [partial(lambda shard, term: other(shard)[term], shard, term), checksum]
+                columns[term] = FollowingColumn(*common)
             else:
                 columns[term] = (PackedColumn if stretch else ParquetColumn)(*common)
         return columns

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genefunc.learners.products import compact
+from genefunc.learners.products import Matrix, compact
 from genefunc.learners.stacked.descent import Three
 from genefunc.learners.stacked.tiles import product, tiles
 from genefunc.learners.stacked.views import View
@@ -17,7 +17,7 @@ class Cosines:
     def __init__(self, views: Sequence[View], fixed: np.ndarray) -> None:
         self.views, self.count = views, len(fixed)
         # A sparse view is kept by column, so that a gene meets only those that share one with it.
-        self.fixed = [
+        self.fixed: list[Matrix] = [
             np.ascontiguousarray(rows, np.float32)
             if isinstance(rows, np.ndarray)
             else compact(rows.T.tocsr())
@@ -36,7 +36,7 @@ class Cosines:
     def fill(self, view: int, genes: np.ndarray, out: np.ndarray) -> np.ndarray:
         """One view's cosines of the first `len(out)` fixed genes with a tile of `genes`."""
         rows, fixed = self.views[view].rows, self.fixed[view]
-        if isinstance(rows, np.ndarray):
+        if isinstance(rows, np.ndarray) or isinstance(fixed, np.ndarray):
             _dense(fixed[: len(out)], rows, genes, table(rows.shape[1]), out)
         else:
             width, entries = rows.shape[1], (rows.indptr[genes + 1] - rows.indptr[genes]).sum()

@@ -3,6 +3,8 @@
 A layer's values are tiles by units by `WIDTH` examples, and the last unit is always one.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -38,24 +40,26 @@ class Descent:
         offsets: np.ndarray,
         batch: int,
     ) -> None:
-        self.layers, self.given, self.steps = tuple(layers), (inputs, labels, offsets), 0
+        self.layers: Any = tuple(layers)
+        self.given, self.steps = (inputs, labels, offsets), 0
         self.values = tuple(table(batch, layer.shape[1]) for layer in layers)
         for values in self.values:
             values[:, -1] = 1
         self.errors = tuple(table(batch, len(layer)) for layer in layers)
-        self.slopes, self.means, self.squares = (
-            tuple(map(np.zeros_like, layers)) for _ in range(3)
-        )
+        zeros: list[Any] = [tuple(map(np.zeros_like, layers)) for _ in range(3)]
+        self.slopes, self.means, self.squares = zeros
 
-    def gradients(self, batch: np.ndarray) -> tuple[np.ndarray, ...]:
+    def gradients(self, batch: np.ndarray) -> Three:
         """Of the mean loss on those tiles, by layer."""
         _gradients(self.layers, *self.given, batch, self.values, self.errors, self.slopes)
         return self.slopes
 
     def step(self, batch: np.ndarray, rate: float, decay: float) -> None:
         self.steps += 1
-        moments = self.gradients(batch), self.means, self.squares
-        _update(self.layers, *moments, rate, decay, max(0.01, 1 / self.steps))
+        slopes = self.gradients(batch)
+        _update(
+            self.layers, slopes, self.means, self.squares, rate, decay, max(0.01, 1 / self.steps)
+        )
 
 
 @step

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
@@ -146,7 +146,7 @@ class Stacked:
     def _combined(self, components: Components, gene: int) -> np.ndarray:
         """For genes of this one's kind."""
         combiners = self.meta.of(self.roles.folds[gene], self.learners.taught[gene])
-        return sum(map(components.log_odds, combiners), np.float32(0)) / len(combiners)
+        return reduce(np.add, map(components.log_odds, combiners)) / len(combiners)
 
     @cached_property
     def _relatives(self) -> tuple[sparse.csr_array, sparse.csr_array]:

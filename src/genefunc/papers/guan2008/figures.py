@@ -147,8 +147,10 @@ def _diagram(
         # In a crowded level, every other name goes below its node.
         level = [other for other in hidden if hidden[other][1] == place[1]]
         is_below = len(level) > 4 and level.index(name) % 2
-        shift = {"xytext": (0, -16 if is_below else 11), "textcoords": "offset points"}
-        axes.annotate(name, place, ha="center", size=7, bbox=backing, **shift)
+        shift = 0, -16 if is_below else 11
+        axes.annotate(
+            name, place, shift, "data", "offset points", ha="center", size=7, bbox=backing
+        )
     axes.set_xlim(-0.05, 1.05)
     axes.set_axis_off()
 

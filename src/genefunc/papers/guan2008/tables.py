@@ -71,7 +71,7 @@ def composition(process: pd.DataFrame) -> pd.DataFrame:
 
 def gains(process: pd.DataFrame, with_small: pd.DataFrame) -> dict[str, float]:
     """A term counts as improved by its out-of-bag AUC, and its gain is on later annotations."""
-    found = {}
+    found: dict[str, float] = {}
     for method in [*CORRECTIONS, "nets"]:
         chosen, by_size = selected(process, method), selected(with_small, method)
         found |= {
