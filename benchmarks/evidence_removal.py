@@ -17,11 +17,12 @@ import pandas as pd
 from scipy import sparse
 
 import genefunc
-from genefunc.fitted import read_stacked, resolved, view_names
+from genefunc.fitted import read_stacked, view_names
 from genefunc.fitted_gains import StoredGains
 from genefunc.learners.gains.history import direct_within
 from genefunc.learners.stacked.model import Stacked
 from genefunc.results import Results
+from genefunc.store.task import resolved
 
 HIDDEN_SHARE = 0.01
 """An annotated gene must leave the ridge to lose its rows. So many leave it at once."""

@@ -32,15 +32,6 @@ SUREST = 1e-3
 """A table's probabilities are kept this far from 0 and 1, whose log-odds are infinite."""
 
 
-def resolved(out: Path, nested: Any) -> Any:
-    """Folders that are named relative to a results folder, as paths in the same nesting."""
-    if isinstance(nested, dict):
-        return {name: resolved(out, item) for name, item in nested.items()}
-    if isinstance(nested, list):
-        return [resolved(out, item) for item in nested]
-    return nested and out / nested
-
-
 def read_stacked(folders: Folders) -> Stacked:
     """A ridge's inverse is read when a gene first needs it."""
     folder = folders["combiners"]

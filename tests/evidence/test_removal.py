@@ -11,11 +11,12 @@ from studies import run_study, term, write_study
 from genefunc.evidence.bases import REMOVAL
 from genefunc.evidence.removal import variants_of
 from genefunc.evidence.sources import ANNOTATIONS
-from genefunc.fitted import read_stacked, resolved, view_names
+from genefunc.fitted import read_stacked, view_names
 from genefunc.fitted_gains import StoredGains
 from genefunc.learners.stacked import removal
 from genefunc.learners.stacked.learners import fit_ridge
 from genefunc.report.answers import Answers
+from genefunc.store.task import resolved
 
 DATASETS = ["domains", "levels", "links"]
 

@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit, logit
 
-from genefunc.fitted import resolved
 from genefunc.fitted_gains import StoredGains
 from genefunc.results import Results
+from genefunc.store.task import resolved
 
 SLOPE_GENES, SLOPE_TERMS = 64, 20
 LEAST_SLOPE = 0.05

@@ -50,16 +50,16 @@ def plan_as_new(builder: PlanBuilder, carried: str | None) -> list[str]:
     if carried:
         views[SEQUENCES] = plan_likeness(builder, carried)
         tables["references"] = [views[SEQUENCES]]
-    data = {"training": builder.training_folder, "views": views}
+    data: dict[str, Any] = {"training": builder.training_folder, "views": views}
     costs, seed = stacked_costs(builder, len(tables)), {"seed": builder.settings.seed}
 
     model: dict[str, Any]
     if costs.is_one_job:
-        inputs = {"model": {**data, "tables": tables}}
+        model = {**data, "tables": tables}
         description = "Fit the stacked model and score every gene"
-        job = builder.add("stacked", stack, description, inputs, seed, **costs.whole)
-        model = {"weights": job, "ridges": [job] * costs.ridges, "combiners": job}
-        model, shards = {**inputs["model"], **model}, [job]
+        job = builder.add("stacked", stack, description, {"model": model}, seed, **costs.whole)
+        model = {**model, "weights": job, "ridges": [job] * costs.ridges, "combiners": job}
+        shards = [job]
     else:
         description = "Weigh the datasets' kernels"
         weights = builder.add(

@@ -19,6 +19,15 @@ from genefunc.store.scores import shard_columns, write_scores
 Columns = Iterable[tuple[str, np.ndarray]]
 
 
+def resolved(out: Path, nested: Any) -> Any:
+    """Folders that are named relative to a results folder, as paths in the same nesting."""
+    if isinstance(nested, dict):
+        return {name: resolved(out, item) for name, item in nested.items()}
+    if isinstance(nested, list):
+        return [resolved(out, item) for item in nested]
+    return nested and out / nested
+
+
 @dataclass
 class Task:
     """A job at work.
@@ -48,7 +57,7 @@ class Task:
 
     def paths(self, name: str) -> Any:
         """The input of that name, which is a list or dict of folders, in the same nesting."""
-        return self._resolve(self.job.inputs[name])
+        return resolved(self.out, self.job.inputs[name])
 
     def key(self, *parts: Any) -> str:
         """A key for a piece of work that depends on `parts` and on this stage's code."""
@@ -100,10 +109,3 @@ class Task:
             self.folder, genes, keys, columns(), log_odds, rounding, None, unchanged, leaders
         )
         self.facts.update(computed=len(missing), reused=len(one_term) - len(missing))
-
-    def _resolve(self, nested: Any) -> Any:
-        if isinstance(nested, dict):
-            return {name: self._resolve(item) for name, item in nested.items()}
-        if isinstance(nested, list):
-            return [self._resolve(item) for item in nested]
-        return nested and self.out / nested

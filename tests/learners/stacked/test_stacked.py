@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
-from genefunc.fitted import read_stacked, resolved
+from genefunc.fitted import read_stacked
 from genefunc.learners.stacked import sizes, voters
 from genefunc.learners.stacked.model import fit_stacked
 from genefunc.learners.stacked.ridge import Ridge, inverse_kernel
@@ -18,6 +18,7 @@ from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.readers.inputs import read_inputs
 from genefunc.store.scores import ScoreTable
+from genefunc.store.task import resolved
 from genefunc.study.load import load_study
 
 

@@ -22,7 +22,7 @@ from genefunc.learners.svm.lanes import (
     where_less,
 )
 
-Three = tuple[np.ndarray, np.ndarray, np.ndarray]
+Three = tuple[np.ndarray, ...]
 """An array for each layer, or the parts of a sparse matrix."""
 
 
