@@ -23,7 +23,7 @@ from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.readers.proteins.copies import WORD, possible_copies, shared_words
 from genefunc.report.answers import Answers
-from genefunc.sequences.small_terms import small_term_scores
+from genefunc.sequences.small_terms import capped_by, small_term_scores
 from genefunc.study.load import load_study
 
 COPIES = 5
@@ -78,6 +78,9 @@ def learning_jobs(study, out):
     plan, _ = prepare(load_study(study), out)
     learning = {"reference_model", "carry_over", "likeness", "stacked", "small_terms", "homology"}
     names = {name for name, job in plan.jobs.items() if job.rule in learning}
+    # Only the lists' own small terms may know the test genes' annotations.
+    listed = set(plan.target.inputs["parts"]["stacked_listed"]) - set(plan.tables["stacked"])
+    names = {name for name in names if plan.jobs[name].output not in listed}
     assert len(names) == len(learning)
     return names
 
@@ -152,7 +155,8 @@ def test_small_terms_are_calibrated_capped_and_blind_to_a_genes_own_label():
         rows, terms = held.nonzero()
         stated = pd.DataFrame({"gene": genes[rows], "term": ids[terms], "evidence": "", "date": 0})
         given = sparse.csr_array(carried), ontology, Labels.of(genes, ontology, stated), ids[1:2]
-        return small_term_scores(*given, 3, lambda _: 0 * parent, lambda _: parent).toarray()
+        uncapped = small_term_scores(*given, 3, lambda _: 0 * parent)
+        return capped_by(uncapped, ontology, ids[1:2], lambda _: parent).toarray()
 
     found, is_small = scores(has), has.sum(axis=0) < 3
     assert not found[:, ~is_small].any() and (found <= expit(parent)[:, None] + 1e-6).all()
