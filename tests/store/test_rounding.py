@@ -51,9 +51,11 @@ def test_few_distinct_scores_are_exact(values):
     np.testing.assert_array_equal(rounded(scores, BY_RANK), scores)
 
 
-def test_the_grid_has_three_digits_and_keeps_a_parent_above_its_child():
+@pytest.mark.parametrize("mean", [-9, -2])
+def test_the_grid_has_three_digits_and_keeps_a_parent_above_its_child(mean):
     rng = np.random.default_rng(0)
-    child = rng.uniform(-15, 10, GENES).astype("f4")
+    child = rng.normal(mean, 2, GENES).astype("f4")
+    np.testing.assert_allclose(rounded(child, ON_GRID), child, atol=0.063)
     parent = child + rng.exponential(0.01, GENES).astype("f4")
     assert (rounded(parent, ON_GRID) >= rounded(child, ON_GRID)).all()
     shown = expit(child) >= 0.001

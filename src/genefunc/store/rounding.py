@@ -14,9 +14,9 @@ import pyarrow as pa
 MOST_EXACT_GENES = 2048
 """A table of so few genes is small anyway, and is not rounded."""
 KEPT = 255
-"""The code of a score that is stored as it is."""
+"""The code of a score that is stored apart from the others."""
 
-_FLOATS, _LEVELS, _STEPS, _VALUES_OF_LEVELS = range(4)
+_FLOATS, _LEVELS, _STEPS, _VALUES_OF_LEVELS, _NEAR_STEPS = range(5)
 _SIZES = struct.Struct("<II")
 _ZSTD = pa.Codec("zstd", 1)
 
@@ -87,14 +87,20 @@ class OnGrid:
             places += (scores.clip(low, high) - low) * (steps / self.stride)
         # Code 0 is for NaN.
         codes = np.fmax(np.rint(places) + 1, 0).astype("<u2")
-        return _joined(_STEPS, *_planes(codes), np.array([self.stride], np.uint8))
+        # Most terms have most genes within 255 steps, and one byte packs better than two.
+        start = np.sort(codes[::16])[len(codes) // 3200]
+        near = np.minimum(codes - start, KEPT).astype(np.uint8)
+        if len(far := codes[near == KEPT]) > len(codes) / 4:
+            return _joined(_STEPS, *_planes(codes), np.array([self.stride], np.uint8))
+        header = np.array([self.stride, start], "<u2").view(np.uint8)
+        return _joined(_NEAR_STEPS, near, *_planes(far), header)
 
 
 Rounding = Exact | ByRank | OnGrid
 
 EXACT = Exact()
 BY_RANK = ByRank(best=512, narrowest=5, widest=1 / 14)
-COARSE_BY_RANK = ByRank(best=64, narrowest=4, widest=1 / 9)
+COARSE_BY_RANK = ByRank(best=64, narrowest=2, widest=1 / 12)
 ON_GRID = OnGrid(stride=1)
 COARSE_ON_GRID = OnGrid(stride=4)
 
@@ -126,10 +132,15 @@ def unpack(packed: bytes, leader: bytes = b"") -> np.ndarray:
     if packed[0] == _STEPS:
         low, high, (stride,) = blocks
         return _grid(int(stride)).take(high.astype(np.uint16) << 8 | low)
-    codes, floats = blocks[0], _from_planes(list(blocks[1].reshape(4, -1)), "<f4")
-    kept = np.flatnonzero(codes == KEPT)
-    scores = floats[len(kept) :].take(codes, mode="clip")
-    scores[kept] = floats[: len(kept)]
+    codes, kept = blocks[0], np.flatnonzero(blocks[0] == KEPT)
+    if packed[0] == _NEAR_STEPS:
+        stride, start = blocks[3].view("<u2").tolist()
+        exact, levels = _grid(stride).take(_from_planes(blocks[1:3], "<u2")), _grid(stride)[start:]
+    else:
+        floats = _from_planes(list(blocks[1].reshape(4, -1)), "<f4")
+        exact, levels = floats[: len(kept)], floats[len(kept) :]
+    scores = levels.take(codes, mode="clip")
+    scores[kept] = exact
     return scores
 
 
