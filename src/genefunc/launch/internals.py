@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from snakemake import benchmark
+
 UNREACHED_JOBS_PER_SECOND = 100
 
 
@@ -108,6 +110,11 @@ class Internals:
         limits[resource] = amount
         self.workflow.register_resource(resource, amount)
         return True
+
+    @staticmethod
+    def sample_jobs_seldom() -> None:
+        """For its benchmarks, Snakemake lists all the machine's processes twice a second a job."""
+        benchmark.BENCHMARK_INTERVAL_SHORT = benchmark.BENCHMARK_INTERVAL
 
     def drop_idle_rate_limit(self) -> None:
         """With a limit, each finished job adds a timer that wakes the scheduler every second."""

@@ -12,6 +12,8 @@ from typing import NoReturn
 
 STARTER_VARIABLE = "GENEFUNC_STARTER"
 CANCELLING = (signal.SIGINT, signal.SIGTERM)
+ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+"""Stages share out their work themselves. OpenBLAS's idle threads spin, and doubled CPU times."""
 USAGE = re.compile(r"Threads: (\d+)\. CPU time: ([\d.]+) s\. Peak memory: (\d+) MB")
 """The last line of a job's log."""
 
@@ -20,6 +22,7 @@ def run_here(stage: str, folder: str, threads: int) -> NoReturn:
     from genefunc.errors import GenefuncError
     from genefunc.launch import lock
 
+    os.environ.update(ONE_BLAS_THREAD)
     for number in CANCELLING:
         signal.signal(number, _cancel)
     out, forced_rules = Path(folder).parents[2], os.environ.get("GENEFUNC_FORCED", "").split()

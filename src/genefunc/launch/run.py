@@ -145,6 +145,7 @@ class Run:
         shared = [module for module, count in modules.items() if count > 1]
         if address := starter.start(shared, machine.cache_variables(self.out)):
             os.environ[STARTER_VARIABLE] = address
+            self.snakemake.sample_jobs_seldom()
             for log in (self.out.absolute() / LOGS / f"{job.name}.log" for job in jobs):
                 atexit.register(starter.mend_benchmark, log, log.with_suffix(".tsv"))
 

@@ -24,10 +24,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from genefunc.launch.process import CANCELLING, USAGE, run_here
+from genefunc.launch.process import CANCELLING, ONE_BLAS_THREAD, USAGE, run_here
 from genefunc.paths import PACKAGE
-
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 def start(modules: Iterable[str], variables: Mapping[str, object]) -> str | None:
@@ -41,9 +39,10 @@ def start(modules: Iterable[str], variables: Mapping[str, object]) -> str | None
         listener.bind(address := f"{folder}/starter")
         listener.listen()
         first = f"import sys; sys.path.insert(0, {str(PACKAGE.parent)!r}); import {__name__} as s"
+        given = {name: str(value) for name, value in variables.items()}
         process = subprocess.Popen(
             [sys.executable, "-Pc", f"{first}; s.serve({listener.fileno()}, {sorted(modules)})"],
-            env=os.environ | _ONE_THREAD | {name: str(value) for name, value in variables.items()},
+            env=os.environ | ONE_BLAS_THREAD | {"OMP_NUM_THREADS": "1"} | given,
             pass_fds=[listener.fileno()],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
@@ -124,8 +123,6 @@ def _work(caller: socket.socket, running: int) -> NoReturn:
         os.environ.update(variables)
         caller.send(b"\n")
         os.write(running, b"\n")
-        if threads > 1:
-            import_module("threadpoolctl").threadpool_limits(threads)
         run_here(stage, folder, threads)
     except SystemExit as stop:
         print(stop, file=sys.stderr)
