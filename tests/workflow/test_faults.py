@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from commands import GENEFUNC, NOTHING_TO_DO, call, job_process, jobs_done, output_of, started
-from studies import assert_same_scores
+from studies import ROOT, assert_same_scores
 
 from genefunc import open_results
 from genefunc.errors import GenefuncError
@@ -32,7 +32,7 @@ def test_a_killed_job_a_second_run_and_a_killed_controller(small, small_results,
         controller.wait()
         output = call(*command)
     assert SVMS not in jobs_done(output)
-    assert "store/" not in output
+    assert "store/" not in output.replace(str(ROOT), "")
     assert_same_scores(open_results(tmp_path), small_results)
 
 
