@@ -69,7 +69,7 @@ def test_a_forced_rule_computes_anew_and_reruns_those_after_it(small, small_resu
     assert "notes.txt was not written by genefunc" in call(*command, cwd=tmp_path, fails=True)
     mine.unlink()
     done = jobs_done(call(*command, cwd=tmp_path))
-    assert done[:2] == ["SVMs on all data", "Measure accuracy"] and len(done) == 5
+    assert done[:2] == ["SVMs on all data", "Measure accuracy"] and len(done) == 6
     assert read_manifest(shard)["reused"] == 0
     assert_same_scores(open_results(out), small_results)
 

@@ -19,8 +19,7 @@ def compress(path: Path) -> None:
     """Replace a file by its compressed form, which is published under the first name."""
     import pyarrow as pa
 
-    with path.open("rb") as plain, pa.output_stream(f"{path}{COMPRESSED}") as packed:
-        shutil.copyfileobj(plain, packed)
+    Path(f"{path}{COMPRESSED}").write_bytes(pa.Codec("zstd", 3).compress(path.read_bytes()))
     path.unlink()
 
 
