@@ -29,7 +29,7 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
     term, name = by_term.loc[typical, ["term", "name"]]
     outputs = main.scores("svm", term).set_axis(["output"], axis=1).assign(label=labels[typical])
     outputs = outputs[outputs["label"] >= 0].reset_index()
-    save("figure2", figures.outputs(outputs, f"{name} ({term}), the term of median AUC"), outputs)
+    save("figure2", figures.outputs(outputs, f"{name} ({term})\nThe term of median AUC"), outputs)
     gains = by_term["after"] - by_term["before"]
     save("figure3", figures.hierarchy(ontology, gains), by_term)
     panels = {"Out of bag": out_of_bag, "Test genes": held_out}

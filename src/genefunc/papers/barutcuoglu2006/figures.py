@@ -25,7 +25,7 @@ _SWEEPS = 20
 def outputs(table: pd.DataFrame, title: str) -> Figure:
     """From the columns `output` and `label`."""
     fitted = PlainGaussians.fit(table["output"].to_numpy(), table["label"].to_numpy())
-    edges = np.histogram_bin_edges(table["output"], 40)
+    edges = np.histogram_bin_edges(table["output"], 16)
     grid = np.linspace(edges[0], edges[-1], 300)
     figure = Figure(figsize=(6, 3.8), layout="constrained")
     axes = figure.subplots()
@@ -49,7 +49,7 @@ def hierarchy(ontology: Ontology, gains: pd.Series) -> Figure:
     x, y = _draw_edges(axes, ontology)
     scale = SymLogNorm(0.02, vmin=-0.3, vmax=0.3)
     dots = axes.scatter(x, y, 150, gains, cmap="RdBu", norm=scale, edgecolors="k", linewidths=0.5)
-    _name(axes, ontology, x, y, 7)
+    _name(axes, ontology, x, y, 7, 54)
     ticks = [-0.3, -0.1, -0.02, 0, 0.02, 0.1, 0.3]
     figure.colorbar(dots, label="Change in AUC", ticks=ticks, format="%g", shrink=0.3, pad=0.01)
     return figure
@@ -81,7 +81,7 @@ def one_gene(ontology: Ontology, table: pd.DataFrame, gene: str) -> Figure:
         axes.scatter(x, y, 620, fill, **rims)
         for *place, value in zip(x, y, table[column], strict=True):
             axes.text(*place, f"{value:.2f}", ha="center", va="center", fontsize=8)
-        _name(axes, ontology, x, y, 15)
+        _name(axes, ontology, x, y, 15, 36)
         axes.set_title(f"{title} for {gene}. Filled: predicted. Black rim: annotated.")
     return figure
 
@@ -131,9 +131,11 @@ def _draw_edges(axes: Axes, ontology: Ontology) -> tuple[np.ndarray, np.ndarray]
     return x, y
 
 
-def _name(axes: Axes, ontology: Ontology, x: np.ndarray, y: np.ndarray, below: float) -> None:
+def _name(
+    axes: Axes, ontology: Ontology, x: np.ndarray, y: np.ndarray, below: float, letters: int
+) -> None:
     for name, place in zip(ontology.terms["name"], zip(x, y, strict=True), strict=True):
-        text = textwrap.fill(name, 36, max_lines=2, placeholder=" ...")
+        text = textwrap.fill(name, letters, max_lines=2, placeholder=" ...")
         axes.annotate(
             text, place, (0, -below), textcoords="offset points", ha="center", va="top", fontsize=7
         )

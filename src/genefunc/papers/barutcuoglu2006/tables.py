@@ -112,6 +112,7 @@ def later_annotations(pairs: pd.DataFrame) -> dict[str, float]:
         "later_false_pairs_gained": (~truth & (net > 0) & (svm <= 0)).sum(),
         "later_false_pairs_lost": (~truth & (net <= 0) & (svm > 0)).sum(),
         "later_net_precision_at_svm_recall": precision_at(net, truth, found["later_svm_recall"]),
+        "later_svm_precision_at_net_recall": precision_at(svm, truth, found["later_net_recall"]),
         "later_net_precision_at_7_recall": precision_at(net, truth, PAPER_RECALL),
         "later_svm_precision_at_7_recall": precision_at(svm, truth, PAPER_RECALL),
     }

@@ -71,16 +71,19 @@ def draw(task: Task, published: list[dict[str, str]]) -> None:
 
 
 def _outputs(mouse: Results, term: str) -> pd.DataFrame:
-    """A histogram of one dataset's out-of-bag outputs in each class."""
+    """The cumulative distribution of one dataset's out-of-bag outputs in each class.
+
+    Stored outputs are rounded, which would leave gaps in a histogram.
+    """
     table = ScoreTable([mouse.folder / s for s in mouse.parts["dataset_svms"][DRAWN_DATASET]])
     (outputs,) = table.read([term])
     labels = mouse.training.states(term)[mouse.training.genes.get_indexer(table.genes)]
-    edges = np.histogram_bin_edges(outputs, 16)
+    levels = np.unique(outputs)
     shares = {
-        name: np.histogram(outputs[labels == label], edges)[0] / np.sum(labels == label)
+        name: (outputs[labels == label, None] <= levels).mean(axis=0)
         for label, name in enumerate(["negatives", "positives"])
     }
-    return pd.DataFrame({"output": (edges[:-1] + edges[1:]) / 2, **shares})
+    return pd.DataFrame({"output": levels, **shares})
 
 
 def _gene_ranks(mouse: Results, yeast: Results) -> dict[str, float]:

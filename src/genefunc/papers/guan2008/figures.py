@@ -32,7 +32,7 @@ def by_size(novel: pd.DataFrame) -> Figure:
         wide = rows.pivot(index="size_class", columns="method", values="auc").reindex(SIZES)
         for method in wide:
             axes.plot(SIZES, wide[method], "o-", color=colours[method], label=method)
-        axes.set(title=aspect.replace("_", " "), xlabel=SIZE_LABEL)
+        axes.set(title=aspect.replace("_", " "), xlabel=SIZE_LABEL, xmargin=0.12)
     panels[0].set_ylabel("Mean AUC on later annotations")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right center")
     return figure
@@ -90,9 +90,9 @@ def combination(
     figure = Figure((8.5, 6.4), layout="constrained")
     (spread, net), (scatter, gains) = figure.subplots(2, 2)
     for column, colour in {"negatives": SLATE, "positives": METHOD_COLOURS["stacked"]}.items():
-        spread.step(outputs["output"], outputs[column], where="mid", color=colour, label=column)
-    spread.set(title=f"(a) {title}", xlabel="Out-of-bag SVM output", ylabel="Share of genes")
-    spread.legend()
+        spread.step(outputs["output"], outputs[column], where="post", color=colour, label=column)
+    spread.set(title=f"(a) {title}", xlabel="Out-of-bag SVM output", ylabel="Cumulative share")
+    spread.legend(loc="upper left")
     observed = [((n + 0.5) / len(datasets), -1) for n in range(len(datasets))]
     _diagram(net, {"GO term": (0.5, 0)}, observed, [((0.5, 0), place) for place in observed])
     for name, (x, y) in zip(datasets, observed, strict=True):
@@ -124,6 +124,7 @@ def held_out_against_novel(aucs: pd.DataFrame) -> Figure:
         axes.scatter(row["held_out"], row["novel"], color=colours[method], label=method)
     axes.axline((0.7, 0.7), slope=1, color="#aaaaaa", linewidth=0.8, zorder=0)
     axes.set(xlabel="Mean AUC on held-out genes", ylabel="Mean AUC on later annotations")
+    axes.locator_params(nbins=5)
     axes.set_title("Process terms of 101-300 genes")
     figure.legend(loc="outside right center")
     return figure
