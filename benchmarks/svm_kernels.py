@@ -36,7 +36,7 @@ def multiply_adds(values, repeats):
     return 3 + 2 * lanes.has_many_registers(), lanes.total(a + b + c + d + e)
 
 
-@lanes.kernel
+@njit(_nrt=False)
 def take_steps(rows, order, weights):
     """As descent does: each row's output, and then a step along it."""
     amount, total = lanes.spread(1e-6), lanes.spread(0)
