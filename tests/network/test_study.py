@@ -11,6 +11,7 @@ from genefunc.errors import GenefuncError
 from genefunc.launch.prepare import prepare
 from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
+from genefunc.report.left_out import kept, left_out
 from genefunc.store.objects import read_dataset
 from genefunc.study.load import load_study
 
@@ -22,7 +23,9 @@ def read(study):
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("network")
-    return run_study(network_study(folder, methods=["propagation"], as_dataset="learned"))
+    study = network_study(folder, methods=["propagation"], as_dataset="learned")
+    edit_study(study, preprocessing={"min_nonzeros": 6})
+    return run_study(study)
 
 
 def test_edges_join_genes_of_pathways_that_it_never_saw(results):
@@ -46,6 +49,11 @@ def test_published_files_and_dataset_hold_the_same_edges(results):
     dataset = read_dataset(results.folder / results.parts["raw_datasets"]["learned"])
     assert dataset.values.nnz == 2 * len(edges)
     assert "learned" in results.parts["datasets"]
+
+
+def test_the_report_counts_what_preprocessing_drops_of_the_learned_network(results):
+    assert "datasets.learned" in set(left_out(results)["role"])
+    assert kept(results).keys() == {source.role for source in results.sources}
 
 
 def network_jobs(study):

@@ -18,11 +18,13 @@ from scipy.special import expit, logit
 from studies import edit_study, read_rows, run_study, term, write_rows
 
 from genefunc.cli.main import main
+from genefunc.errors import GenefuncError
 from genefunc.launch.prepare import prepare
 from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.readers.proteins.copies import WORD, possible_copies, shared_words
 from genefunc.report.answers import Answers
+from genefunc.results import Results
 from genefunc.sequences.small_terms import capped_by, small_term_scores
 from genefunc.study.load import load_study
 
@@ -72,11 +74,20 @@ def test_a_term_that_no_gene_has_is_scored_shown_and_exported(results, tmp_path,
     assert family <= {row[0] for row in read_rows(file) if RARE in row}
 
 
+def test_a_small_term_that_the_lists_lack_has_no_predictions(results):
+    """The lists put the test genes on another scale, on which a term can fall below the floor."""
+    parts = results.parts | {"stacked_listed": results.parts["stacked_listed"][:-1]}
+    answers = Answers(Results(results.folder, results.tables, parts))
+    with pytest.raises(GenefuncError, match="has no predictions"):
+        answers.evidence("y1x0", RARE)
+
+
 def learning_jobs(study, out):
     """Jobs are named by all that they read."""
     out.mkdir()
     plan, _ = prepare(load_study(study), out)
     learning = {"reference_model", "carry_over", "likeness", "stacked", "small_terms", "homology"}
+    learning |= {"back_test", "gains"}
     names = {name for name, job in plan.jobs.items() if job.rule in learning}
     # Only the lists' own small terms may know the test genes' annotations.
     listed = set(plan.target.inputs["parts"]["stacked_listed"]) - set(plan.tables["stacked"])

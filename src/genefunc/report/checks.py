@@ -52,10 +52,8 @@ def trust_in_words(listing: Listing) -> list[str]:
     sentences = [_of_back_test(results, past)] if has_gains(results) else []
     if outcome := _outcome(later):
         years = later["years"].iloc[0]
-        when = "later annotations" if np.isnan(years) else f"{years_in_words(years)} that followed"
-        sentences.append(
-            f"Among the genes that gained a term in the {when}, probabilities {outcome}."
-        )
+        when = "later" if np.isnan(years) else f"within {years_in_words(years)}"
+        sentences.append(f"Among the genes that gained a term {when}, probabilities {outcome}.")
     return sentences
 
 

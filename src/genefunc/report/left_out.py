@@ -22,7 +22,9 @@ def kept(results: Results) -> dict[str, str]:
     """By an input's role, what was read from it, and what of that preprocessing left."""
     texts = {source.role: source.summary for source in results.sources}
     for role, losses in _losses(results):
-        texts[role] += f". {losses.in_words()}"
+        # A learned network is a dataset, but was read from no file.
+        if role in texts:
+            texts[role] += f". {losses.in_words()}"
     return texts
 
 

@@ -53,16 +53,16 @@ def event_in_words(results: Results, method: str | None = None, short: bool = Fa
 
 def years_in_words(years: float) -> str:
     if years < 2:
-        months = round(12 * years)
+        months = max(round(12 * years), 1)
         return {1: "a month", 12: "a year"}.get(months, f"{months} months")
     return f"{round(years, 1):g} years"
 
 
 def is_offered(results: Results, method: str) -> np.ndarray:
-    """Marks the annotations' terms that a method scores and that the taxon can have."""
+    """Marks the annotations' terms that a method scores for the lists, and the taxon can have."""
     ontology = results.annotations.ontology
     never = ontology.roots.union(results.ruled_out_terms)
-    return ontology.ids.isin(results.table(method).terms) & ~ontology.ids.isin(never)
+    return ontology.ids.isin(results.listed_table(method).terms) & ~ontology.ids.isin(never)
 
 
 def default_thresholds(results: Results, method: str) -> pd.Series:
