@@ -22,7 +22,6 @@ from genefunc.fitted_gains import StoredGains
 from genefunc.learners.gains.history import direct_within
 from genefunc.learners.stacked.model import Stacked
 from genefunc.results import Results
-from genefunc.store.task import resolved
 
 HIDDEN_SHARE = 0.01
 """An annotated gene must leave the ridge to lose its rows. So many leave it at once."""
@@ -40,10 +39,10 @@ def without(model: Stacked, names: list[str], dataset: str, genes: np.ndarray) -
 
 def log_odds_left(results: Results, pairs: pd.DataFrame, count: int) -> pd.DataFrame:
     """For the pairs of some genes, the log-odds without each source; NaN if the gene lacks it."""
-    folders = resolved(results.folder, results.parts["stacked_model"])
+    folders = results.paths("stacked_model")
     model, names = read_stacked(folders), view_names(folders["views"])
     gains, labels = (
-        StoredGains(resolved(results.folder, results.parts["gains_model"])),
+        StoredGains(results.paths("gains_model")),
         model.learners.labels,
     )
     genes = np.random.default_rng(0).permutation(pairs["gene"].unique())
@@ -79,7 +78,7 @@ def check(folder: Path, count: int) -> pd.DataFrame:
     beaten = left.gt(first, axis=0).sum(axis=1) / (left.count(axis=1) - 1)
     kinds = {
         "all listed": pairs["lead"] >= 0,
-        "among their gene's best": pairs["gain"] > 0,
+        "among their gene's best": pairs["informativeness"] > 0,
         "in their term's top ten": pairs["rank"] <= 10,
         "of probability 0.1 or more": pairs["probability"] >= 0.1,
     }

@@ -50,7 +50,7 @@ def judged(pairs, truth, ontology):
     kept = places[0] >= 0
     true = truth.columns(ontology.ids).tocsr()
     scores = sparse.csr_array((pairs["score"][kept], [p[kept] for p in places]), true.shape)
-    aspects = ontology.terms["aspect"].mask(ontology.ids.isin(ontology.roots))
+    aspects = ontology.terms["aspect"].mask(ontology.is_root)
     for aspect, terms in aspects.groupby(aspects).indices.items():
         genes = np.flatnonzero(true[:, terms].sum(axis=1))
         if len(genes):

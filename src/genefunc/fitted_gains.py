@@ -11,7 +11,7 @@ from scipy import sparse
 from genefunc.fitted import read_roles
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.gains.history import History, direct_within
-from genefunc.learners.gains.inputs import Inputs
+from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.model import Gains, strongest_known
 from genefunc.learners.gains.nets import HIDDEN, Nets
 from genefunc.learners.stacked.copies import merged
@@ -45,11 +45,11 @@ class StoredGains:
         self.training, self.shards = Training.read(folders["training"]), folders["as_new"]
 
     @cached_property
-    def inputs(self) -> Inputs:
+    def inputs(self) -> NetInputs:
         labels = self.training.labels
         history = History.of(merged(labels, self.roles.originals), self.roles.seed)
         modelled = labels.ontology.ids.get_indexer(self.training.terms)
-        return Inputs(history, modelled, self.roles.folds)
+        return NetInputs(history, modelled, self.roles.folds)
 
     def as_new(self, genes: np.ndarray) -> np.ndarray:
         table, terms = ScoreTable(self.shards), self.training.terms

@@ -1,5 +1,6 @@
 """A finished run, opened from Python."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +20,7 @@ from genefunc.progress import Step
 from genefunc.store.index import INDEX, Index
 from genefunc.store.migrations import FORMAT_1_TRAITS, with_dropped_negations
 from genefunc.store.objects import Training, read_genes, read_labels
+from genefunc.store.plan import resolved
 from genefunc.store.scores import ScoreTable
 from genefunc.store.tables import read_table
 
@@ -107,6 +109,12 @@ class Results:
         return read_genes(self.part("genes"))
 
     @cached_property
+    def symbols(self) -> pd.Series:
+        """By gene ID, its symbol, or the ID again if it has none."""
+        symbols = self.genes["symbol"]
+        return symbols.mask(symbols == "", symbols.index.to_series())
+
+    @cached_property
     def terms(self) -> pd.DataFrame:
         """The modelled terms by ID: `name`, `aspect`, `do_not_annotate` and training `size`.
 
@@ -117,7 +125,7 @@ class Results:
             return labels.ontology.terms.assign(size=labels.sizes).loc[self.training.terms]
         ontology, carried = self.annotations.ontology, self.table().sparse_terms
         ids = carried if self.is_new_genome else self.training.terms.union(carried)
-        terms = ontology.terms[ontology.ids.isin(ids) & ~ontology.ids.isin(ontology.roots)]
+        terms = ontology.terms[ontology.ids.isin(ids) & ~ontology.is_root]
         labels = self.reference if self.is_new_genome else self.training.labels
         return terms.assign(size=labels.sizes.reindex(terms.index, fill_value=0))
 
@@ -188,7 +196,7 @@ class Results:
         if method not in self.tables:
             raise GenefuncError(f"{method} was not run. This study has: {', '.join(self.methods)}.")
         if method not in self._opened:
-            self._opened[method] = ScoreTable([self.folder / name for name in self.tables[method]])
+            self._opened[method] = ScoreTable(resolved(self.folder, self.tables[method]))
         return self._opened[method]
 
     def listed_table(self, method: str | None = None) -> ScoreTable:
@@ -197,11 +205,19 @@ class Results:
         if name not in self.parts:
             return self.table(method)
         if name not in self._opened:
-            self._opened[name] = ScoreTable([self.folder / shard for shard in self.parts[name]])
+            self._opened[name] = ScoreTable(self.paths(name))
         return self._opened[name]
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The keys of the study that was run, with every default."""
+        return json.loads(self.read("study", "study")["json"].item())
 
     def part(self, name: str) -> Path:
         return self.folder / self.parts[name]
+
+    def paths(self, name: str) -> Any:
+        return resolved(self.folder, self.parts[name])
 
     def read(self, part: str, table: str) -> pd.DataFrame:
         return read_table(self.part(part) / f"{table}.parquet")

@@ -9,7 +9,7 @@ from scipy.stats import percentileofscore
 from genefunc.evidence.findings import VOTERS
 from genefunc.evidence.links import percentiles, traced_votes
 from genefunc.evidence.pairs import TermPairs
-from genefunc.evidence.traits import Traits
+from genefunc.evidence.traits import SharedTraits
 from genefunc.model.datasets import Dataset
 
 GENES = pd.Index([f"g{n:02}" for n in range(40)])
@@ -49,7 +49,7 @@ def test_traits_are_those_that_set_the_terms_genes_apart():
         "a": Dataset("sets", GENES, pd.Index(list("pqr")), sparse.csr_array(members, dtype="f4")),
         "b": Dataset("matrix", GENES, pd.Index(list("uv")), levels.astype("f4")),
     }
-    found = Traits(datasets, GENES).shared(pd.Series([0, 20]), one_term(np.arange(2, 8)))
+    found = SharedTraits(datasets, GENES).shared(pd.Series([0, 20]), one_term(np.arange(2, 8)))
     # All genes have p, and gene 0 lacks r. It shares q with four, and is low in u with all six.
     assert found.to_numpy().tolist() == [[0, 1, 4], [0, 3, -6]]
 

@@ -16,7 +16,6 @@ from genefunc.fitted_gains import StoredGains
 from genefunc.learners.stacked import removal
 from genefunc.learners.stacked.learners import fit_ridge
 from genefunc.report.answers import Answers
-from genefunc.store.task import resolved
 
 DATASETS = ["domains", "levels", "links"]
 
@@ -29,7 +28,7 @@ def answers(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(answers):
-    return read_stacked(resolved(answers.results.folder, answers.results.parts["stacked_model"]))
+    return read_stacked(answers.results.paths("stacked_model"))
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +42,7 @@ def pairs(answers, model):
 
 def without_rows(answers, model, gene, datasets):
     """The model with its ridge fitted again, once the gene has no row in the datasets."""
-    folders = resolved(answers.results.folder, answers.results.parts["stacked_model"]["views"])
+    folders = answers.results.paths("stacked_model")["views"]
     learners, others = model.learners, np.arange(len(model.roles.folds)) != gene
     views = [
         replace(view, rows=sparse.diags_array(others, dtype="f4") @ view.rows)
@@ -59,8 +58,8 @@ def test_without_its_first_source_a_probability_falls_more_than_without_another(
     answers, model, pairs
 ):
     results = answers.results
-    gains = StoredGains(resolved(results.folder, results.parts["gains_model"]))
-    best = pairs[pairs["gain"] > 0].query("lead >= 0")
+    gains = StoredGains(results.paths("gains_model"))
+    best = pairs[pairs["informativeness"] > 0].query("lead >= 0")
     best = best[~results.training.is_test[best["gene"]]]
     wins, names = [], answers.explanations.sources["source"]
     for gene, own in best[best["gene"].isin(best["gene"].unique()[:24])].groupby("gene"):
@@ -82,7 +81,7 @@ def test_without_its_first_source_a_probability_falls_more_than_without_another(
 def rescored(answers, model, pairs):
     variants = variants_of(answers.results, model, answers.explanations.sources[:-1])
     given = pairs["column"].to_numpy(), pairs["gene"].to_numpy()
-    return removal.Removal(model, variants, *given, 4).run(pairs["gain"].to_numpy())
+    return removal.Removal(model, variants, *given, 4).run(pairs["informativeness"].to_numpy())
 
 
 def test_each_variant_is_scored_as_the_model_would(answers, model, pairs):
@@ -105,7 +104,7 @@ def test_beyond_the_budget_the_estimates_name_the_same_source(answers, model, pa
     monkeypatch.setattr(removal, "FEWEST_EXACT", 24)
     found = rescored(answers, model, pairs)
     rest = ~found.is_exact
-    assert rest.mean() > 0.5 and found.is_exact[pairs["gain"].argmax()]
+    assert rest.mean() > 0.5 and found.is_exact[pairs["informativeness"].argmax()]
     leads = [one.log_odds[rest, 1:-1].argmin(axis=1) for one in (exact, found)]
     assert np.mean(leads[0] == leads[1]) >= 0.9
     assert np.mean(exact.voters[rest, 0] == found.voters[rest, 0]) >= 0.6
@@ -126,7 +125,7 @@ def test_the_first_voter_is_the_gene_whose_annotation_matters_most(answers, mode
 
 
 def test_a_pair_that_is_not_listed_is_explained_as_a_listed_one_is(answers, pairs):
-    pair = pairs.loc[[pairs["gain"].idxmax()]]
+    pair = pairs.loc[[pairs["informativeness"].idxmax()]]
     found = answers.explanations.of_unlisted(pair)
     for kind, table in answers.explanations.of_listed(pair.index[0]).items():
         assert table.reset_index(drop=True).equals(found[kind]), kind

@@ -10,8 +10,8 @@ from scipy import sparse, stats
 
 from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels, Negations
-from genefunc.model.losses import Losses
 from genefunc.model.preprocess import preprocess
+from genefunc.readers.losses import Losses
 from genefunc.report.accuracy import paired_tests, wilson_bound
 from genefunc.report.candidates import PER_GENE, PER_TERM, Candidates
 from genefunc.report.changes import changes
@@ -73,7 +73,9 @@ def test_one_pass_lists_what_sorting_the_whole_table_would(scored):
     wanted = (is_best | (ranks <= PER_TERM)).to_numpy()
     assert wanted[places].all() and len(rows) == wanted.sum()
     assert rows["rank"].tolist() == ranks.to_numpy()[places].tolist()
-    assert rows["gain"].to_numpy() == pytest.approx((gains * is_best).to_numpy()[places], rel=1e-4)
+    assert rows["informativeness"].to_numpy() == pytest.approx(
+        (gains * is_best).to_numpy()[places], rel=1e-4
+    )
     order = ["term", "known", "probability"]
     assert listed.equals(listed.sort_values(order, ascending=[True, True, False]))
 
@@ -87,7 +89,7 @@ def test_lower_probabilities_change_no_list(scored):
 
 def test_a_pair_is_folded_into_the_likeliest_claim_below_it_that_has_half_its_probability(scored):
     chances, labels = scored
-    rows = listed_from(chances, labels).query("gain > 0")
+    rows = listed_from(chances, labels).query("informativeness > 0")
     rows = rows.assign(into=folded_into(rows, labels.ontology))
     above = labels.ontology.ancestors.toarray()
     for _, own in rows[rows["gene"] < 60].groupby("gene"):
@@ -111,7 +113,7 @@ def test_a_pair_is_folded_into_the_likeliest_claim_below_it_that_has_half_its_pr
 def test_folding_hides_no_likely_term_behind_a_guess_or_a_mere_lead(chances, gains, into):
     terms = TREE.ids.get_indexer(["enzyme", "kinase", "tyrosine"])
     rows = pd.DataFrame(
-        {"gene": 0, "term": terms, "probability": chances, "gain": gains, "rank": 1}
+        {"gene": 0, "term": terms, "probability": chances, "informativeness": gains, "rank": 1}
     )
     assert [[*TREE.ids, ""][term] for term in folded_into(rows, TREE)] == into
 

@@ -22,10 +22,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from genefunc.launch.folder import DOWNLOADS
     from genefunc.launch.forecast import describe_forecast
-    from genefunc.model.losses import Losses
     from genefunc.progress import Step
     from genefunc.readers.downloads import fetch_inputs
     from genefunc.readers.inputs import read_inputs
+    from genefunc.readers.losses import Losses
     from genefunc.readers.summary import describe_sources, describe_terms
 
     study = load(args)

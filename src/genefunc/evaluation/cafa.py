@@ -62,7 +62,7 @@ class Cafa:
 
         rows, aspects = [], self.ontology.terms["aspect"]
         for aspect in sorted(set(aspects.iloc[np.union1d(positions, more.indices)])):
-            judged = (aspects == aspect).to_numpy() & ~self.ontology.ids.isin(self.ontology.roots)
+            judged = (aspects == aspect).to_numpy() & ~self.ontology.is_root
             genes = np.flatnonzero(self.truth @ judged)
             if len(genes):
                 sums = np.zeros((2, 5, len(thresholds)))
@@ -77,7 +77,7 @@ class Cafa:
         The state is -1 where nothing is known of the gene in the term's aspect, and for a root.
         """
         aspects, names = pd.factorize(self.ontology.terms["aspect"])
-        aspects[self.ontology.ids.isin(self.ontology.roots)] = len(names)
+        aspects[self.ontology.is_root] = len(names)
         is_studied = self.truth @ (aspects[:, None] == np.arange(len(names) + 1))
         is_studied[:, -1] = False
         entries = scores.tocoo()

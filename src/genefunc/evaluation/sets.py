@@ -107,7 +107,7 @@ def new_genome_sets(
 ) -> list[EvaluationSet]:
     """For a genome with no labels of its own, `novel` and its independent part."""
     genes = np.random.default_rng(0).permutation(np.flatnonzero(later.annotated))
-    aspects = later.ontology.terms["aspect"].mask(later.ontology.ids.isin(later.ontology.roots))
+    aspects = later.ontology.terms["aspect"].mask(later.ontology.is_root)
     studied = {
         name: later.direct @ (aspects == name).to_numpy() for name in aspects.dropna().unique()
     }
@@ -148,7 +148,7 @@ def _independent(
 
 
 def _least_studied(main: EvaluationSet, labels: Labels) -> EvaluationSet:
-    counts = labels.direct @ (~labels.ontology.ids.isin(labels.ontology.roots)).astype(int)
+    counts = labels.direct @ (~labels.ontology.is_root).astype(int)
     most = int(np.quantile(counts[main.genes][counts[main.genes] > 0], LEAST_STUDIED_SHARE))
     description = (
         f"The third of the {_noun(main)} with the fewest directly annotated terms (at most {most})."

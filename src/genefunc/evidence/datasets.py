@@ -20,21 +20,18 @@ SUMMARY = {"dataset": "str", "kind": "str", "genes": "int32", "features": "int32
 
 def shared_features(results: Results) -> dict[str, Dataset]:
     """The sorted datasets, with all the features that two genes could share."""
-    folders = sorted(results.parts["raw_datasets"].items())
-    return {
-        name: preprocess(read_dataset(results.folder / folder), FEWEST_SHARING)
-        for name, folder in folders
-    }
+    folders = sorted(results.paths("raw_datasets").items())
+    return {name: preprocess(read_dataset(folder), FEWEST_SHARING) for name, folder in folders}
 
 
 def dataset_summary(results: Results) -> pd.DataFrame:
     """Each dataset's size, its accuracy alone on the main set, and its weight in `stacked`."""
-    training, folders = results.training, sorted(results.parts["raw_datasets"].items())
+    training, folders = results.training, sorted(results.paths("raw_datasets").items())
     main, *_ = evaluation_sets(results.annotations, None, training.terms, training.is_test)
     positives, rows = training.labels.columns(training.terms), []
     for name, folder in folders:
-        view = read_views(results.folder / results.parts["views"][name])[0]
-        dataset = read_dataset(results.folder / folder)
+        view = read_views(results.paths("views")[name])[0]
+        dataset = read_dataset(folder)
         sizes = name, dataset.kind, len(dataset.genes), len(dataset.features)
         alone = accuracy_alone(view.rows, positives, training.labels.annotated, main)
         rows.append(dict(zip(SUMMARY, sizes, strict=True)) | alone.to_dict())

@@ -7,6 +7,7 @@ import pandas as pd
 
 from genefunc.evidence.bases import CARRIED, Basis
 from genefunc.evidence.findings import COLUMNS, Tables, joined, table
+from genefunc.evidence.pairs import read_listed
 from genefunc.results import Results
 
 
@@ -48,6 +49,6 @@ class EarlierEvidence:
             return {}
         from genefunc.evidence.explain import Explainer  # Late, since it loads numba.
 
-        explainer, listed = Explainer(self.results), self._read("listed")
+        explainer, listed = Explainer(self.results), read_listed(self.results)
         found = explainer.effects(listed[~listed["known"] & ~explainer.is_learned(listed)])
         return found | ({"features": explainer.features} if self.basis is CARRIED else {})

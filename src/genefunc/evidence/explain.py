@@ -15,7 +15,7 @@ from genefunc.evidence.removal import from_removal
 from genefunc.evidence.rules import rule_tables
 from genefunc.evidence.sources import FEATURES, sources_of
 from genefunc.evidence.support import Support, has_support
-from genefunc.evidence.traits import Traits
+from genefunc.evidence.traits import SharedTraits
 from genefunc.fitted import read_roles
 from genefunc.model.datasets import Dataset
 from genefunc.results import Results
@@ -87,5 +87,5 @@ class Explainer:
         return {} if self.basis is CARRIED else datasets.shared_features(self.results)
 
     @cached_property
-    def _traits(self) -> Traits:
-        return Traits(self._datasets, self.results.genes.index)
+    def _traits(self) -> SharedTraits:
+        return SharedTraits(self._datasets, self.results.genes.index)

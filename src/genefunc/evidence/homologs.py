@@ -23,8 +23,8 @@ class Homologs:
     @cached_property
     def hits(self) -> pd.DataFrame:
         """`gene`, `protein`, `identity`, the gene's `coverage` and `bits`, its best first."""
-        columns, folders = [*_HITS, "identity", "bits"], self.results.parts["hits"]
-        paths = (self.results.folder / folder / "hits.parquet" for folder in folders)
+        columns, folders = [*_HITS, "identity", "bits"], self.results.paths("hits")
+        paths = (folder / "hits.parquet" for folder in folders)
         hits = pd.concat(read_table(path, columns) for path in paths).rename(columns=_HITS)
         order = np.lexsort((hits["protein"], -hits["bits"], hits["gene"]))
         return hits.take(order).reset_index(drop=True)

@@ -7,7 +7,6 @@ from scipy.special import expit, logit
 
 from genefunc.fitted_gains import StoredGains
 from genefunc.results import Results
-from genefunc.store.task import resolved
 
 SLOPE_GENES, SLOPE_TERMS = 64, 20
 LEAST_SLOPE = 0.05
@@ -21,7 +20,7 @@ def log_odds_of(pairs: pd.DataFrame) -> np.ndarray:
 class KnownAnnotations:
     def __init__(self, results: Results) -> None:
         self.labels = results.annotations
-        self.model = StoredGains(resolved(results.folder, results.parts["gains_model"]))
+        self.model = StoredGains(results.paths("gains_model"))
 
     def passed_on(self, pairs: pd.DataFrame, falls: np.ndarray) -> np.ndarray:
         """How far the stated log-odds fall when the scores from data do, which are pairs by any.

@@ -26,8 +26,8 @@ def from_links(
     results: Results, pairs: pd.DataFrame, sources: pd.DataFrame, basis: Basis
 ) -> Findings:
     """The datasets are the first `sources`."""
-    folders = sorted(results.parts["graphs"].items())
-    graphs = [read_matrix(results.folder / path / "graph.parquet") for _, path in folders]
+    folders = sorted(results.paths("graphs").items())
+    graphs = [read_matrix(path / "graph.parquet") for _, path in folders]
     genes, terms = np.array(pairs["gene"], np.int32), by_term(results, pairs)
     weights = np.ones((len(terms), len(graphs)))
     if basis not in (LINKS, SVMS):
@@ -79,11 +79,11 @@ def _propagation_weights(
 
 def _svm_percentiles(results: Results, genes: np.ndarray, terms: list[TermPairs]) -> np.ndarray:
     """Pairs by datasets, with NaN where a dataset lacks the gene or has no SVM for the term."""
-    by_dataset = sorted(results.parts["dataset_svms"].items())
+    by_dataset = sorted(results.paths("dataset_svms").items())
     standing = np.full((len(genes), len(by_dataset)), np.nan, np.float32)
     for dataset, (_, shards) in enumerate(by_dataset):
         if shards:
-            svms = ScoreTable([results.folder / shard for shard in shards])
+            svms = ScoreTable(shards)
             rows = svms.genes.get_indexer(results.genes.index)[genes]
             for term, at, _ in terms:
                 if term in svms.columns:

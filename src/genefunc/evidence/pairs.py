@@ -16,6 +16,12 @@ class TermPairs(NamedTuple):
     positives: np.ndarray
 
 
+def read_listed(results: Results) -> pd.DataFrame:
+    """The table `listed`, whose rows the evidence's `pair` numbers."""
+    # Formats 1 and 2 have another name for this column.
+    return results.read("predictions", "listed").rename(columns={"gain": "informativeness"})
+
+
 def by_term(results: Results, pairs: pd.DataFrame) -> list[TermPairs]:
     """`pairs` have a `gene` and a `term` as positions, and those of one term are adjacent."""
     terms, ids = pairs["term"].to_numpy(), results.annotations.ontology.ids.tolist()

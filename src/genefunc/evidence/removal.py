@@ -12,7 +12,6 @@ from genefunc.fitted import read_stacked, view_names
 from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.removal import Removal, Variants
 from genefunc.results import Results
-from genefunc.store.task import resolved
 
 STEP = 0.05
 """Effects are rounded to this, which halves their size on disk."""
@@ -41,10 +40,10 @@ def _from_data(
     results: Results, pairs: pd.DataFrame, terms: np.ndarray, sources: pd.DataFrame
 ) -> tuple[np.ndarray, tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """How far the score from data falls in each of `variants_of` but the first, and the voters."""
-    model = read_stacked(resolved(results.folder, results.parts["stacked_model"]))
+    model = read_stacked(results.paths("stacked_model"))
     variants = variants_of(results, model, sources)
     removal = Removal(model, variants, terms, pairs["gene"].to_numpy(), VOTERS)
-    removal.run(priorities=pairs["gain"].to_numpy())
+    removal.run(priorities=pairs["informativeness"].to_numpy())
     falls = removal.log_odds[:, :1] - removal.log_odds[:, 1:]
     return falls, (removal.voters, removal.via, removal.shares)
 
@@ -53,7 +52,7 @@ def variants_of(results: Results, model: Stacked, sources: pd.DataFrame) -> Vari
     """The whole gene, the gene without each source, and last with domains and homologs alone."""
     names, is_homologs = sources["source"], (sources["kind"] == HOMOLOGS).to_numpy()
     is_dataset = sources.index < len(results.parts["raw_datasets"])
-    folders = resolved(results.folder, results.parts["stacked_model"]["views"])
+    folders = results.paths("stacked_model")["views"]
     views = np.column_stack(
         [
             is_dataset & (names == name) if name in results.parts["raw_datasets"] else is_homologs

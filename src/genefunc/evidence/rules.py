@@ -29,8 +29,8 @@ def rule_tables(results: Results, pairs: pd.DataFrame) -> dict[str, pd.DataFrame
         return {}
     from genefunc.learners.rules.voting import inducer_of
 
-    folders = results.parts["time_courses"].items()
-    courses = Courses.of({name: read_dataset(results.folder / path) for name, path in folders})
+    folders = results.paths("time_courses").items()
+    courses = Courses.of({name: read_dataset(path) for name, path in folders})
     settings = json.loads(results.read("rule_settings", "rules")["json"].item())
     inducer = inducer_of(courses.values, courses.series, **settings)
     places = results.genes.index.get_indexer(courses.genes)

@@ -10,6 +10,7 @@ from genefunc.evidence.bases import Basis, basis_of
 from genefunc.evidence.earlier import EarlierEvidence
 from genefunc.evidence.findings import COLUMNS, Tables, table
 from genefunc.evidence.naming import named_effects, named_rules, named_traits, named_voters
+from genefunc.evidence.pairs import read_listed
 from genefunc.evidence.sources import described, sources_of
 from genefunc.model.datasets import Kind
 from genefunc.results import Results
@@ -59,8 +60,8 @@ class Explanations:
         """A pair's rows are adjacent, the strongest first."""
         if "evidence" not in self.results.parts:
             return self._earlier.table(name)
-        folders = self.results.parts["evidence"][: 1 if name in FOR_ALL_PAIRS else None]
-        paths = (self.results.folder / folder / f"{name}.parquet" for folder in folders)
+        folders = self.results.paths("evidence")[: 1 if name in FOR_ALL_PAIRS else None]
+        paths = (folder / f"{name}.parquet" for folder in folders)
         return pd.concat(map(read_table, paths), ignore_index=True)
 
     def with_leads(self, pairs: pd.DataFrame, leads: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -89,12 +90,12 @@ class Explanations:
     def voters(self, pairs: pd.DataFrame) -> pd.DataFrame:
         """The table `voters` for any new pairs of `gene` and `term`, which their index numbers."""
         columns = ["gene", "term"]
-        listed = self.results.read("predictions", "listed")[columns].reset_index(names="row")
+        listed = read_listed(self.results)[columns].reset_index(names="row")
         asked = pairs[columns].reset_index(names="asked").merge(listed, "left")
         stored = self.table("voters").merge(asked[["asked", "row"]], left_on="pair", right_on="row")
         found = [stored.assign(pair=stored["asked"])[list(COLUMNS["voters"])]]
         rest = pairs[columns][asked["row"].isna().to_numpy()].assign(
-            known=False, probability=np.nan, gain=0
+            known=False, probability=np.nan, informativeness=0
         )
         if len(rest):
             explainer, rest = self._explainer(), rest.sort_values("term", kind="stable")

@@ -14,7 +14,7 @@ from genefunc.model.datasets import Dataset
 MEMBERSHIPS, MEASUREMENTS = 4, 2
 
 
-class Traits:
+class SharedTraits:
     """Holds preprocessed datasets over all genes.
 
     Attributes

@@ -53,11 +53,10 @@ def write_gaf(selection: Selection, path: Path, origin: GafOrigin) -> int:
     sources = witnesses(selection.results, pairs, ids["whole"]).fillna(model)
     # GORULE:0000046: the partner in binding to itself is the gene.
     binds_itself = (ontology.ancestors @ ontology.ids.isin(SELF_BINDING))[entries.col]
-    symbols = genes["symbol"].mask(genes["symbol"] == "", genes.index.to_series())
     columns = {
         "database": own["database"],
         "id": own["local"],
-        "symbol": symbols.str.replace("|", "_", regex=False).array[entries.row],
+        "symbol": selection.results.symbols.str.replace("|", "_", regex=False).array[entries.row],
         "relation": letters.map(PLAIN_RELATIONS).mask(is_complex, "part_of"),
         "term": terms["term"],
         "reference": origin.reference or PAPERS.get(selection.method, model),

@@ -27,7 +27,7 @@ def chosen_genes(
             listed, notes = listed + own, notes + more
         else:
             listed += names_in([item], names)
-    matches = match_names(listed or [""], names, results.genes["symbol"])
+    matches = match_names(listed or [""], names, results.symbols)
     used = matches[matches["status"] == "used"]
     if used.empty:
         raise GenefuncError(
@@ -38,7 +38,7 @@ def chosen_genes(
     for status, rows in matches[matches["gene"] == ""].groupby("status"):
         notes.append(f"Left out {counted(len(rows), 'name')}: {status} ({examples(rows['name'])}).")
     if len(doubtful := used[used["matched_as"].str.contains("synonym|case")]):
-        taken = doubtful["name"] + " as " + doubtful["symbol"].mask(lambda s: s == "", used["gene"])
+        taken = doubtful["name"] + " as " + doubtful["symbol"]
         notes.append(
             f"Matched {counted(len(doubtful), 'name')} by a synonym or in another case "
             f"({examples(taken, 8)})."

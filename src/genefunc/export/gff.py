@@ -1,6 +1,5 @@
 """A GFF3 file again, with each gene's terms as its `Ontology_term`."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -65,7 +64,7 @@ def _own_models(results: Results) -> Table:
     source = next((source for source in results.sources if source.role == "genes"), None)
     if not source or source.format != "GFF3":
         raise GenefuncError("The study's `genes` are not a GFF3 file: give one with --gff.")
-    member = json.loads(results.read("study", "study")["json"].item())["genes"]["member"]
+    member = results.settings["genes"]["member"]
     if "gene_models" in results.parts:
         (name,) = read_manifest(results.part("gene_models"))["files"]
         verify(path := results.part("gene_models") / name)

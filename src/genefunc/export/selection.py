@@ -173,5 +173,5 @@ class Selection:
 
     def closed(self, pairs: sparse.csr_array) -> sparse.csr_array:
         """Boolean: the pairs, and those of all the terms above them but the roots."""
-        below_roots = sparse.diags_array(~self.ontology.ids.isin(self.ontology.roots), dtype=bool)
+        below_roots = sparse.diags_array(~self.ontology.is_root, dtype=bool)
         return pairs.astype(bool) @ self.ontology.ancestors @ below_roots

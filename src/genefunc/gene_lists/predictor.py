@@ -11,6 +11,7 @@ import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.evidence.sources import ANNOTATIONS
+from genefunc.fitted import read_views
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
 from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.explanation import cautions, explained
@@ -31,7 +32,6 @@ from genefunc.readers.log import counted, examples
 from genefunc.report.matching import match_names, names_of
 from genefunc.report.negations import negation_remarks
 from genefunc.results import Results, open_results
-from genefunc.store.folders import read_manifest
 from genefunc.store.tables import read_matrix
 
 Genes = str | PathLike[str] | Iterable[str | int]
@@ -117,8 +117,7 @@ class ListPredictor:
                 "it again. To see which terms a list is enriched for, `genefunc export` writes "
                 "gene sets for enrichment tools."
             )
-        symbols = self.results.genes["symbol"]
-        self.symbols = symbols.mask(symbols == "", symbols.index.to_series())
+        self.symbols = self.results.symbols
 
     @cached_property
     def names(self) -> Names:
@@ -126,11 +125,8 @@ class ListPredictor:
 
     @cached_property
     def _views(self) -> list[tuple[str, View]]:
-        return [
-            (dataset, View(kind, read_matrix(self.results.folder / stored / f"{kind}.parquet")))
-            for dataset, stored in sorted(self.results.parts["views"].items())
-            for kind in read_manifest(self.results.folder / stored)["views"]
-        ]
+        folders = sorted(self.results.paths("views").items())
+        return [(dataset, view) for dataset, folder in folders for view in read_views(folder)]
 
     @cached_property
     def _originals(self) -> pd.Index:
@@ -142,12 +138,11 @@ class ListPredictor:
     @doing("Reading the datasets")
     def scorers(self) -> list[Scorer]:
         """As for any learner, the annotations of test genes stay unseen."""
-        folder, parts = self.results.folder, self.results.parts
         scorers = []
         for dataset, view in self._views:
             scorers.append(view_scorer(dataset, view))
             if view.kind == "levels":
-                graph = read_matrix(folder / parts["graphs"][dataset] / "graph.parquet")
+                graph = read_matrix(self.results.paths("graphs")[dataset] / "graph.parquet")
                 scorers.append(neighbour_scorer(dataset, graph))
         if self.results.is_new_genome:
             return scorers

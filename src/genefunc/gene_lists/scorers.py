@@ -101,7 +101,6 @@ def neighbour_scorer(dataset: str, graph: sparse.csr_array) -> Scorer:
 
 def annotation_scorer(labels: Labels) -> Scorer:
     """Broad terms are left out: they add time and no accuracy."""
-    is_root = labels.ontology.ids.isin(labels.ontology.roots)
-    kept = labels.sizes.between(2, LARGEST_TERM).to_numpy() & ~is_root
+    kept = labels.sizes.between(2, LARGEST_TERM).to_numpy() & ~labels.ontology.is_root
     terms = labels.matrix[:, kept].tocsr().astype(np.float32)
     return view_scorer(ANNOTATIONS, View("annotations", unit_rows(rare_first(terms))))

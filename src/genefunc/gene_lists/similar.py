@@ -15,7 +15,7 @@ def similar_terms(labels: Labels, on_list: np.ndarray, scores: np.ndarray) -> pd
     Both are judged among the annotated genes, or every term would seem to suit a well-studied list.
     """
     annotated, sizes = labels.annotated, labels.sizes.to_numpy()
-    tested = (sizes > 1) & ~labels.ontology.ids.isin(labels.ontology.roots)
+    tested = (sizes > 1) & ~labels.ontology.is_root
     members, sizes = labels.matrix[:, tested].T, sizes[tested]
     shared, listed = members @ on_list.astype(int), int(np.sum(on_list & annotated))
     chances = tail_chances(shared, sizes, listed, int(annotated.sum()))

@@ -1,6 +1,5 @@
 """What a run would do and cost, said beforehand."""
 
-import json
 from pathlib import Path
 
 import pandas as pd
@@ -75,7 +74,7 @@ def _changes(builder: PlanBuilder, last: Results) -> list[str]:
     held_out = before.genes[before.is_test], now.genes[now.is_test]
     if not held_out[0].equals(held_out[1]):
         lines.append(_set_change("test genes", *held_out))
-    settings = json.loads(last.read("study", "study")["json"].item())
+    settings = last.settings
     current = builder.settings.model_dump(mode="json")
     if keys := [key for key in Settings.model_fields if settings.get(key) != current[key]]:
         lines.append(f"settings changed: {', '.join(keys)}")

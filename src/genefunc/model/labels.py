@@ -146,7 +146,7 @@ class Labels:
     @property
     def annotated(self) -> np.ndarray:
         """Marks the genes of which something is known: a root alone says nothing."""
-        return self.direct @ ~self.ontology.ids.isin(self.ontology.roots)
+        return self.direct @ ~self.ontology.is_root
 
     def columns(self, terms: Sequence[str] | pd.Index) -> sparse.csc_array:
         """Boolean, genes by the given terms. A term that no gene has is all false."""

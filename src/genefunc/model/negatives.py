@@ -22,7 +22,7 @@ class Negatives:
     def __init__(self, labels: Labels, policy: Policy) -> None:
         self.labels, self.policy = labels, policy
         ontology = labels.ontology
-        self._informative = ~ontology.ids.isin(ontology.roots)
+        self._informative = ~ontology.is_root
         self._aspects = ontology.terms["aspect"].to_numpy()
 
     def doubted(self, column: int) -> np.ndarray:

@@ -43,8 +43,18 @@ class Ontology:
         return pd.DataFrame({"child": self.ids[child], "parent": self.ids[parent]})
 
     @property
+    def is_root(self) -> np.ndarray:
+        return np.diff(self.parents.indptr) == 0
+
+    @property
     def roots(self) -> pd.Index:
-        return self.ids[np.diff(self.parents.indptr) == 0]
+        return self.ids[self.is_root]
+
+    @property
+    def current_ids(self) -> dict[str, str]:
+        """The live term for each of the `former_ids`."""
+        former = self.terms["former_ids"].str.split("|").explode().loc[lambda ids: ids != ""]
+        return dict(zip(former, former.index, strict=True))
 
     @cached_property
     def ancestors(self) -> sparse.csr_array:
@@ -54,6 +64,11 @@ class Ontology:
             frontier = (frontier @ self.parents) > reached
             reached = reached + frontier
         return reached
+
+    @cached_property
+    def above(self) -> sparse.csr_array:
+        """As `ancestors`, without the term itself."""
+        return self.ancestors > sparse.eye_array(len(self.terms), dtype=bool, format="csr")
 
     def with_ancestors(self, ids: Iterable[str]) -> "Ontology":
         """The given terms and all above them."""
@@ -72,6 +87,5 @@ class Ontology:
     def among(self, ids: Iterable[str]) -> "Ontology":
         """The given terms alone, each joined to the nearest of them that lie above it."""
         kept = self.ids.isin(list(ids))
-        itself = sparse.eye_array(int(kept.sum()), dtype=bool, format="csr")
-        above = self.ancestors[kept][:, kept] > itself
+        above = self.above[kept][:, kept]
         return Ontology(self.terms[kept], (above > above @ above).sorted_indices())

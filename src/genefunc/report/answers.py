@@ -115,7 +115,7 @@ class Answers(Lookup):
         rows = filtered(self, rows[self.is_in_gene_list(rows)], Filters(**filters))
         rows = rows.iloc[np.argsort(self.terms["specificity"].to_numpy()[rows["term"]])]
         new = self.named(rows).assign(folded_into=self.named_folding(rows["folded_into"]))
-        is_best = rows["gain"].to_numpy() > 0
+        is_best = rows["informativeness"].to_numpy() > 0
         annotations = self.results.annotations.annotations
         stated = direct_labels(annotations[annotations["gene"] == gene["id"]]).set_index("term")
         known = self.terms.loc[stated.index].join(stated)
@@ -182,13 +182,13 @@ class Answers(Lookup):
         A term that only the references teach is there for the genes that list it.
         """
         new = self.listed[self.is_in_gene_list(self.listed)]
-        new = new[(new["rank"] <= max(TOPS)) | (new["gain"] > 0)]
+        new = new[(new["rank"] <= max(TOPS)) | (new["informativeness"] > 0)]
         ranked = new.sort_values(["probability", "rank"], ascending=[False, True], kind="stable")
         return (
             self.named(ranked)
             .drop(columns=["known", "status"])
             .assign(
-                informativeness=ranked["gain"].to_numpy(),
+                informativeness=ranked["informativeness"].to_numpy(),
                 folded_into=self.named_folding(ranked["folded_into"]),
                 family=self.families(ranked).array,
             )

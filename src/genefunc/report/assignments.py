@@ -13,7 +13,7 @@ NEAR_CERTAIN = 0.9
 GUESSES_PER_ASPECT = 3
 LEAST_GUESS = 1 / 3
 """As a share of the threshold."""
-LEAST_GAIN = 1e-6
+LEAST_BITS = 1e-6
 
 
 def listed_pairs(
@@ -31,14 +31,15 @@ def listed_pairs(
     )
     pairs["known"] = among(labels.matrix, pairs)
     place = pairs.groupby(["term", "known"]).cumcount()
-    pairs["gain"] = _gains(pairs, without(chances, labels.matrix), labels, priors, thresholds)
+    bits = _informativeness(pairs, without(chances, labels.matrix), labels, priors, thresholds)
     is_assigned = pairs["probability"] >= thresholds[pairs["term"]]
-    pairs = pairs.assign(rank=place + 1)[(place < PER_TERM) | is_assigned | (pairs["gain"] > 0)]
+    pairs = pairs.assign(rank=place + 1, informativeness=bits)
+    pairs = pairs[(place < PER_TERM) | is_assigned | (bits > 0)]
     ranks = pairs.groupby(["term", "known", "probability"])["rank"].transform("min")
     return pairs.assign(rank=ranks, score=pairs["probability"])[list(COLUMNS)].astype(COLUMNS)
 
 
-def _gains(
+def _informativeness(
     pairs: pd.DataFrame,
     new: sparse.csr_array,
     labels: Labels,
@@ -57,15 +58,15 @@ def _gains(
     leaves = (most_specific(reaching(telling, level), ontology) for level in levels)
     shown = among(sum(leaves, sparse.csr_array(new.shape, dtype="f4")), pairs)
 
-    gain = chance * np.log2(chance / priors[terms])
+    bits = chance * np.log2(chance / priors[terms])
     is_open = is_telling[terms] & ~pairs["known"].to_numpy()
     share = chance / thresholds[terms]
-    is_guess = is_open & (share >= LEAST_GUESS) & (share < 1) & (gain > 0)
-    guesses = pairs.assign(gain=gain)[is_guess].sort_values("gain", ascending=False, kind="stable")
+    is_guess = is_open & (share >= LEAST_GUESS) & (share < 1) & (bits > 0)
+    guesses = pairs.assign(bits=bits)[is_guess].sort_values("bits", ascending=False, kind="stable")
     aspects = pd.factorize(ontology.terms["aspect"])[0][guesses["term"]]
     shown[guesses.groupby(["gene", aspects]).head(GUESSES_PER_ASPECT).index] = True
 
     has_none = np.bincount(pairs["gene"][shown], minlength=new.shape[0]) == 0
     rest = pairs[is_open & has_none[pairs["gene"]]]
     shown[rest.groupby("gene")["probability"].idxmax().to_numpy(int)] = True
-    return np.where(shown, gain.clip(LEAST_GAIN), 0)
+    return np.where(shown, bits.clip(LEAST_BITS), 0)

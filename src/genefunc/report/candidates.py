@@ -25,12 +25,12 @@ COLUMNS = {
     "known": "bool",
     "score": "float32",
     "probability": "float32",
-    "gain": "float32",
+    "informativeness": "float32",
 }
 """`term` and `gene` are positions in the labels. `rank` is among the genes that are not `known` to
-have the term, and tied genes share it; it is 0 with no score. `gain`, in bits, is how much a new
-prediction says beyond the term's mean probability; it is zero for a pair that is not among the
-gene's best."""
+have the term, and tied genes share it; it is 0 with no score. `informativeness`, in bits, is how
+much a new prediction says beyond the term's mean probability; it is zero for a pair that is not
+among the gene's best."""
 
 _ROW = np.dtype(list(COLUMNS.items()))
 
@@ -59,10 +59,10 @@ class Candidates:
         self.of_terms.append(self._rows(term, np.r_[best, known], ranking, ascending))
         self.of_terms[-1]["known"][len(best) :] = True
         if self.is_telling[term] and len(best):
-            genes, gains = self._gains(term, new, best)
-            is_better = gains > self.of_genes.least[genes]
+            genes, bits = self._informativeness(term, new, best)
+            is_better = bits > self.of_genes.least[genes]
             rows = self._rows(term, genes[is_better], ranking, ascending)
-            rows["gain"] = gains[is_better]
+            rows["informativeness"] = bits[is_better]
             self.of_genes.offer(rows)
 
     def listed(self) -> pd.DataFrame:
@@ -84,7 +84,9 @@ class Candidates:
             row["rank"] = 0
         return self._table(row)
 
-    def _gains(self, term: int, new: np.ndarray, best: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _informativeness(
+        self, term: int, new: np.ndarray, best: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
         if not self.confidence.is_known:
             return best, 1 / np.arange(1, len(best) + 1)
         genes = np.flatnonzero(~np.isnan(new))
@@ -126,25 +128,25 @@ def _best(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
 
 
 class _BestTerms:
-    """Keeps the rows with each gene's highest gains. A row must exceed its gene's `least`."""
+    """Keeps each gene's most informative rows. A row must exceed its gene's `least`."""
 
     def __init__(self, n_genes: int) -> None:
         self.rows = np.zeros(n_genes * PER_GENE, _ROW)
-        self.gains = np.zeros((n_genes, PER_GENE), np.float32)
+        self.bits = np.zeros((n_genes, PER_GENE), np.float32)
         self.weakest = np.arange(n_genes) * PER_GENE
         self.least = np.zeros(n_genes, np.float32)
 
     def offer(self, rows: np.ndarray) -> None:
-        genes, gains = rows["gene"].astype(np.intp), rows["gain"]
+        genes, bits = rows["gene"].astype(np.intp), rows["informativeness"]
         self.rows.put(self.weakest[genes], rows)
-        self.gains.put(self.weakest[genes], gains)
-        self.weakest[genes] = genes * PER_GENE + self.gains.take(genes, axis=0).argmin(axis=1)
-        floors = np.maximum(self.least[genes], MIN_SHARE_OF_BEST * gains)
-        self.least[genes] = np.maximum(floors, self.gains.take(self.weakest[genes]))
+        self.bits.put(self.weakest[genes], bits)
+        self.weakest[genes] = genes * PER_GENE + self.bits.take(genes, axis=0).argmin(axis=1)
+        floors = np.maximum(self.least[genes], MIN_SHARE_OF_BEST * bits)
+        self.least[genes] = np.maximum(floors, self.bits.take(self.weakest[genes]))
 
     def kept(self) -> np.ndarray:
         """A gene's best, and those that say enough beside it and beside a typical gene's best."""
-        best = self.gains.max(axis=1)
+        best = self.bits.max(axis=1)
         least = MIN_SHARE_OF_BEST * np.maximum(best, np.median(best))
-        is_best = (self.gains == best[:, None]) & (self.gains > 0)
-        return self.rows.compress((is_best | (self.gains > least[:, None])).ravel())
+        is_best = (self.bits == best[:, None]) & (self.bits > 0)
+        return self.rows.compress((is_best | (self.bits > least[:, None])).ravel())

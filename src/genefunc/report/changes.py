@@ -67,8 +67,7 @@ def changes(
     """
     # Formats 1 and 2 kept ranks down to 500, where chance explains half of what comes true.
     earlier_top = earlier_top[earlier_top["rank"] <= RANK_BOUNDS[-1]]
-    former = now.ontology.terms["former_ids"].str.split("|").explode()
-    current = dict(zip(former, former.index, strict=True))
+    current = now.ontology.current_ids
     old, new = _direct(before, current), _direct(now, current)
     gained = _gained(old, now)
 

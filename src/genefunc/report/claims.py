@@ -25,10 +25,10 @@ def leading(listing: Listing, filters: Filters) -> pd.DataFrame:
     a term's genes of no family. Those far less probable than the best form a group of their own.
     `folded` counts the ancestors in a claim.
     """
-    rows = filtered(listing, listing.listed[listing.listed["gain"] > 0], filters)
+    rows = filtered(listing, listing.listed[listing.listed["informativeness"] > 0], filters)
     keys = pd.Series(_claim_keys(rows), rows.index)
     claims = rows.assign(folded=keys.groupby(keys).transform("size") - 1)[rows["folded_into"] < 0]
-    claims = claims.sort_values("gain", ascending=False, kind="stable")
+    claims = claims.sort_values("informativeness", ascending=False, kind="stable")
     aspects = pd.factorize(listing.terms["aspect"])[0][claims["term"]]
     claims = claims[~claims.assign(aspect=aspects).duplicated(["gene", "aspect"])]
     family = listing.families(claims)
@@ -56,7 +56,7 @@ def grouped(listing: Listing, rows: pd.DataFrame) -> pd.DataFrame:
             for start, size in zip(starts, sizes, strict=True)
         ],
         least_probability=groups["probability"].min().to_numpy(),
-        informativeness=first["gain"].to_numpy(),
+        informativeness=first["informativeness"].to_numpy(),
         folded=first["folded"].to_numpy(),
     )
     if "description" in listing.genes:

@@ -15,7 +15,7 @@ MIN_SHARE = 1 / 2
 def in_gene_lists(rows: pd.DataFrame, results: Results) -> np.ndarray:
     """Marks a gene's own best terms, and its leads among those that the study's genes teach."""
     is_learned = results.annotations.ontology.ids.isin(results.listed_table().dense_terms)
-    return (~rows["known"] & (is_learned[rows["term"]] | (rows["gain"] > 0))).to_numpy()
+    return (~rows["known"] & (is_learned[rows["term"]] | (rows["informativeness"] > 0))).to_numpy()
 
 
 def with_folding(listed: pd.DataFrame, results: Results) -> pd.DataFrame:
@@ -35,10 +35,10 @@ def folded_into(pairs: pd.DataFrame, ontology: Ontology) -> np.ndarray:
         return np.zeros(0, np.int32)
     genes, terms = pairs["gene"].to_numpy(), pairs["term"].to_numpy()
     chances = pairs["probability"].fillna(1).to_numpy()
-    tiers = np.where(pairs["gain"] > 0, 2, pairs["rank"] <= max(TOPS))
+    tiers = np.where(pairs["informativeness"] > 0, 2, pairs["rank"] <= max(TOPS))
     shape = genes.max() + 1, len(ontology.ids)
     numbers = sparse.csr_array((np.arange(1, len(pairs) + 1, dtype="i4"), (genes, terms)), shape)
-    above = ontology.ancestors > sparse.eye_array(len(ontology.ids), dtype=bool, format="csr")
+    above = ontology.above
 
     into, best = np.full(len(pairs), -1, np.int32), np.full(len(pairs), -1, chances.dtype)
     # A term has more ancestors than any of its ancestors, so it comes before them.

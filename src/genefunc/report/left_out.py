@@ -1,12 +1,11 @@
 """All that a run left out of its inputs: in reading them, and in preprocessing."""
 
-import json
 from collections.abc import Iterator
 
 import pandas as pd
 
-from genefunc.model.losses import Losses
 from genefunc.model.preprocess import MIN_NONZEROS
+from genefunc.readers.losses import Losses
 from genefunc.results import Results
 from genefunc.store.objects import read_dataset
 
@@ -31,8 +30,7 @@ def kept(results: Results) -> dict[str, str]:
 def _losses(results: Results) -> Iterator[tuple[str, Losses]]:
     if results.is_new_genome:
         return
-    study = json.loads(results.read("study", "study")["json"].item())
-    least = study.get("preprocessing", {}).get("min_nonzeros", MIN_NONZEROS)
-    for name, folder in results.parts["raw_datasets"].items():
-        if losses := Losses(read_dataset(results.folder / folder), least):
+    least = results.settings.get("preprocessing", {}).get("min_nonzeros", MIN_NONZEROS)
+    for name, folder in results.paths("raw_datasets").items():
+        if losses := Losses(read_dataset(folder), least):
             yield f"datasets.{name}", losses

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.evidence.pairs import read_listed
 from genefunc.evidence.stored import Explanations
 from genefunc.evidence.support import Support, has_support
 from genefunc.report.candidates import PER_TERM
@@ -34,7 +35,7 @@ class Listing:
 
     @cached_property
     def listed(self) -> pd.DataFrame:
-        rows = self.results.read("predictions", "listed")
+        rows = read_listed(self.results)
         if "folded_into" not in rows:  # Formats 1 and 2 do not store it.
             rows = with_folding(rows, self.results)
         return self.with_outcomes(self.explanations.with_leads(rows))
@@ -98,13 +99,12 @@ class Listing:
     @cached_property
     def genes(self) -> pd.DataFrame:
         genes, labels = self.results.genes, self.results.annotations
-        roots = labels.ontology.ids.isin(labels.ontology.roots)
         if self.has_homologs:
             described = self.results.read("taxon", "proteins").set_index("gene")["description"]
             genes = genes.assign(description=described.reindex(genes.index, fill_value=""))
         return genes.assign(
-            symbol=genes["symbol"].mask(genes["symbol"] == "", genes.index.to_series()),
-            annotations=labels.direct @ (~roots).astype(np.int32),
+            symbol=self.results.symbols,
+            annotations=labels.direct @ (~labels.ontology.is_root).astype(np.int32),
             negations=negation_remarks(labels),
         )
 
@@ -151,9 +151,11 @@ class Listing:
         return in_gene_lists(rows, self.results)
 
     def best_for_unannotated(self) -> pd.DataFrame:
-        rows = self.listed[(self.listed["gain"] > 0) & (self.listed["folded_into"] < 0)]
+        rows = self.listed[(self.listed["informativeness"] > 0) & (self.listed["folded_into"] < 0)]
         rows = rows[self.genes["annotations"].to_numpy()[rows["gene"]] == 0]
-        return rows.sort_values("gain", ascending=False, kind="stable").drop_duplicates("gene")
+        return rows.sort_values("informativeness", ascending=False, kind="stable").drop_duplicates(
+            "gene"
+        )
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Some of `listed`, with names in place of positions."""

@@ -24,7 +24,7 @@ def outcomes(pairs: pd.DataFrame, now: Labels, later: Labels, by_aspect: bool) -
     """
     ontology = later.ontology
     genes, terms = (later.matrix > now.columns(ontology.ids)).nonzero()
-    is_telling = ~ontology.ids.isin(ontology.roots)[terms]
+    is_telling = ~ontology.is_root[terms]
     aspects, names = pd.factorize(now.ontology.terms["aspect"])
     # The last column is for the aspects that only the later annotations have.
     studied = np.zeros((len(now.genes), len(names) + 1), bool)

@@ -55,12 +55,11 @@ class Overview:
         """By `aspect`, the genes that are `annotated`, those with a term `predicted` at the
         `threshold`, and those of the latter for which it would be the `first` in the aspect."""
         answers, labels = self.answers, self.results.annotations
-        rows = answers.listed[answers.listed["gain"] > 0]
+        rows = answers.listed[answers.listed["informativeness"] > 0]
         rows = rows[answers.is_assigned(rows)] if self.has_probabilities else rows
-        is_root = answers.terms.index.isin(labels.ontology.roots)
         counts = []
         for aspect, threshold in answers.thresholds.items():
-            is_own = (answers.terms["aspect"] == aspect).to_numpy() & ~is_root
+            is_own = (answers.terms["aspect"] == aspect).to_numpy() & ~labels.ontology.is_root
             is_annotated = labels.direct @ is_own.astype(np.int32) > 0
             genes = rows["gene"][is_own[rows["term"]]].unique()
             counts.append(

@@ -25,8 +25,7 @@ def without(values: sparse.csr_array, marked: sparse.sparray) -> sparse.csr_arra
 
 def most_specific(pairs: sparse.csr_array, ontology: Ontology) -> sparse.csr_array:
     """Of genes by the ontology's terms, the entries with none of the same gene below them."""
-    itself = sparse.eye_array(len(ontology.ids), dtype=bool, format="csr")
-    return without(pairs, pairs.astype(bool) @ (ontology.ancestors > itself))
+    return without(pairs, pairs.astype(bool) @ ontology.above)
 
 
 def evidence_codes(annotations: pd.DataFrame) -> pd.DataFrame:

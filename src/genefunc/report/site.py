@@ -1,6 +1,5 @@
 """The report: a folder of static files that opens from disk."""
 
-import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -46,7 +45,7 @@ def write_site(answers: Answers, folder: Path, stamp: str) -> None:
         facts=_facts(answers, overview, stamp),
         charts=charts,
         kept=kept(results),
-        study=json.loads(results.read("study", "study")["json"].item()),
+        study=results.settings,
         versions=versions(),
     )
     (folder / "index.html").write_text(page, encoding="utf-8")

@@ -36,7 +36,7 @@ def write_data(answers: Answers, overview: Overview, data: Path) -> None:
     strongest = listed.join(leading.loc[leading["group"] < TOP, "group"], how="right")
     strongest = strongest.assign(family=leading["family"])
     write_packed(data / "overview.js", overview.tables() | {"strongest": strongest})
-    best = listed.loc[listed["gain"][listed["gain"] > 0].nlargest(MOST_PREDICTIONS).index]
+    best = listed.query("informativeness > 0").nlargest(MOST_PREDICTIONS, "informativeness")
     write_packed(data / "predictions.js", {"predictions": best})
     best = listed.loc[answers.best_for_unannotated().index]
     write_packed(data / "unannotated.js", {"unannotated": best})
@@ -111,7 +111,8 @@ def _by_term(answers: Answers, listed: pd.DataFrame, metrics: pd.DataFrame) -> O
     }
     tables = {name: _with_positions(answers, table) for name, table in named.items()}
     tables["nets"]["member"] = answers.terms.index.get_indexer(tables["nets"]["member"])
-    tables["listed"] = listed.drop(columns=["gain", "folded_into"]).reset_index(names="pair")
+    shown = listed.drop(columns=["informativeness", "folded_into"])
+    tables["listed"] = shown.reset_index(names="pair")
     tables["listed"]["status"] = answers.statuses(listed)
     tables["negations"] = answers.negations
     owned = {name: (table["term"].to_numpy(), table) for name, table in tables.items()}

@@ -2,13 +2,14 @@
 
 import pandas as pd
 
+from genefunc.evidence.pairs import read_listed
 from genefunc.model.labels import Labels
 from genefunc.report.candidates import PER_TERM
 from genefunc.results import Results
 
 
 def top_predictions(results: Results) -> pd.DataFrame:
-    pairs = ranked_pairs(results.read("predictions", "listed"), results.annotations)
+    pairs = ranked_pairs(read_listed(results), results.annotations)
     return pairs.drop(columns="probability")
 
 

@@ -113,7 +113,7 @@ class Reference:
         shape = len(self.proteins), len(ontology.ids)
         stated = sparse.csr_array((np.ones(len(rows), np.float32), places), shape=shape)
         support = stated @ ontology.ancestors
-        names = ontology.terms["aspect"].mask(ontology.ids.isin(ontology.roots))
+        names = ontology.terms["aspect"].mask(ontology.is_root)
         taxa = sparse.eye_array(len(self.taxa), dtype=np.float32, format="csr")[self.taxon_of].T
         aspects = []
         for name, terms in sorted(names.groupby(names).indices.items()):

@@ -5,6 +5,7 @@ import numpy as np
 from genefunc.evidence.bases import USING_DATASET_SVMS
 from genefunc.evidence.explain import Explainer
 from genefunc.evidence.findings import joined
+from genefunc.evidence.pairs import read_listed
 from genefunc.evidence.stored import FOR_ALL_PAIRS
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.stacked.sizes import MOST_REFERENCE_GENES
@@ -71,7 +72,7 @@ def plan_evidence(builder: PlanBuilder) -> None:
 def explain(task: Task, part: int, parts: int) -> None:
     """Traits cost most for each term. Effects are shared out as suits their model."""
     results = Results(task.out, **task.job.inputs)
-    explainer, listed = Explainer(results), results.read("predictions", "listed")
+    explainer, listed = Explainer(results), read_listed(results)
     new = listed[~listed["known"]]
     pieces = np.array_split(explainer.in_cheapest_order(new), parts)
     own, of_terms = new.take(np.sort(pieces[part])), new[new["term"] % parts == part]

@@ -1,7 +1,5 @@
 """The last job: put the results where people look for them."""
 
-import json
-
 import yaml
 
 from genefunc.jobs.listing import JobList
@@ -54,5 +52,5 @@ def _provenance(results: Results) -> str:
             for source in results.sources
         }
     if "study" in results.parts:
-        record["study"] = json.loads(results.read("study", "study")["json"].item())
+        record["study"] = results.settings
     return yaml.safe_dump(record, sort_keys=False, allow_unicode=True)

@@ -25,7 +25,7 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
         parts["later_labels"] = builder.snapshot("labels", label_parts(inputs.later_labels))
     audit = {"sources": sources, "dropped": inputs.dropped, "rescued": inputs.rescued}
     parts["sources"] = builder.snapshot("sources", audit)
-    parts["study"] = builder.snapshot("study", {"study": pd.DataFrame({"json": [resolved(study)]})})
+    parts["study"] = builder.snapshot("study", {"study": pd.DataFrame({"json": [_as_json(study)]})})
     parts["raw_datasets"] = builder.dataset_folders
     titles = [(n, *title) for n, data in inputs.datasets.items() for title in data.titles.items()]
     if titles:
@@ -59,8 +59,8 @@ def _taxon_parts(taxon: TaxonInputs, sequences: SequenceInputs | None) -> Parts:
     return parts
 
 
-def resolved(study: Study) -> str:
-    """The study as JSON, with every default. Paths stay as written, so that it can be moved."""
+def _as_json(study: Study) -> str:
+    """With every default. Paths stay as written, so that it can be moved."""
     written = {role: file.location for role, file in study.files().items()}
     portable = study.with_paths(written)  # type: ignore[arg-type]
     return json.dumps(portable.model_dump(mode="json", exclude={"data_folder"}))

@@ -122,6 +122,15 @@ class Plan:
         return pending if is_shown or self.target in pending else [self.target, *pending]
 
 
+def resolved(out: Path, nested: Any) -> Any:
+    """Folders that are named relative to a results folder, as paths in the same nesting."""
+    if isinstance(nested, dict):
+        return {name: resolved(out, item) for name, item in nested.items()}
+    if isinstance(nested, list):
+        return [resolved(out, item) for item in nested]
+    return nested and out / nested
+
+
 def folders_in(nested: Any) -> Iterator[str]:
     """The stored folders that are named, or that a named path lies in."""
     if isinstance(nested, str):

@@ -12,20 +12,11 @@ from genefunc.progress import track
 from genefunc.store.columns import PackedColumn
 from genefunc.store.digests import DIGEST_LENGTH, digest
 from genefunc.store.folders import MANIFEST, STORE, is_whole, read_manifest
-from genefunc.store.plan import Job
+from genefunc.store.plan import Job, resolved
 from genefunc.store.rounding import BY_RANK, Rounding
 from genefunc.store.scores import shard_columns, write_scores
 
 Columns = Iterable[tuple[str, np.ndarray]]
-
-
-def resolved(out: Path, nested: Any) -> Any:
-    """Folders that are named relative to a results folder, as paths in the same nesting."""
-    if isinstance(nested, dict):
-        return {name: resolved(out, item) for name, item in nested.items()}
-    if isinstance(nested, list):
-        return [resolved(out, item) for item in nested]
-    return nested and out / nested
 
 
 @dataclass

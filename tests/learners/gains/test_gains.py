@@ -10,7 +10,7 @@ from studies import gene, read_rows, run_study, term, write_rows, write_study
 from genefunc.learners.gains import horizon, known
 from genefunc.learners.gains.back_test import back_test
 from genefunc.learners.gains.history import History, direct_within
-from genefunc.learners.gains.inputs import Inputs
+from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.model import Gains
 from genefunc.learners.stacked.model import fit_stacked
 from genefunc.learners.stacked.terms import Terms
@@ -47,7 +47,7 @@ def predicted(labels, values, years=5):
     history, genes = History.of(labels), np.arange(len(values))
     nets, small, tally = back_test(model, history, 3)
     gains = Gains(nets, horizon.Horizon.fit(tally, history, years).calibration, small)
-    inputs, as_new = Inputs(history, model.modelled, model.roles.folds), model.table(genes)
+    inputs, as_new = NetInputs(history, model.modelled, model.roles.folds), model.table(genes)
     return expit(as_new), expit(gains.table(inputs, genes, as_new))
 
 
@@ -156,7 +156,10 @@ def test_a_term_that_only_test_genes_have_counts_for_its_parent():
 def test_genes_in_parts_get_the_same_inputs(monkeypatch):
     rng = np.random.default_rng(0)
     labels = labels_of([(g, t + 1, 0) for g in range(60) for t in rng.choice(9, 2, False)], 60)
-    inputs, genes = Inputs(History.of(labels), np.arange(1, 10), np.arange(60) % 4), np.arange(60)
+    inputs, genes = (
+        NetInputs(History.of(labels), np.arange(1, 10), np.arange(60) % 4),
+        np.arange(60),
+    )
 
     def by_gene():
         pieces = inputs.over_tiles(lambda *given: given, genes, np.zeros((9, 60), "f4"))

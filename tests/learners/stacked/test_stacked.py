@@ -18,7 +18,6 @@ from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.readers.inputs import read_inputs
 from genefunc.store.scores import ScoreTable
-from genefunc.store.task import resolved
 from genefunc.study.load import load_study
 
 
@@ -92,7 +91,7 @@ def test_it_finds_held_out_genes_and_obeys_the_ontology(results):
 
 
 def test_the_stored_model_gives_the_stored_scores(results):
-    model = read_stacked(resolved(results.folder, results.parts["stacked_model"]))
+    model = read_stacked(results.paths("stacked_model"))
     np.testing.assert_array_equal(scores_of(model), as_new(results))
 
 

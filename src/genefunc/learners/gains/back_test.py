@@ -11,7 +11,7 @@ import pandas as pd
 
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.gains.history import CUT_YEARS, History
-from genefunc.learners.gains.inputs import AS_NEW, BEST_VOTE, LOG_PRIOR, PAIR_INPUTS, Inputs
+from genefunc.learners.gains.inputs import AS_NEW, BEST_VOTE, LOG_PRIOR, PAIR_INPUTS, NetInputs
 from genefunc.learners.gains.model import capped
 from genefunc.learners.gains.nets import Nets, guess
 from genefunc.learners.stacked.combiner import Examples
@@ -48,7 +48,7 @@ class Cut:
     """
 
     years: float
-    inputs: Inputs
+    inputs: NetInputs
     genes: np.ndarray
     first_gains: np.ndarray
     as_new: np.ndarray
@@ -57,7 +57,7 @@ class Cut:
     @classmethod
     def of(cls, model: Stacked, history: History, years: float, fewest: int, each: Each) -> "Cut":
         modelled, first_gains = model.modelled, history.first_gains(years)
-        inputs = Inputs(history.before(years), modelled, model.roles.folds)
+        inputs = NetInputs(history.before(years), modelled, model.roles.folds)
         shuffled = model.roles.shuffled_voters()
         genes = shuffled[np.isfinite(first_gains[shuffled])]
         genes = np.sort(genes[: min(MOST_GENES, MOST_PAIRS // len(modelled))])
@@ -154,7 +154,7 @@ def back_test(
     seed = model.roles.seed
     cuts = [Cut.of(model, history, years, fewest, each) for years in history.cuts]
     cuts = [cut for cut in cuts if len(cut.genes)]
-    today = Inputs(history, model.modelled, model.roles.folds)
+    today = NetInputs(history, model.modelled, model.roles.folds)
     width, none = PAIR_INPUTS + len(today.about_terms), np.zeros(0, np.float32)
     empty = Examples(np.zeros((0, width), np.float32), none, none, none, none, none)
     examples = Examples.joined([empty, *(cut.examples(seed, each) for cut in cuts)])

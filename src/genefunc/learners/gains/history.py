@@ -79,7 +79,7 @@ class History:
         labels, ontology = self.labels, self.labels.ontology
         genes = labels.genes.get_indexer(labels.annotations["gene"])
         above = ontology.ancestors[ontology.ids.get_indexer(labels.annotations["term"])].tocoo()
-        kept = ~ontology.ids.isin(ontology.roots)[above.col]
+        kept = ~ontology.is_root[above.col]
         rows, terms = above.row[kept], above.col[kept]
         oldest = pd.Series(self.ages[rows]).groupby(genes[rows] * len(ontology.ids) + terms).max()
         gene, term = np.divmod(oldest.index.to_numpy(np.int64), len(ontology.ids))

@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Inputs:
+class NetInputs:
     """What is known at one date.
 
     Attributes

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from genefunc.learners.calibration import Calibration
-from genefunc.learners.gains.inputs import Inputs
+from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.known import Coannotation, chunks
 from genefunc.learners.gains.nets import Nets, guess
 from genefunc.learners.stacked.learners import Each
@@ -14,7 +14,7 @@ from genefunc.learners.stacked.tiles import lowest_of
 from genefunc.learners.svm.lanes import table
 
 
-def capped(inputs: Inputs, log_odds: np.ndarray) -> np.ndarray:
+def capped(inputs: NetInputs, log_odds: np.ndarray) -> np.ndarray:
     """No term exceeds an ancestor. None is lifted: a child has seen what gives its parent away."""
     rows = np.arange(len(log_odds))
     return lowest_of(inputs.above, log_odds, rows, np.inf, table(len(rows)))
@@ -38,13 +38,13 @@ class Gains:
 
     def table(
         self,
-        inputs: Inputs,
+        inputs: NetInputs,
         genes: np.ndarray,
         as_new: np.ndarray,
         direct: sparse.csr_array | None = None,
         each: Each = map,
     ) -> np.ndarray:
-        """Modelled terms by `genes`. `Inputs.over_tiles` describes the arguments."""
+        """Modelled terms by `genes`. `NetInputs.over_tiles` describes the arguments."""
         log_odds = np.empty_like(as_new, np.float32)
 
         def score(places: np.ndarray, tile: np.ndarray) -> None:
@@ -59,7 +59,7 @@ class Gains:
 
 
 def strongest_known(
-    inputs: Inputs, direct: sparse.csr_array, genes: np.ndarray, terms: np.ndarray
+    inputs: NetInputs, direct: sparse.csr_array, genes: np.ndarray, terms: np.ndarray
 ) -> np.ndarray:
     """For new pairs of a row of `direct` and a modelled term, the annotation that says most for it.
 

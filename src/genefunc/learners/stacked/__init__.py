@@ -1,1 +1,1 @@
-"""The default method: leave-one-out components, combined by one small network for all terms."""
+"""The default method: leave-one-out components, combined by a small neural net for all terms."""

@@ -1,4 +1,4 @@
-"""A small neural network from the inputs of a gene-term pair to its log-odds.
+"""A small neural net from the inputs of a gene-term pair to its log-odds.
 
 scikit-learn's takes no offsets, which undo the sampling of negatives. Boosted trees take them, but
 are too slow to apply to hundreds of millions of pairs.

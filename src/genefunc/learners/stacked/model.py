@@ -12,7 +12,6 @@ from genefunc.learners.products import compact
 from genefunc.learners.stacked.components import Components, channel_count, company_inputs
 from genefunc.learners.stacked.learners import Each, Learners, fit_ridge, weigh_halves
 from genefunc.learners.stacked.meta_learner import MetaLearner, fit_meta_learner
-from genefunc.learners.stacked.ridge import Ridge
 from genefunc.learners.stacked.roles import Roles
 from genefunc.learners.stacked.sampling import draw_examples
 from genefunc.learners.stacked.terms import Terms
@@ -104,10 +103,6 @@ class Stacked:
         for block in self.predict(genes, each):
             log_odds[:, order[np.searchsorted(genes, block.genes, sorter=order)]] = block.log_odds
         return log_odds
-
-    def ridge_of(self, gene: int) -> Ridge:
-        """Genes are best taken in the order of `roles.ridges`: only one ridge is held at a time."""
-        return self.learners.voters(self.roles.ridges[self.roles.originals[gene]]).ridge
 
     def components(self, terms: np.ndarray, genes: np.ndarray) -> Components:
         """Of pairs, in which `terms` number the modelled terms."""

@@ -24,7 +24,7 @@ class Terms:
 
     def __init__(self, labels: Labels) -> None:
         ontology = labels.ontology
-        self.is_root = ontology.ids.isin(ontology.roots)
+        self.is_root = ontology.is_root
         self.annotated = labels.annotated
         self.parents = compact(ontology.parents.tocsr())
         self.children = compact(ontology.parents.T.tocsr())

@@ -100,7 +100,7 @@ def choose_terms(
 
 def allowed_terms(choice: TermChoice, ontology: Ontology, vocabulary: Vocabulary) -> pd.Index:
     """Those that `only` and `aspects` allow, whatever their size, and never a root."""
-    allowed = ~ontology.ids.isin(ontology.roots)
+    allowed = ~ontology.is_root
     if choice.aspects is not None:
         allowed &= ontology.terms["aspect"].isin(_aspects(choice.aspects, vocabulary)).to_numpy()
     if choice.only is not None:

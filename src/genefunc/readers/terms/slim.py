@@ -27,8 +27,7 @@ def read_slim(path: Path, ontology: Ontology) -> tuple[list[str], list[str]]:
         lines = [line[3:].split("!")[0].strip() for line in lines if line.lower().startswith("id:")]
         lines = [line for line in lines if ":" in line]
 
-    former = ontology.terms["former_ids"].str.split("|").explode().loc[lambda ids: ids != ""]
-    vocabulary = Vocabulary(ontology, dict(zip(former, former.index, strict=True)), frozenset())
+    vocabulary = Vocabulary(ontology, ontology.current_ids, frozenset())
     by_name = pd.Series(ontology.ids, ontology.terms["name"].str.lower()).to_dict()
     terms, skipped = [], []
     for line in lines:

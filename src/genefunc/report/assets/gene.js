@@ -66,9 +66,9 @@ async function geneView(gene) {
   const own = (rows) => rows.filter((row) => row.gene === gene.at);
   const specificFirst = (a, b) => mostSpecificFirst(study.terms[a.term], study.terms[b.term]);
   const known = own(data.known).sort(specificFirst);
-  const predicted = own(data.listed).filter((row) => row.gain > 0).sort(specificFirst);
-  const leads = own(data.listed).filter((row) => !(row.gain > 0)).sort((a, b) => a.rank - b.rank);
-  const claims = predicted.filter((row) => row.folded_into < 0).sort((a, b) => b.gain - a.gain);
+  const predicted = own(data.listed).filter((row) => row.informativeness > 0).sort(specificFirst);
+  const leads = own(data.listed).filter((row) => !(row.informativeness > 0)).sort((a, b) => a.rank - b.rank);
+  const claims = predicted.filter((row) => row.folded_into < 0).sort((a, b) => b.informativeness - a.informativeness);
   const heading = geneHeading(gene, claims[0]);
   const onOntology = onOntologySection(gene, known, claims);
   const homologs = closestHomologsSection(own(data.hits ?? []));

@@ -15,7 +15,7 @@ TOKENS_AT_ONCE = 700
 ROTARY_BASE = 10_000
 
 
-class CpuNetwork:
+class CpuEncoder:
     """Gives each window's states after the layers at `depths`, as `transformers` would.
 
     With `in_bytes`, products are of 8-bit numbers. Each token has a scale of its own, so that a

@@ -11,7 +11,7 @@ import transformers
 
 from genefunc.errors import GenefuncError
 from genefunc.sequences.embedding.arithmetic import fastest_way
-from genefunc.sequences.embedding.cpu import CpuNetwork
+from genefunc.sequences.embedding.cpu import CpuEncoder
 from genefunc.sequences.embedding.windows import FIRST_RESIDUES, PARTS, depths_of, windows_of
 
 PADDED_TOKENS_AT_ONCE = 16_384
@@ -30,10 +30,10 @@ class Embedder:
         torch.set_num_threads(1)
         model, depths = _load(folder)
         self.width = model.config.hidden_size
-        self.network = (
-            CpuNetwork(model, depths, in_bytes=way == "bytes")
+        self.encoder = (
+            CpuEncoder(model, depths, in_bytes=way == "bytes")
             if way in ("bytes", "floats")
-            else PaddedNetwork(model.to("cuda" if way == "cuda" else "cpu"), depths)
+            else PaddedEncoder(model.to("cuda" if way == "cuda" else "cpu"), depths)
         )
         words = (folder / "vocab.txt").read_text().split()
         self.start, self.end = words.index("<cls>"), words.index("<eos>")
@@ -54,7 +54,7 @@ class Embedder:
         cut = [windows_of(self.tokens[np.frombuffer(s.encode(), np.uint8)]) for s in sequences]
         windows = [np.r_[self.start, window, self.end] for own in cut for window in own]
         pooled = np.empty((len(windows), PARTS, self.width), np.float32)
-        for number, states in self.network(windows):
+        for number, states in self.encoder(windows):
             early, middle, late = (state[1:-1].float() for state in states)
             parts = early.sum(0), early[:FIRST_RESIDUES].mean(0), middle.amax(0), late.sum(0)
             pooled[number] = torch.stack(parts).cpu().numpy()
@@ -64,7 +64,7 @@ class Embedder:
         return np.hstack([means[:, 0], pooled[firsts, 1], maxima, means[:, 3]])
 
 
-class PaddedNetwork:
+class PaddedEncoder:
     """The model as `transformers` runs it, on batches of windows of like length."""
 
     def __init__(self, model: Any, depths: Sequence[int]) -> None:

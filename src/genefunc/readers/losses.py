@@ -5,6 +5,7 @@ import pandas as pd
 
 from genefunc.model.datasets import Dataset
 from genefunc.model.preprocess import usable
+from genefunc.readers.log import counted
 
 
 class Losses:
@@ -22,12 +23,12 @@ class Losses:
         return not (self.rows.all() and self.columns.all())
 
     def in_words(self) -> str:
-        lost = f"{_counted(~self.columns, self.noun)} {self.fault}"
+        lost = f"{counted(np.sum(~self.columns), self.noun)} {self.fault}"
         if not self.rows.all():
-            lost += f", and {_counted(~self.rows, 'gene')} with no other"
+            lost += f", and {counted(np.sum(~self.rows), 'gene')} with no other"
         return (
-            f"Preprocessing for the SVMs leaves {_counted(self.rows, 'gene')} and "
-            f"{_counted(self.columns, self.noun)}: it drops {lost}."
+            f"Preprocessing for the SVMs leaves {counted(np.sum(self.rows), 'gene')} and "
+            f"{counted(np.sum(self.columns), self.noun)}: it drops {lost}."
         )
 
     def items(self) -> pd.DataFrame:
@@ -44,7 +45,3 @@ class Losses:
             )
             for reason, (names, kept, axis) in lost.items()
         )
-
-
-def _counted(marked: np.ndarray, noun: str) -> str:
-    return f"{marked.sum():,} {noun}{'s' * int(marked.sum() != 1)}"
