@@ -17,8 +17,9 @@ import pandas as pd
 from scipy import sparse
 
 import genefunc
-from genefunc.fitted import read_stacked, view_names
-from genefunc.fitted_gains import StoredGains
+from genefunc.fitted.gains import StoredGains
+from genefunc.fitted.stacked import read_stacked
+from genefunc.fitted.views import view_names
 from genefunc.learners.gains.history import direct_within
 from genefunc.learners.stacked.model import Stacked
 from genefunc.results import Results

@@ -15,7 +15,7 @@ from proteins import measure, pairs_of
 from scipy import sparse
 
 import genefunc
-from genefunc.fitted import read_views
+from genefunc.fitted.views import read_views
 from genefunc.model.labels import Labels
 from genefunc.readers.genes.names import Names
 from genefunc.readers.log import FileLog

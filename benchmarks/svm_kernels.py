@@ -9,16 +9,16 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from genefunc.learners.svm import lanes
-from genefunc.learners.svm.bagging import Bagger
-from genefunc.learners.svm.layout import lay_out
-from genefunc.learners.svm.rows import (
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.rows import (
     add_sparse,
     dense_output_after,
     predict,
     prefetch_row,
     sparse_output,
 )
+from genefunc.learners.svm.bagging import Bagger
+from genefunc.learners.svm.layout import lay_out
 
 N_GENES = 20_000
 

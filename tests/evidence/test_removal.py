@@ -11,8 +11,9 @@ from studies import run_study, term, write_study
 from genefunc.evidence.bases import REMOVAL
 from genefunc.evidence.removal import variants_of
 from genefunc.evidence.sources import ANNOTATIONS
-from genefunc.fitted import read_stacked, view_names
-from genefunc.fitted_gains import StoredGains
+from genefunc.fitted.gains import StoredGains
+from genefunc.fitted.stacked import read_stacked
+from genefunc.fitted.views import view_names
 from genefunc.learners.stacked import removal
 from genefunc.learners.stacked.learners import fit_ridge
 from genefunc.report.answers import Answers

@@ -8,7 +8,7 @@ import pandas as pd
 
 from genefunc.evaluation.datasets import accuracy_alone
 from genefunc.evaluation.sets import evaluation_sets
-from genefunc.fitted import read_views
+from genefunc.fitted.views import read_views
 from genefunc.model.datasets import Dataset
 from genefunc.model.preprocess import preprocess
 from genefunc.results import Results

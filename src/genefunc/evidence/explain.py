@@ -16,7 +16,7 @@ from genefunc.evidence.rules import rule_tables
 from genefunc.evidence.sources import FEATURES, sources_of
 from genefunc.evidence.support import Support, has_support
 from genefunc.evidence.traits import SharedTraits
-from genefunc.fitted import read_roles
+from genefunc.fitted.stacked import read_roles
 from genefunc.model.datasets import Dataset
 from genefunc.results import Results
 

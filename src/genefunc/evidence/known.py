@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit, logit
 
-from genefunc.fitted_gains import StoredGains
+from genefunc.fitted.gains import StoredGains
 from genefunc.results import Results
 
 SLOPE_GENES, SLOPE_TERMS = 64, 20

@@ -8,7 +8,8 @@ from threadpoolctl import threadpool_limits
 from genefunc.evidence.findings import LEAST_EFFECT, VOTERS, Findings, Tables, table
 from genefunc.evidence.known import KnownAnnotations, log_odds_of
 from genefunc.evidence.sources import HOMOLOGS
-from genefunc.fitted import read_stacked, view_names
+from genefunc.fitted.stacked import read_stacked
+from genefunc.fitted.views import view_names
 from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.removal import Removal, Variants
 from genefunc.results import Results

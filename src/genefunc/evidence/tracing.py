@@ -8,7 +8,7 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
-from genefunc.learners.strongest import keep
+from genefunc.learners.compiled.strongest import keep
 
 MIN_ENRICHMENT = 2
 MIN_STANDARD_ERRORS = 2

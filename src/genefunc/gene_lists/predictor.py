@@ -11,7 +11,7 @@ import pandas as pd
 
 from genefunc.errors import GenefuncError
 from genefunc.evidence.sources import ANNOTATIONS
-from genefunc.fitted import read_views
+from genefunc.fitted.views import read_views
 from genefunc.gene_lists.accuracy import measures, rivals_ahead
 from genefunc.gene_lists.copies import fair_scorers
 from genefunc.gene_lists.explanation import cautions, explained

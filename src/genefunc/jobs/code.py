@@ -14,7 +14,7 @@ from genefunc.paths import PACKAGE
 from genefunc.store.digests import digest, file_checksum
 from genefunc.store.plan import Job
 
-_COMPILES = re.compile(rb"(from|import) (numba|genefunc\.learners\.svm)")
+_COMPILES = re.compile(rb"(from|import) (numba|genefunc\.learners\.(compiled|svm))")
 _PLANS = {"JobList", "PlanBuilder"}
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 _DIGESTS: dict[str, str] = {}

@@ -5,9 +5,9 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.learners.cells import searches
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import WIDTH, inlined, kernel, load, step, store, table
 from genefunc.learners.products import Matrix, dense_if_full, dense_product
-from genefunc.learners.svm import lanes
-from genefunc.learners.svm.lanes import WIDTH, inlined, kernel, load, step, store, table
 from genefunc.model.datasets import Dataset
 from genefunc.model.preprocess import preprocess
 

@@ -10,9 +10,17 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import nnls
 
-from genefunc.learners.svm import lanes
-from genefunc.learners.svm.lanes import inlined, kernel, load, multiply_add, spread, store, table
-from genefunc.learners.svm.rows import Rows, sparse_output
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import (
+    inlined,
+    kernel,
+    load,
+    multiply_add,
+    spread,
+    store,
+    table,
+)
+from genefunc.learners.compiled.rows import Rows, sparse_output
 
 LEARNED_SHARE = 0.25
 STEPS = 3

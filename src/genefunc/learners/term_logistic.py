@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from genefunc.learners.svm import lanes
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import (
     WIDTH,
     Lanes,
     inlined,
@@ -20,9 +20,9 @@ from genefunc.learners.svm.lanes import (
     table,
     where_less,
 )
+from genefunc.learners.compiled.matrices import SUMMED_ROWS, add_multiple, add_product
+from genefunc.learners.compiled.rows import BLOCK, Rows, add_sparse, predict, predict_block
 from genefunc.learners.svm.layout import lay_out, principal_axes
-from genefunc.learners.svm.matrices import SUMMED_ROWS, add_multiple, add_product
-from genefunc.learners.svm.rows import BLOCK, Rows, add_sparse, predict, predict_block
 
 TOLERANCE = 1e-2
 MOST_ITERATIONS = 300

@@ -5,14 +5,14 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import expit, logit
 
-from genefunc.fitted_gains import read_gains
+from genefunc.fitted.gains import read_gains
+from genefunc.fitted.views import write_views
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.sequences.likeness import filled_in, shared_functions, shared_homologs
 from genefunc.sequences.pairs import rows_of
 from genefunc.sequences.small_terms import capped_by, small_term_scores
 from genefunc.sequences.stored import read_hits
 from genefunc.steps.homologs import plan_homologs, sequences_of
-from genefunc.steps.views import write_views
 from genefunc.store.objects import Training, read_labels
 from genefunc.store.scores import ScoreTable, write_sparse_scores
 from genefunc.store.task import Task

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from genefunc import fitted
-from genefunc.fitted_gains import StoredGains, write_gains
+from genefunc.fitted.gains import StoredGains, write_gains
+from genefunc.fitted.stacked import read_stacked
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.gains.back_test import MOST_GENES, MOST_PAIRS, back_test
 from genefunc.learners.gains.history import CUT_YEARS, History
@@ -13,11 +13,11 @@ from genefunc.learners.gains.horizon import Horizon
 from genefunc.learners.gains.known import MOST_VOTES
 from genefunc.learners.gains.model import Gains
 from genefunc.learners.stacked.copies import merged
-from genefunc.methods._threads import threads_of
+from genefunc.learners.threads import on_threads
 from genefunc.progress import Step
 from genefunc.store.objects import label_parts, read_labels, write_parts
 from genefunc.store.rounding import ON_GRID
-from genefunc.store.scores import ScoreTable, write_scores
+from genefunc.store.scores import ScoreTable
 from genefunc.store.task import Task
 
 SECONDS_PER_SCORE = 6e-8
@@ -92,9 +92,9 @@ def plan_gains(builder: PlanBuilder, as_new: list[str]) -> tuple[list[str], list
 
 
 def learn(task: Task, horizon_years: float, fewest: int) -> None:
-    model = fitted.read_stacked(task.paths("model"))
+    model = read_stacked(task.paths("model"))
     history = History.of(merged(model.learners.labels, model.roles.originals), model.roles.seed)
-    with threads_of(task) as each, Step("Testing on the past"):
+    with on_threads(task.threads) as each, Step("Testing on the past"):
         nets, of_small_terms, tally = back_test(model, history, fewest, each)
     horizon = Horizon.fit(tally, history, horizon_years)
     write_gains(task.folder, Gains(nets, horizon.calibration, of_small_terms))
@@ -106,20 +106,14 @@ def score(task: Task) -> None:
     model = StoredGains(task.paths("model"))
     rows = model.training.genes.get_indexer(ScoreTable(model.shards).genes)
     log_odds, known = model.as_new(rows), ~model.training.is_test[rows]
-    with threads_of(task) as each, Step("Scoring"):
+    with on_threads(task.threads) as each, Step("Scoring"):
         log_odds[:, known] = model.of_training_genes(rows[known], log_odds[:, known], each)
-    _write(task, model, rows, log_odds)
+    task.write_block(model.training.genes, rows, model.training.terms, log_odds, ON_GRID)
 
 
 def score_test_genes(task: Task) -> None:
     model = StoredGains(task.paths("model"))
     rows = np.flatnonzero(model.training.is_test)
-    with threads_of(task) as each, Step("Scoring"):
+    with on_threads(task.threads) as each, Step("Scoring"):
         log_odds = model.of_test_genes(rows, read_labels(task.path("labels")), each)
-    _write(task, model, rows, log_odds)
-
-
-def _write(task: Task, model: StoredGains, rows: np.ndarray, log_odds: np.ndarray) -> None:
-    keys = {term: str(number) for number, term in enumerate(model.training.terms)}
-    columns, genes = zip(keys.values(), log_odds, strict=True), model.training.genes
-    task.facts.update(write_scores(task.folder, genes, keys, columns, True, ON_GRID, rows))
+    task.write_block(model.training.genes, rows, model.training.terms, log_odds, ON_GRID)

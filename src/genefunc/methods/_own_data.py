@@ -4,7 +4,7 @@ import pandas as pd
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from genefunc.fitted import read_views
+from genefunc.fitted.views import read_views
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.sequences.exclusions import Exclusions
 from genefunc.sequences.own_data.blend import Genome, Source, blend

@@ -4,23 +4,32 @@ from typing import Any
 
 import numpy as np
 
-from genefunc import fitted
+from genefunc.fitted.stacked import (
+    read_learners,
+    read_roles,
+    read_stacked,
+    read_tables,
+    read_weights,
+    write_combiners,
+    write_inverse,
+    write_weights,
+)
+from genefunc.fitted.views import read_all_views, view_names
 from genefunc.jobs.builder import PlanBuilder
-from genefunc.learners.stacked.learners import Each, fit_ridge, weigh_halves
+from genefunc.learners.stacked.learners import fit_ridge, weigh_halves
 from genefunc.learners.stacked.model import Stacked, fit_combiners, fit_stacked
 from genefunc.learners.stacked.roles import Roles
+from genefunc.learners.threads import Each, on_threads
 from genefunc.methods import Method, plan_method
 from genefunc.methods._carry_over import plan_carry_over
 from genefunc.methods._curated import plan_likeness, plan_small_terms
 from genefunc.methods._gains import plan_gains
 from genefunc.methods._own_data import plan_own_data
 from genefunc.methods._stacked_costs import stacked_costs
-from genefunc.methods._threads import threads_of
 from genefunc.progress import Step
 from genefunc.steps.views import plan_views
 from genefunc.store.objects import Training, read_labels
 from genefunc.store.rounding import COARSE_ON_GRID
-from genefunc.store.scores import write_scores
 from genefunc.store.task import Task
 
 SEQUENCES = "(sequences)"
@@ -101,47 +110,47 @@ def plan_as_new(builder: PlanBuilder, carried: str | None) -> list[str]:
 def stack(task: Task, seed: int) -> None:
     """All the stages below in one job, where each would take little more than its start."""
     folders = task.paths("model")
-    training, views = Training.read(folders["training"]), fitted.read_all_views(folders["views"])
-    with threads_of(task) as each:
+    training, views = Training.read(folders["training"]), read_all_views(folders["views"])
+    with on_threads(task.threads) as each:
         with Step("Fitting"):
-            tables = fitted.read_tables(folders["tables"], training.terms)
+            tables = read_tables(folders["tables"], training.terms)
             model = fit_stacked(views, training.labels, training.terms, tables, seed, each)
         learners = model.learners
-        names = fitted.view_names(folders["views"])
-        fitted.write_weights(task.folder, model.roles, learners.weights, views, names)
+        names = view_names(folders["views"])
+        write_weights(task.folder, model.roles, learners.weights, views, names)
         for ridge in range(model.roles.ridge_count):
-            fitted.write_inverse(task.folder, ridge, learners.inverses(ridge))
-        fitted.write_combiners(task.folder, model.meta)
+            write_inverse(task.folder, ridge, learners.inverses(ridge))
+        write_combiners(task.folder, model.meta)
         _write_shard(task, model, np.arange(len(training.genes)), each)
 
 
 def weigh(task: Task, seed: int) -> None:
     folders = task.paths("model")
-    labels, views = read_labels(folders["training"]), fitted.read_all_views(folders["views"])
-    with threads_of(task) as each:
+    labels, views = read_labels(folders["training"]), read_all_views(folders["views"])
+    with on_threads(task.threads) as each:
         roles = Roles.of(views, labels, seed)
         weights = weigh_halves(views, labels, roles, each)
-    fitted.write_weights(task.folder, roles, weights, views, fitted.view_names(folders["views"]))
+    write_weights(task.folder, roles, weights, views, view_names(folders["views"]))
 
 
 def invert(task: Task, ridge: int) -> None:
     folders = task.paths("model")
-    roles, weights = fitted.read_roles(folders["weights"]), fitted.read_weights(folders["weights"])
-    with threads_of(task) as each:
-        inverse = fit_ridge(fitted.read_all_views(folders["views"]), roles, weights, ridge, each)
-    fitted.write_inverse(task.folder, ridge, inverse)
+    roles, weights = read_roles(folders["weights"]), read_weights(folders["weights"])
+    with on_threads(task.threads) as each:
+        inverse = fit_ridge(read_all_views(folders["views"]), roles, weights, ridge, each)
+    write_inverse(task.folder, ridge, inverse)
 
 
 def combine(task: Task) -> None:
-    with threads_of(task) as each:
-        meta = fit_combiners(fitted.read_learners(task.paths("model")), each)
-    fitted.write_combiners(task.folder, meta)
+    with on_threads(task.threads) as each:
+        meta = fit_combiners(read_learners(task.paths("model")), each)
+    write_combiners(task.folder, meta)
 
 
 def score(task: Task, part: int, parts: int) -> None:
-    model = fitted.read_stacked(task.paths("model"))
+    model = read_stacked(task.paths("model"))
     rows = np.array_split(np.arange(len(model.learners.labels.genes)), parts)[part]
-    with threads_of(task) as each:
+    with on_threads(task.threads) as each:
         _write_shard(task, model, rows, each)
 
 
@@ -152,10 +161,7 @@ def _write_shard(task: Task, model: Stacked, rows: np.ndarray, each: Each) -> No
         for block in model.predict(rows, each):
             log_odds[:, block.genes - rows[0]] = block.log_odds
             step.advance(len(block.genes))
-    keys = {term: str(number) for number, term in enumerate(terms)}
-    columns = zip(keys.values(), log_odds, strict=True)
-    part = None if len(rows) == len(genes) else rows
-    task.facts.update(write_scores(task.folder, genes, keys, columns, True, COARSE_ON_GRID, part))
+    task.write_block(genes, rows, terms, log_odds, COARSE_ON_GRID)
 
 
 METHOD = Method(

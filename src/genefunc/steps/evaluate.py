@@ -9,7 +9,7 @@ import numpy as np
 from genefunc.evaluation.evaluator import MAX_POOLED_GENES, Evaluation, Evaluator, empty_tables
 from genefunc.evaluation.paralogs import describes_domains, has_close_paralog
 from genefunc.evaluation.sets import evaluation_sets, new_genome_sets
-from genefunc.fitted import CrossValidated, read_roles
+from genefunc.fitted.stacked import CrossValidated, read_roles
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.stacked.copies import find_originals
 from genefunc.model.inputs import study_origins

@@ -2,10 +2,10 @@
 
 from threadpoolctl import threadpool_limits
 
-from genefunc.fitted import read_all_views
+from genefunc.fitted.views import read_all_views, write_views
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.stacked.views import View, views_of
-from genefunc.store.objects import read_dataset, read_genes, write_parts
+from genefunc.store.objects import read_dataset, read_genes
 from genefunc.store.task import Task
 
 
@@ -31,11 +31,6 @@ def embed(task: Task) -> None:
     with threadpool_limits(1):
         views = views_of(read_dataset(task.path("dataset")), read_genes(task.path("genes")).index)
     write_views(task, views)
-
-
-def write_views(task: Task, views: list[View]) -> None:
-    write_parts(task.folder, {view.kind: view.rows for view in views})
-    task.facts["views"] = [view.kind for view in views]
 
 
 def all_views(task: Task) -> list[View]:

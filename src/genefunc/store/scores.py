@@ -153,6 +153,8 @@ def shard_columns(folder: Path) -> dict[str, Column]:
 
 def _joined_columns(blocks: list[Path], order: np.ndarray) -> dict[str, Column]:
     each = [shard_columns(block) for block in blocks]
+    if len(each) == 1 and np.array_equal(order, np.arange(len(order))):
+        return each[0]
     return {
         term: JoinedColumn(one.file, one.key, one.log_odds, [own[term] for own in each], order)
         for term, one in each[0].items()

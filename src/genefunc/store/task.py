@@ -72,6 +72,19 @@ class Task:
         """All that the folders' manifests list under that fact."""
         return {item for folder in folders for item in read_manifest(folder)[fact]}
 
+    def write_block(
+        self,
+        genes: pd.Index,
+        rows: np.ndarray,
+        terms: pd.Index,
+        log_odds: np.ndarray,
+        rounding: Rounding,
+    ) -> None:
+        """Write a shard of all `terms` for some `rows` of the genes. No later run reuses it."""
+        keys = {term: str(number) for number, term in enumerate(terms)}
+        columns = zip(keys.values(), log_odds, strict=True)
+        self.facts |= write_scores(self.folder, genes, keys, columns, True, rounding, rows)
+
     def write_scores(
         self,
         genes: pd.Index,

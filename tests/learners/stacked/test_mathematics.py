@@ -4,8 +4,9 @@ from scipy import sparse
 from scipy.special import expit
 from sklearn.kernel_ridge import KernelRidge
 
-from genefunc.fitted import read_inverse, write_inverse
+from genefunc.fitted.stacked import read_inverse, write_inverse
 from genefunc.learners.calibration import Calibration
+from genefunc.learners.compiled.tiles import as_tile, highest_of, lowest_of
 from genefunc.learners.products import compact, unit_rows
 from genefunc.learners.stacked import kernels, regions, ridge, sizes
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
@@ -13,7 +14,6 @@ from genefunc.learners.stacked.components import Components, channel_count
 from genefunc.learners.stacked.cosines import Cosines
 from genefunc.learners.stacked.descent import Descent
 from genefunc.learners.stacked.ridge import Ridge, Triangle, inverse_kernel
-from genefunc.learners.stacked.tiles import as_tile, highest_of, lowest_of
 from genefunc.learners.stacked.views import View
 
 

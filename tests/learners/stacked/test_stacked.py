@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
-from genefunc.fitted import read_stacked
+from genefunc.fitted.stacked import read_stacked
 from genefunc.learners.stacked import sizes, voters
 from genefunc.learners.stacked.model import fit_stacked
 from genefunc.learners.stacked.ridge import Ridge, inverse_kernel

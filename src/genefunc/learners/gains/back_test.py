@@ -15,8 +15,8 @@ from genefunc.learners.gains.inputs import AS_NEW, BEST_VOTE, LOG_PRIOR, PAIR_IN
 from genefunc.learners.gains.model import capped
 from genefunc.learners.gains.nets import Nets, guess
 from genefunc.learners.stacked.combiner import Examples
-from genefunc.learners.stacked.learners import Each
 from genefunc.learners.stacked.model import Stacked
+from genefunc.learners.threads import Each
 
 WINDOWS = (0.5, *CUT_YEARS)
 """The years after a cut for which gains are counted."""

@@ -8,13 +8,13 @@ from typing import TypeVar
 import numpy as np
 from scipy import sparse
 
+from genefunc.learners.compiled.lanes import table
+from genefunc.learners.compiled.tiles import as_tile, tiles
 from genefunc.learners.gains.history import History
 from genefunc.learners.gains.known import Coannotation, Known, chunks
 from genefunc.learners.products import compact
-from genefunc.learners.stacked.learners import Each
 from genefunc.learners.stacked.terms import Terms
-from genefunc.learners.stacked.tiles import as_tile, tiles
-from genefunc.learners.svm.lanes import table
+from genefunc.learners.threads import Each
 
 FADING_YEARS = 5
 AS_NEW, LOG_PRIOR, BEST_VOTE = 0, 1, 5

@@ -11,10 +11,10 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from genefunc.learners.compiled.lanes import WIDTH, table
+from genefunc.learners.compiled.tiles import as_tile, highest_of, sums
 from genefunc.learners.products import compact, multiply
 from genefunc.learners.stacked.terms import Terms
-from genefunc.learners.stacked.tiles import as_tile, highest_of, sums
-from genefunc.learners.svm.lanes import WIDTH, table
 
 SPECIFICITY = 1.5
 TERMS_PER_BLOCK = 256

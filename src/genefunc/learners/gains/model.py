@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from genefunc.learners.calibration import Calibration
+from genefunc.learners.compiled.lanes import table
+from genefunc.learners.compiled.tiles import lowest_of
 from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.known import Coannotation, chunks
 from genefunc.learners.gains.nets import Nets, guess
-from genefunc.learners.stacked.learners import Each
-from genefunc.learners.stacked.tiles import lowest_of
-from genefunc.learners.svm.lanes import table
+from genefunc.learners.threads import Each
 
 
 def capped(inputs: NetInputs, log_odds: np.ndarray) -> np.ndarray:

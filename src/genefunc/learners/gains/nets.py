@@ -5,12 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from genefunc.learners.gains.inputs import AS_NEW
-from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
-from genefunc.learners.stacked.learners import Each
-from genefunc.learners.stacked.meta_learner import FOLDS
-from genefunc.learners.stacked.tiles import product
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     kernel,
     largest,
     load,
@@ -20,6 +15,11 @@ from genefunc.learners.svm.lanes import (
     table,
     where_less,
 )
+from genefunc.learners.compiled.tiles import product
+from genefunc.learners.gains.inputs import AS_NEW
+from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
+from genefunc.learners.stacked.meta_learner import FOLDS
+from genefunc.learners.threads import Each
 
 HIDDEN = (32, 16)
 EPOCHS = 3

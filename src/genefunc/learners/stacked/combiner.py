@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from genefunc.learners.compiled.lanes import WIDTH, table
+from genefunc.learners.compiled.tiles import padded
 from genefunc.learners.stacked.descent import Descent
-from genefunc.learners.stacked.tiles import padded
-from genefunc.learners.svm.lanes import WIDTH, table
 
 HIDDEN = (48, 24)
 BATCH = 512

@@ -5,11 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from genefunc.learners.stacked.combiner import Combiner
-from genefunc.learners.stacked.descent import Three
-from genefunc.learners.stacked.terms import MOST_ASPECTS
-from genefunc.learners.stacked.tiles import product
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     WIDTH,
     Lanes,
     inlined,
@@ -25,6 +21,10 @@ from genefunc.learners.svm.lanes import (
     table,
     where_less,
 )
+from genefunc.learners.compiled.tiles import product
+from genefunc.learners.stacked.combiner import Combiner
+from genefunc.learners.stacked.descent import Three
+from genefunc.learners.stacked.terms import MOST_ASPECTS
 
 SIZES, PRIOR, PARENT_SIZES, RIDGE, PARENT, CHILD, PROFILE, TOTAL, ROOT, ASPECTS = range(10)
 CENTROIDS = ASPECTS + MOST_ASPECTS

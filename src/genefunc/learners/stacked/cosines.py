@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from genefunc.learners.compiled.lanes import clear, kernel, load, multiply_add, store, table
+from genefunc.learners.compiled.tiles import product, tiles
 from genefunc.learners.products import Matrix, compact
 from genefunc.learners.stacked.descent import Three
-from genefunc.learners.stacked.tiles import product, tiles
 from genefunc.learners.stacked.views import View
-from genefunc.learners.svm.lanes import clear, kernel, load, multiply_add, store, table
 
 
 class Cosines:

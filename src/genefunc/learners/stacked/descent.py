@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from genefunc.learners.stacked.tiles import product
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     WIDTH,
     kernel,
     load,
@@ -21,6 +20,7 @@ from genefunc.learners.svm.lanes import (
     total,
     where_less,
 )
+from genefunc.learners.compiled.tiles import product
 
 Three = tuple[np.ndarray, ...]
 """An array for each layer, or the parts of a sparse matrix."""

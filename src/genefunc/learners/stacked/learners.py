@@ -16,10 +16,8 @@ from genefunc.learners.stacked.sizes import GENES_PER_BLOCK
 from genefunc.learners.stacked.terms import Terms
 from genefunc.learners.stacked.views import View
 from genefunc.learners.stacked.voters import Voters
+from genefunc.learners.threads import Each
 from genefunc.model.labels import Labels
-
-Each = Callable[..., Any]
-"""A `map` that may use threads. It changes no result."""
 
 
 def weigh_halves(

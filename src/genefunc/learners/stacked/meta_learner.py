@@ -1,13 +1,12 @@
 """Cross-fitted combiners and their calibration."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.stacked.combiner import Combiner, Examples, fit_combiner
+from genefunc.learners.threads import Each
 
 FOLDS = 4
 HIDDEN = (32, 16)
@@ -46,7 +45,7 @@ def fit_meta_learner(
     blurred: slice,
     genes: int,
     seed: int,
-    each: Callable[..., Any] = map,
+    each: Each = map,
     corrects: bool = True,
 ) -> MetaLearner:
     """Unless it `corrects`, the combiners get no example, and the guesses are only calibrated.

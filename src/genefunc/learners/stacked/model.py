@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.learners.compiled.lanes import table
+from genefunc.learners.compiled.tiles import highest_of, lowest_of
 from genefunc.learners.products import compact
 from genefunc.learners.stacked.components import Components, channel_count, company_inputs
-from genefunc.learners.stacked.learners import Each, Learners, fit_ridge, weigh_halves
+from genefunc.learners.stacked.learners import Learners, fit_ridge, weigh_halves
 from genefunc.learners.stacked.meta_learner import MetaLearner, fit_meta_learner
 from genefunc.learners.stacked.roles import Roles
 from genefunc.learners.stacked.sampling import draw_examples
 from genefunc.learners.stacked.terms import Terms
-from genefunc.learners.stacked.tiles import highest_of, lowest_of
 from genefunc.learners.stacked.views import View
 from genefunc.learners.stacked.voters import Voters
-from genefunc.learners.svm.lanes import table
+from genefunc.learners.threads import Each
 from genefunc.model.labels import Labels
 
 FEWEST_DISTINCT_GENES = 80

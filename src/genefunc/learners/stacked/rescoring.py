@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from genefunc.learners.compiled.lanes import WIDTH
+from genefunc.learners.compiled.tiles import as_tile, sums, tiles
 from genefunc.learners.products import compact
 from genefunc.learners.stacked.components import ASPECTS, RIDGE, Components
 from genefunc.learners.stacked.ridge import withdraw
 from genefunc.learners.stacked.ties import row_keys
-from genefunc.learners.stacked.tiles import as_tile, sums, tiles
 from genefunc.learners.stacked.variants import (
     fill_cosines,
     fill_kernels,
@@ -20,7 +21,6 @@ from genefunc.learners.stacked.variants import (
     strongest_voters,
 )
 from genefunc.learners.stacked.voters import FEWEST_GENES, TOTAL_SCALE, Voters
-from genefunc.learners.svm.lanes import WIDTH
 
 _OF_RIDGE = slice(RIDGE, ASPECTS)
 

@@ -1,19 +1,19 @@
 """Kernel ridge regression on the annotated genes, as the weight that each has in a gene's vote."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 
+from genefunc.learners.compiled.lanes import WIDTH, table
+from genefunc.learners.compiled.lanes import kernel as compiled
+from genefunc.learners.compiled.tiles import as_tile, sums, tiles
 from genefunc.learners.stacked.cosines import Cosines
 from genefunc.learners.stacked.kernels import ROWS_PER_BLOCK, invert, kernel, mirrored
-from genefunc.learners.stacked.tiles import as_tile, sums, tiles
 from genefunc.learners.stacked.views import View
-from genefunc.learners.svm.lanes import WIDTH, table
-from genefunc.learners.svm.lanes import kernel as compiled
+from genefunc.learners.threads import Each
 
 MOST_UNSTEPPED = 2048
 VOTE_ERROR = 0.06
@@ -69,7 +69,7 @@ def inverse_kernel(
     views: Sequence[View],
     reference: np.ndarray,
     weights: np.ndarray,
-    each: Callable[..., Any] = map,
+    each: Each = map,
 ) -> np.ndarray:
     """Of the reference genes, with the penalty. It depends on no label but through `weights`."""
     cosines, gram = Cosines(views, reference), np.zeros((len(reference),) * 2, np.float32)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from genefunc.learners.stacked.combiner import Examples
-from genefunc.learners.stacked.learners import Each, Learners
+from genefunc.learners.stacked.learners import Learners
 from genefunc.learners.stacked.sizes import MOST_EXAMPLE_GENES
 from genefunc.learners.stacked.voters import FEWEST_TO_TEACH, Voters
+from genefunc.learners.threads import Each
 
 MOST_POSITIVES = 100_000
 NEGATIVES = 1.3

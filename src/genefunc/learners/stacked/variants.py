@@ -3,8 +3,8 @@
 import numpy as np
 from numba import njit
 
+from genefunc.learners.compiled.strongest import keep
 from genefunc.learners.stacked.kernels import of_all_views, of_one_view
-from genefunc.learners.strongest import keep
 
 Members = tuple[np.ndarray, np.ndarray]
 """Where each term's reference genes start, and those genes."""

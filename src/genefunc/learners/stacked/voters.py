@@ -11,14 +11,7 @@ from itertools import zip_longest
 import numpy as np
 from scipy import sparse
 
-from genefunc.learners.products import compact, unit_rows
-from genefunc.learners.stacked.components import Components, channel_count
-from genefunc.learners.stacked.ridge import Ridge, withdraw
-from genefunc.learners.stacked.sizes import MOST_DUALS_PER_GENE
-from genefunc.learners.stacked.terms import Terms
-from genefunc.learners.stacked.ties import row_keys
-from genefunc.learners.stacked.tiles import as_tile, highest_of, lowest_of, padded, sums, tiles
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     WIDTH,
     kernel,
     larger,
@@ -29,6 +22,13 @@ from genefunc.learners.svm.lanes import (
     store,
     table,
 )
+from genefunc.learners.compiled.tiles import as_tile, highest_of, lowest_of, padded, sums, tiles
+from genefunc.learners.products import compact, unit_rows
+from genefunc.learners.stacked.components import Components, channel_count
+from genefunc.learners.stacked.ridge import Ridge, withdraw
+from genefunc.learners.stacked.sizes import MOST_DUALS_PER_GENE
+from genefunc.learners.stacked.terms import Terms
+from genefunc.learners.stacked.ties import row_keys
 
 FEWEST_GENES, FEWEST_TO_TEACH = 3, 2
 """A term with fewer informs no other term; and gives the net no examples."""

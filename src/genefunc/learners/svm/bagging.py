@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from genefunc.learners.compiled.lanes import WIDTH, table
 from genefunc.learners.svm.bootstrap import Bootstraps, gene_keys
 from genefunc.learners.svm.dual import DualSolver
-from genefunc.learners.svm.lanes import WIDTH, table
 from genefunc.learners.svm.layout import NARROW, Flattened, Layout, flatten, lay_out
 from genefunc.learners.svm.median import out_of_bag_medians
 from genefunc.learners.svm.newton import NewtonSolver

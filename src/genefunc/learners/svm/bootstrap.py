@@ -11,7 +11,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from genefunc.learners.svm.lanes import WIDTH, inlined, kernel, load, store, table
+from genefunc.learners.compiled.lanes import WIDTH, inlined, kernel, load, store, table
 
 _MOST_DRAWS = 7
 _POISSON_CDF = np.cumsum([math.exp(-1) / math.factorial(k) for k in range(_MOST_DRAWS)])

@@ -15,9 +15,9 @@ import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
 from scipy import sparse
 
-from genefunc.learners.svm.lanes import WIDTH, table
+from genefunc.learners.compiled.lanes import WIDTH, table
+from genefunc.learners.compiled.rows import Rows, predict
 from genefunc.learners.svm.local_flow import local_flow
-from genefunc.learners.svm.rows import Rows, predict
 
 DIFFUSION_WIDTH = 10.0
 KEPT_PER_GENE = 64

@@ -11,21 +11,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genefunc.learners.svm import lanes
-from genefunc.learners.svm.bootstrap import below, random_bits, shuffle
-from genefunc.learners.svm.lanes import Lanes, inlined, kernel, load, step, store, table, where_less
-from genefunc.learners.svm.layout import Flattened
-from genefunc.learners.svm.matrices import add_multiple, deviation
-from genefunc.learners.svm.problem import (
-    FIRST,
-    POSITIVES,
-    Costs,
-    best_coefficient,
-    on_margin,
-    place,
-    row_costs,
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import (
+    Lanes,
+    inlined,
+    kernel,
+    load,
+    step,
+    store,
+    table,
+    where_less,
 )
-from genefunc.learners.svm.rows import (
+from genefunc.learners.compiled.matrices import add_multiple, deviation
+from genefunc.learners.compiled.rows import (
     BLOCK,
     Rows,
     add_sparse,
@@ -34,6 +32,17 @@ from genefunc.learners.svm.rows import (
     predict_block,
     prefetch_row,
     sparse_output,
+)
+from genefunc.learners.svm.bootstrap import below, random_bits, shuffle
+from genefunc.learners.svm.layout import Flattened
+from genefunc.learners.svm.problem import (
+    FIRST,
+    POSITIVES,
+    Costs,
+    best_coefficient,
+    on_margin,
+    place,
+    row_costs,
 )
 
 MAX_SWEEPS = 5000

@@ -4,10 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genefunc.learners.svm import lanes
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import Lanes, kernel, load, spread, step, store, table
+from genefunc.learners.compiled.matrices import (
+    add_multiple,
+    dot,
+    factorise,
+    solve_lower,
+    solve_upper,
+)
 from genefunc.learners.svm.bootstrap import shuffle
-from genefunc.learners.svm.lanes import Lanes, kernel, load, spread, step, store, table
-from genefunc.learners.svm.matrices import add_multiple, dot, factorise, solve_lower, solve_upper
 from genefunc.learners.svm.problem import (
     Costs,
     best_coefficient,

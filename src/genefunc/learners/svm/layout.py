@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from genefunc.learners.compiled.lanes import kernel
+from genefunc.learners.compiled.rows import Rows
 from genefunc.learners.svm.bootstrap import random_bits
-from genefunc.learners.svm.lanes import kernel
-from genefunc.learners.svm.rows import Rows
 
 # Up to this many columns all are kept dense, and Newton's method is the solver.
 NARROW = 63

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     WIDTH,
     interleave_first,
     interleave_last,

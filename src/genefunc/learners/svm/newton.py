@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genefunc.learners.svm import lanes, smoothed
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import WIDTH, kernel, load, store, table
+from genefunc.learners.compiled.matrices import add_multiple, deviation, dot
+from genefunc.learners.compiled.rows import Rows, predict
+from genefunc.learners.svm import smoothed
 from genefunc.learners.svm.heavy import Heavy, direction, heavy_rows, settle
-from genefunc.learners.svm.lanes import WIDTH, kernel, load, store, table
-from genefunc.learners.svm.matrices import add_multiple, deviation, dot
 from genefunc.learners.svm.problem import Costs
-from genefunc.learners.svm.rows import Rows, predict
 from genefunc.learners.svm.smoothed import Rounding
 
 MAX_STEPS = 320

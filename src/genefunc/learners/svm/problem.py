@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     Lanes,
     clip,
     element,

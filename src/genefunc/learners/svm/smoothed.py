@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genefunc.learners.svm import lanes
-from genefunc.learners.svm.lanes import WIDTH, Lanes, inlined, load, spread, step, store, table
-from genefunc.learners.svm.matrices import SUMMED_ROWS, add_product
+from genefunc.learners.compiled import lanes
+from genefunc.learners.compiled.lanes import WIDTH, Lanes, inlined, load, spread, step, store, table
+from genefunc.learners.compiled.matrices import SUMMED_ROWS, add_product
 from genefunc.learners.svm.problem import POSITIVES, Costs, place, row_costs
 
 _SEARCH_TRIALS, _SEARCH_SLACK = 32, 0.3

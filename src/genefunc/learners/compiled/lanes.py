@@ -1,6 +1,6 @@
-"""A numba value that holds one float32 for each of `WIDTH` bootstraps.
+"""A numba value that holds one float32 in each of `WIDTH` lanes.
 
-Bootstraps read the same rows and differ only in their weights, so one instruction serves them all.
+A lane is a bootstrap, a term or a gene. All lanes read the same data, and share each instruction.
 numba does not vectorise such loops reliably. A `Lanes` value is a generic LLVM vector, which LLVM
 splits into whatever registers the processor has. Outside compiled code it does not exist.
 """

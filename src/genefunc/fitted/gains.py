@@ -1,4 +1,4 @@
-"""The model of gains as stored folders, which any later job or query can load."""
+"""The model of gains, stored."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from genefunc.fitted import read_roles
+from genefunc.fitted.stacked import read_roles
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.gains.history import History, direct_within
 from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.model import Gains, strongest_known
 from genefunc.learners.gains.nets import HIDDEN, Nets
 from genefunc.learners.stacked.copies import merged
-from genefunc.learners.stacked.learners import Each
+from genefunc.learners.threads import Each
 from genefunc.model.labels import Labels
 from genefunc.store.objects import Training, write_parts
 from genefunc.store.scores import ScoreTable

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     FLOATS_PER_LINE,
     Lanes,
     element,
@@ -18,7 +18,7 @@ from genefunc.learners.svm.lanes import (
     step,
     store,
 )
-from genefunc.learners.svm.matrices import add_product
+from genefunc.learners.compiled.matrices import add_product
 
 # So few rows are multiplied together that the next ones arrive from memory in the meantime.
 BLOCK = 8

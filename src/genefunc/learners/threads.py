@@ -1,17 +1,18 @@
 """Threads that change no score."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from genefunc.learners.stacked.learners import Each
-from genefunc.store.task import Task
+Each = Callable[..., Any]
+"""A `map` that may use threads. It changes no result."""
 
 
 @contextmanager
-def threads_of(task: Task) -> Iterator[Each]:
+def on_threads(count: int) -> Iterator[Each]:
     """Threads share out blocks. Inside BLAS they would change the order of sums, and the scores."""
-    with threadpool_limits(1), ThreadPoolExecutor(task.threads) as pool:
+    with threadpool_limits(1), ThreadPoolExecutor(count) as pool:
         yield pool.map

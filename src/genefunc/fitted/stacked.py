@@ -1,4 +1,4 @@
-"""The fitted model of `stacked` as stored folders, which any later job or query can load."""
+"""The model that scores genes as new, stored."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy.special import logit
 
+from genefunc.fitted.views import read_all_views
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.stacked.combiner import Combiner
 from genefunc.learners.stacked.kernels import weight_table
@@ -20,7 +21,7 @@ from genefunc.learners.stacked.model import Stacked
 from genefunc.learners.stacked.ridge import Triangle
 from genefunc.learners.stacked.roles import HALVES, Roles
 from genefunc.learners.stacked.views import View
-from genefunc.store.folders import read_manifest, verify
+from genefunc.store.folders import verify
 from genefunc.store.objects import Training, write_parts
 from genefunc.store.scores import ScoreTable
 from genefunc.store.tables import read_matrix, read_table, reading
@@ -64,20 +65,6 @@ def read_learners(folders: Folders) -> Learners:
         read_weights(folders["weights"]),
         lambda ridge: read_inverse(folders["ridges"][ridge], ridge),
     )
-
-
-def read_views(folder: Path) -> list[View]:
-    kinds = read_manifest(folder)["views"]
-    return [View(kind, read_matrix(folder / f"{kind}.parquet")) for kind in kinds]
-
-
-def read_all_views(folders: Mapping[str, Path]) -> list[View]:
-    return [view for name in sorted(folders) for view in read_views(folders[name])]
-
-
-def view_names(folders: Mapping[str, Path]) -> list[str]:
-    """The dataset of each view."""
-    return [name for name in sorted(folders) for _ in read_manifest(folders[name])["views"]]
 
 
 def write_weights(

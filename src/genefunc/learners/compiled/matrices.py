@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     Lanes,
     element,
     has_many_registers,

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
-from genefunc.learners.svm.lanes import (
+from genefunc.learners.compiled.lanes import (
     WIDTH,
     kernel,
     larger,

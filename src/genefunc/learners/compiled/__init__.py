@@ -1,0 +1,1 @@
+"""The parts from which several learners build their compiled loops."""
