@@ -48,7 +48,7 @@ def test_published_files_and_dataset_hold_the_same_edges(results):
     np.testing.assert_allclose(found, edges["probability"], rtol=1e-3)
     dataset = read_dataset(results.folder / results.parts["raw_datasets"]["learned"])
     assert dataset.values.nnz == 2 * len(edges)
-    assert "learned" in results.parts["datasets"]
+    assert "learned" in results.parts["graphs"]
 
 
 def test_the_report_counts_what_preprocessing_drops_of_the_learned_network(results):

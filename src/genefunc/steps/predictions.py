@@ -7,7 +7,7 @@ from genefunc.store.objects import write_parts
 from genefunc.store.task import Task
 
 SECONDS_PER_TERM = 1e-3
-SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "datasets", "evaluation"]
+SHOWN_PARTS = ["genes", "training", "labels", "later_labels", "sources", "evaluation"]
 SHOWN_PARTS += ["reference", "taxon", "forecast", "gains", "stacked_listed"]
 PAIRS_PER_PROTEIN = 600
 

@@ -8,7 +8,6 @@ import pandas as pd
 
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.model.inputs import SequenceInputs, TaxonInputs
-from genefunc.steps.preprocess import plan_datasets
 from genefunc.store.folders import is_whole
 from genefunc.store.index import read_index
 from genefunc.store.objects import Parts, label_parts
@@ -31,7 +30,6 @@ def plan_record(builder: PlanBuilder, study: Study, out: Path) -> None:
     if titles:
         named = pd.DataFrame(sorted(titles), columns=["dataset", "feature", "name"])
         parts["titles"] = builder.snapshot("titles", {"titles": named})
-    parts["datasets"] = plan_datasets(builder)
     if inputs.names is not None:
         parts["names"] = builder.snapshot("names", {"names": inputs.names})
     if inputs.subsets is not None:

@@ -1,5 +1,7 @@
 """The probabilities come true in a simulated future, and give no known label away."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,8 +21,10 @@ from genefunc.model.datasets import Dataset
 from genefunc.model.labels import Labels
 from genefunc.model.ontology import Ontology
 from genefunc.readers.inputs import read_inputs
+from genefunc.report import checks
 from genefunc.report.answers import Answers
 from genefunc.report.checks import trust_in_words
+from genefunc.results import Results
 from genefunc.study.load import load_study
 
 TODAY = pd.Timestamp("2020-01-01")
@@ -185,3 +189,14 @@ def test_only_the_lists_use_the_labels_of_test_genes(tmp_path):
     np.testing.assert_array_equal(after[~is_test], before[~is_test])
     assert (after[is_test] != before[is_test]).any()
     assert "could not be checked against time" in trust_in_words(Answers(first))[0]
+
+
+@pytest.mark.parametrize(
+    ("years", "words"), [(1, "within a year,"), (0.01, "within a month,"), (np.nan, "later,")]
+)
+def test_the_time_of_the_later_annotations_is_put_in_words(monkeypatch, years, words):
+    found = {"check": checks.LATER, "genes": "all", "years": years, "pairs": 99}
+    bins = pd.DataFrame([found | {"predicted": 0.4, "observed": 0.2}])
+    monkeypatch.setattr(checks, "checks", lambda _: bins)
+    (sentence,) = trust_in_words(Answers(Results(Path(), {"svm": []}, {})))
+    assert f"gained a term {words}" in sentence and "0.5 times" in sentence

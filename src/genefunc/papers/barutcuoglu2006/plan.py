@@ -15,6 +15,7 @@ from genefunc.papers.catalogue import Paper
 from genefunc.pipeline import make_plan
 from genefunc.readers.inputs import read_inputs
 from genefunc.readers.terms.selection import hashed_test_genes
+from genefunc.steps.preprocess import plan_datasets
 
 FOLDS = 3
 
@@ -39,7 +40,7 @@ def plan_paper(paper: Paper, out: Path) -> JobList:
         "experiment",
         weigh_datasets,
         "Find each dataset's share of the SVMs' weights",
-        {"training": main.training_folder, "features": main.parts["datasets"]},
+        {"training": main.training_folder, "features": plan_datasets(main)},
         {"rounds": study.svm.bootstraps, "seed": study.seed},
         seconds=10,
         memory_mb=300,
