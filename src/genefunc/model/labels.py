@@ -80,7 +80,7 @@ class Labels:
         columns = ["gene", "term", "evidence", "date", "tool"]
         rows = annotations.assign(tool=annotations.get("tool", "")).filter([*columns, "reference"])
         if "reference" in rows:
-            rows["reference"] = rows["reference"].astype(str).fillna("")
+            rows["reference"] = rows["reference"].astype(object).fillna("").astype(str)
             rows = rows.sort_values("reference")
         rows = rows.drop_duplicates(columns).sort_values(columns, ignore_index=True)
         rows = rows.astype(dict.fromkeys(["gene", "term", "evidence", "tool"], str))

@@ -127,7 +127,7 @@ def _release(inputs: Mapping[str, Mapping[str, str]], labels: Labels) -> str:
 def _direct(labels: Labels, current: dict[str, str]) -> pd.DataFrame:
     """A row for each annotated pair, with all its evidence codes."""
     rows = labels.annotations
-    terms = rows["term"].map(current).astype(str).fillna(rows["term"])
+    terms = rows["term"].map(lambda term: current.get(term, term)).astype(str)
     # A lost term may have left the ontology, so its name has to come along.
     names = labels.ontology.terms["name"].loc[rows["term"]].set_axis(terms)
     pairs = evidence_codes(rows.assign(term=terms))

@@ -151,6 +151,14 @@ def test_without_dates_a_reference_is_hidden_whole(tmp_path):
     assert history.basis == "references" and (ages.nunique() == 1).all() and ages.ngroups > 20
 
 
+def test_rows_that_cite_nothing_share_no_reference_under_pandas_2():
+    labels = labels_of([(0, 1, 0), (1, 1, 0)], 2)
+    rows = labels.annotations.assign(reference=["PMID:1", np.nan])
+    with pd.option_context("future.infer_string", False):
+        found = Labels.of(labels.genes, labels.ontology, rows)
+    assert found.annotations["reference"].tolist() == ["PMID:1", ""]
+
+
 def test_a_term_that_only_test_genes_have_counts_for_its_parent():
     labels = labels_of([(0, 2, 0), (1, 3, 0), (2, 1, 0), (2, 2, 0)], 3, {1: 0, 2: 1, 3: 1})
     found = direct_within(labels, labels.hiding([gene(1)]))
