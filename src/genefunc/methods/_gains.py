@@ -23,6 +23,8 @@ from genefunc.store.task import Task
 SECONDS_PER_SCORE = 6e-8
 SECONDS_PER_VOTE = 3e-8
 TRAINING_SECONDS = 3
+CUTS = len(CUT_YEARS) + 1
+"""With the one for practice."""
 
 
 def plan_gains(builder: PlanBuilder, as_new: list[str]) -> tuple[list[str], list[str]]:
@@ -50,8 +52,8 @@ def plan_gains(builder: PlanBuilder, as_new: list[str]) -> tuple[list[str], list
         "Learn from the past what genes gain next",
         {"model": model},
         {"horizon_years": settings.horizon_years, "fewest": settings.terms.min_genes},
-        seconds=TRAINING_SECONDS + len(CUT_YEARS) * per_cut,
-        memory_mb=scoring.memory_mb + data_mb + 6e-6 * len(CUT_YEARS) * cut_pairs,
+        seconds=TRAINING_SECONDS + CUTS * per_cut,
+        memory_mb=scoring.memory_mb + data_mb + 6e-6 * CUTS * cut_pairs,
         thread_mb=scoring.thread_mb + tile_mb,
         disk_mb=1,
     )

@@ -20,6 +20,7 @@ from genefunc.learners.threads import Each
 
 WINDOWS = (0.5, *CUT_YEARS)
 """The years after a cut for which gains are counted."""
+PRACTICE_YEARS = 2.5
 MOST_GENES, MOST_PAIRS = 2000, 2 * 10**7
 """Of one cut."""
 MOST_POSITIVES = 25_000
@@ -154,10 +155,14 @@ def back_test(
     seed = model.roles.seed
     cuts = [Cut.of(model, history, years, fewest, each) for years in history.cuts]
     cuts = [cut for cut in cuts if len(cut.genes)]
+    practice = []
+    if history.basis == "dates" and PRACTICE_YEARS in (shuffled := history.shuffled(seed)).cuts:
+        # More examples, from labels nearly as full as today's. They teach, but do not calibrate.
+        practice.append(Cut.of(model, shuffled, PRACTICE_YEARS, fewest, each))
     today = NetInputs(history, model.modelled, model.roles.folds)
     width, none = PAIR_INPUTS + len(today.about_terms), np.zeros(0, np.float32)
     empty = Examples(np.zeros((0, width), np.float32), none, none, none, none, none)
-    examples = Examples.joined([empty, *(cut.examples(seed, each) for cut in cuts)])
+    examples = Examples.joined([empty, *(cut.examples(seed, each) for cut in cuts + practice)])
     nets = Nets.fit(examples, seed, each)
     small = examples.weights > 0
     of_small_terms = Calibration.fit(

@@ -42,9 +42,13 @@ class History:
         cited = rows.get("reference", pairs)
         has_references = "reference" in rows and cited.nunique() >= FEWEST_REFERENCES
         keys = cited.mask(cited == "", pairs) if has_references else pairs
-        # By a hash, so that a change to some rows leaves the others' ages alone.
-        draws = pd.util.hash_array(keys.to_numpy(object), hash_key=f"{seed:016}") / 2.0**64
-        return cls(labels, UNDATED_YEARS * draws, "references" if has_references else "chance")
+        return cls(labels, _drawn_ages(keys, seed), "references" if has_references else "chance")
+
+    def shuffled(self, seed: int) -> "History":
+        """With its days in a random order. A cut then hides old papers as well as recent ones."""
+        days = self.labels.dates
+        ages = np.where(days.isna(), np.inf, _drawn_ages(days.astype(str).fillna(""), seed))
+        return History(self.labels, ages, self.basis)
 
     @cached_property
     def cuts(self) -> list[float]:
@@ -89,6 +93,13 @@ class History:
         """Each term's genes, which count the less the longer they have had it."""
         weights = np.exp(-self.pairs["age"] / fading_years) * (self.basis == "dates")
         return np.bincount(self.pairs["term"], weights, len(self.labels.ontology.ids))
+
+
+def _drawn_ages(keys: pd.Series, seed: int) -> np.ndarray:
+    """By a hash, so that a change to some rows leaves the others' ages alone."""
+    return UNDATED_YEARS * (
+        pd.util.hash_array(keys.to_numpy(object), hash_key=f"{seed:016}") / 2**64
+    )
 
 
 def direct_within(labels: Labels, other: Labels) -> sparse.csr_array:

@@ -55,10 +55,15 @@ class Horizon:
         slopes = len(KNOTS) + 1
         fitted = prior = np.array([0, *[1] * slopes, USUAL_PER_LOG_YEAR])
         if gained.sum():
-            design = np.array([np.ones(len(rows)), *pieces(scores, KNOTS), lengths])
-            least = np.array([-np.inf, *[LEAST_SLOPE] * slopes, 0])
-            weights *= pairs / weights.max()
-            fitted = fit_logistic(design, gained / pairs, weights, 0, prior, PULL, least)
+            # Each cut has a level of its own, or a busy year would pass for the effect of time.
+            of_cut = np.unique(cuts)[:, None] == cuts
+            design = np.array([np.ones(len(rows)), *pieces(scores, KNOTS), lengths, *of_cut])
+            least = np.array([-np.inf, *[LEAST_SLOPE] * (slopes + 1), *[-np.inf] * len(of_cut)])
+            centres = np.pad(prior, (0, len(of_cut)))
+            weights /= weights.max()
+            found = fit_logistic(design, gained / pairs, weights * pairs, 0, centres, PULL, least)
+            fitted, levels = np.split(found, [len(prior)])
+            fitted[0] += np.average(levels, weights=of_cut @ (weights * gained) + 1e-9)
         fitted[0] += np.log(_discount(history))
 
         distances = np.abs(np.log(tally["years"] / years))
