@@ -5,6 +5,12 @@
     python benchmarks/breadth.py SCRATCH --only annotate "read GFF3"
 
 The small study is the example. Each measurement is a new process on a terminal, imports included.
+
+FOLDER has the reproductions' data, and DIR a finished run of the study. Without --results the large
+study is run and updated too. Without --study only the small and the generated inputs are timed.
+`language model` needs the extra `embeddings`. Memory is that of the largest process. "To fastest"
+divides CPU time by that of the fastest interface, growth is the large input's CPU time over the
+small one's, and silence is the longest time without output.
 """
 
 import argparse

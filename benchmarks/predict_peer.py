@@ -5,6 +5,12 @@ python benchmarks/predict_peer.py RESULTS HUMAN_DATA SCRATCH [--parts genefunc p
 
 RESULTS is a run of resources/studies/human.yaml, and HUMAN_DATA holds MSigDB's files. Each third of
 a pathway is hidden in turn. Both tools get the rest, and rank the genes of the BioGRID network.
+
+The peer's embedding is node2vec with 128 dimensions, 10 walks of 80 steps and p = q = 1. Version 3
+offers only embeddings, so the rows on the adjacency matrix are an addition. Its negatives come from
+GO's process terms, so it uses GO in every row. C = 1 is its default; the tuning pathways chose 1
+for node2vec and 10 for adjacency. Accuracy is of its scikit-learn model, called directly, which
+gives the package's probabilities. It is timed without other IDs or similar terms, and ours with.
 """
 
 import argparse

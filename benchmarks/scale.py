@@ -1,4 +1,9 @@
-"""Grow one axis of a generated study tenfold, and compare the whole runs with default methods."""
+"""Grow one axis of a generated study tenfold, and compare the whole runs with default methods.
+
+Unless the axis says otherwise, a study has 20,000 genes, of which a quarter are annotated, 200,000
+edges, 32 columns, and 3,000 terms, of which 100 are modelled. A total grows by less than ten where
+the other data are much of the smaller run.
+"""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor

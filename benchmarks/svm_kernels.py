@@ -1,6 +1,10 @@
 """The SVM's main loops against this machine's arithmetic limit, and its gain from a second thread.
 
 python benchmarks/svm_kernels.py
+
+Dense products come nearest the limit. The sparse loops wait for memory: 15,000 columns of weights
+for 32 lanes take 2 MB, more than a core's L2 cache. And 25 rounds use 78% of the lanes, of which
+few have the same row as a support vector.
 """
 
 import time

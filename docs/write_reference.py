@@ -19,18 +19,19 @@ from pydantic.fields import FieldInfo
 
 import genefunc
 from genefunc.cli.main import build_parser
-from genefunc.study.datasets import DataFile, DatasetFile
+from genefunc.cli.run import COMMON_OPTIONS
+from genefunc.study.datasets import DataFile, DatasetFile, PathwayFile
 from genefunc.study.files import File, TableFile
 from genefunc.study.schema import Study
+from genefunc.study.sources import AnnotationFile
 
 NOTICE = "<!-- Written by docs/write_reference.py. Edit the code, not this page. -->"
 
 STUDY = """\
 # The keys of a study
 
-A study is one YAML file; [your own data](inputs.md) shows one, and explains how files are read. An
-unknown key is an error that suggests the right one. A file's section may be replaced by its path,
-and a list of one item by that item. Columns are named by their header, or numbered from 1."""
+A study is one YAML file; [input files](inputs.md) shows one. A file's section may be replaced by
+its path, and a list of one item by that item. Give a column by its header, or its number from 1."""
 SHARED_KEYS: dict[type[BaseModel], str] = {
     File: "Any file",
     TableFile: "Any table",
@@ -68,6 +69,7 @@ INTERNAL = {
     "Answers": {"listed", "terms", "named"},
     "Belief": {"reports", "complete", "outside", "draws"},
     "ListPredictor": {"scorers"},
+    "Results": {"listed_table", "traits"},
 }
 
 
@@ -99,6 +101,8 @@ def study_page() -> Iterator[str]:
     for model, key in nested_models(Study, ""):
         sections.setdefault(model, f"`{key}`")
     sections[DatasetFile] = "`datasets.NAME`"
+    sections[AnnotationFile] = "`annotations`"
+    del sections[PathwayFile]
     yield STUDY
     for model, title in sections.items():
         base = next((parent for parent in model.__mro__[1:] if parent in SHARED_KEYS), None)
@@ -148,10 +152,14 @@ def commands_page() -> Iterator[str]:
         needed = [
             spelt(action) for action in actions if action.required or not action.option_strings
         ]
+        own = [action for action in actions if tuple(action.option_strings) not in COMMON_OPTIONS]
+        is_like_run = own != actions and parser.prog != "genefunc run"
         yield f"## {parser.prog}"
         yield parser.description or ""
         yield f"```text\n{' '.join([parser.prog, *needed])} [options]\n```"
-        yield table(["Argument", "Meaning"], map(argument_row, actions))
+        yield table(["Argument", "Meaning"], map(argument_row, own if is_like_run else actions))
+        if is_like_run:
+            yield "It takes the options of [`run`](#genefunc-run) too."
         yield parser.epilog or ""
 
 

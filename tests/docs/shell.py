@@ -102,17 +102,18 @@ def check_python(arguments):
         return
     script, *options = arguments
     path = ROOT / script
-    if "parse_args(" not in path.read_text():
+    call = re.search(r"parse_(known_)?args(?=\()", path.read_text())
+    if not call:
         assert not any(option.startswith("-") for option in options)
         return
-    parse = argparse.ArgumentParser.parse_args
+    parse = getattr(argparse.ArgumentParser, call[0])
 
     def parse_and_stop(parser):
         parse(parser, options)
         raise Parsed
 
     with (
-        patch.object(argparse.ArgumentParser, "parse_args", parse_and_stop),
+        patch.object(argparse.ArgumentParser, call[0], parse_and_stop),
         patch.object(sys, "path", [str(path.parent), *sys.path]),
         patch.dict(os.environ),
         pytest.raises(Parsed),

@@ -47,7 +47,7 @@ class HierarchicalCorrector(OneToOneFeatureMixin, TransformerMixin, BaseEstimato
     Attributes
     ----------
     approximated_terms_
-        The number of terms in parts of the net that are too wide for exact inference.
+        The number of terms in parts of the Bayes net that are too wide for exact inference.
 
     References
     ----------

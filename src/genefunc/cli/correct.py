@@ -95,7 +95,8 @@ def run(args: argparse.Namespace) -> int:
     corrector.fit(scores, given.labels)
     if approximated := corrector.approximated_terms_:
         print(
-            f"The net is too wide to be exact at {approximated:,} terms: spanning forests stand in."
+            f"The Bayes net is too wide to be exact at {approximated:,} terms: "
+            "spanning forests stand in."
         )
     found = corrector.predict(scores).view("i1") if args.labelling else corrector.transform(scores)
     table = pd.DataFrame(found, scores.index, scores.columns, copy=False)

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=["hier_mb", "hier_bfs"],
         default="hier_mb",
-        help="whose net (default: hier_mb)",
+        help="whose Bayes net (default: hier_mb)",
     )
     parser.add_argument(
         "--out", type=Path, metavar="FILE", help="the file to write (default: TERM.xdsl)"
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from genefunc.progress import Step
 
-    with Step("Making the net"):
+    with Step("Making the Bayes net"):
         from pgmpy.readwrite import XDSLWriter
 
         from genefunc.bayes.export import node_name

@@ -15,7 +15,7 @@ from genefunc.store.tables import read_matrix, read_table
 
 
 class EnzymeModel(EnzymeNet):
-    """A net that can be asked about proteins, and saved."""
+    """A Bayes net that can be asked about proteins, and saved."""
 
     def belief(self) -> Belief:
         """The prior, to which evidence is added piece by piece."""

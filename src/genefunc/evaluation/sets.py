@@ -1,4 +1,8 @@
-"""The sets of genes on which methods are judged."""
+"""The sets of genes on which methods are judged.
+
+A set with no positive is left out, as is a term with no positive or no negative in a set. Where a
+set is of some evidence codes, a pair with other evidence alone is not ranked.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace

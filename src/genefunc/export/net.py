@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def bayes_net(results: Results, term: str, method: str = "hier_mb") -> "DiscreteBayesianNetwork":
-    """The net from which `hier_mb` or `hier_bfs` took the term's scores, as a pgmpy model.
+    """The Bayes net from which `hier_mb` or `hier_bfs` took the term's scores, as a pgmpy model.
 
     The term may be given by its ID or its name.
     """

@@ -1,6 +1,12 @@
 """The pair features that each kind of dataset gives.
 
 A source's first feature is the one that the paper's models use. Gradient boosting takes them all.
+
+A matrix gives Pearson's correlation over the three or more columns that both genes have, and then
+each gene's level and spread. Sets give a cosine weighted by information, and then the rarity of the
+shared sets, the likeness of the genes' companions, and their numbers of sets. A network gives the
+diffusion kernel, and then the edge's weight, the shared partners and the degrees. A feature is
+missing if its source does not cover both genes.
 """
 
 import numpy as np

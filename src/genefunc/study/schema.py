@@ -63,7 +63,7 @@ class TermChoice(Section):
 
 class Network(NetworkSettings):
     pathways: PathwayFile
-    """The gold standard: GMT, or a table of genes and pathways."""
+    """The gold standard, read as a dataset of sets: GMT, or a table of genes and pathways."""
     extra_datasets: dict[DatasetName, DatasetFile] = Field({})
     """Datasets for the network alone, such as papers that mention each gene."""
 

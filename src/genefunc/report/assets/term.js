@@ -39,14 +39,14 @@ function localNetSection(term, members) {
       };
     };
     const records = ontologyRecords(parentsOf, (member) => ({ auc_before: rows.get(member).before, auc_after: rows.get(member).after }));
-    refill(drawing, figure(method, drawOntology(`${term.name}: the net of ${method}`, parentsOf, look, 560), records,
+    refill(drawing, figure(method, drawOntology(`${term.name}: the Bayes net of ${method}`, parentsOf, look, 560), records,
       `The Bayes net that ${method} chose for this term, with each member's out-of-bag AUC from its SVM alone ` +
-      "and after correction in this net. Green gained and red lost. The second figure is optimistic, " +
-      "since the net was fitted and chosen on the same genes."));
+      "and after correction in it. Green gained and red lost. The second figure is optimistic, " +
+      "since the Bayes net was fitted and chosen on the same genes."));
   };
   const menu = chooser("net", "Method", methods, methods[0], draw, String);
   draw(menu.value());
-  return section("Local net, before and after correction", h("div", { class: "tools" }, menu.control), drawing);
+  return section("Bayes net, before and after correction", h("div", { class: "tools" }, menu.control), drawing);
 }
 
 function candidatesTable(listed, data) {
