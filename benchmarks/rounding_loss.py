@@ -14,10 +14,10 @@ import pandas as pd
 from genefunc import open_results
 from genefunc.evaluation.ranking import MEASURES, measures
 from genefunc.evaluation.sets import evaluation_sets
-from genefunc.store.rounding import BY_RANK, COARSE_ON_GRID, ON_GRID, pack, unpack
+from genefunc.store.rounding import BY_RANK, ON_GRID, pack, unpack
 from genefunc.store.scores import ScoreTable
 
-ROUNDINGS = {"stacked": ON_GRID, "stacked_as_new": COARSE_ON_GRID}
+ROUNDINGS = {"stacked": ON_GRID, "stacked_as_new": ON_GRID}
 
 
 def main() -> None:

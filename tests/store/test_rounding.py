@@ -3,11 +3,10 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from genefunc.store import rounding
 from genefunc.store.rounding import BY_RANK, COARSE_BY_RANK, EXACT, ON_GRID, pack, rounded
 
 GENES = 20_000
-ALL = [EXACT, BY_RANK, COARSE_BY_RANK, ON_GRID, rounding.COARSE_ON_GRID]
+ALL = [EXACT, BY_RANK, COARSE_BY_RANK, ON_GRID]
 
 
 def awkward_scores(seed):
@@ -52,14 +51,16 @@ def test_few_distinct_scores_are_exact(values):
 
 
 @pytest.mark.parametrize("mean", [-9, -2])
-def test_the_grid_has_three_digits_and_keeps_a_parent_above_its_child(mean):
+def test_the_grid_is_fine_for_likely_pairs_and_keeps_a_parent_above_its_child(mean):
     rng = np.random.default_rng(0)
     child = rng.normal(mean, 2, GENES).astype("f4")
-    np.testing.assert_allclose(rounded(child, ON_GRID), child, atol=0.063)
+    np.testing.assert_allclose(rounded(child, ON_GRID), child, atol=0.251)
     parent = child + rng.exponential(0.01, GENES).astype("f4")
     assert (rounded(parent, ON_GRID) >= rounded(child, ON_GRID)).all()
-    shown = expit(child) >= 0.001
-    np.testing.assert_allclose(expit(rounded(child, ON_GRID))[shown], expit(child)[shown], 0.004)
+    for least, error in (0.001, 0.02), (0.02, 0.001):
+        shown = expit(child) >= least
+        found = expit(rounded(child, ON_GRID))
+        np.testing.assert_allclose(found[shown], expit(child)[shown], error)
 
 
 @pytest.mark.parametrize("kind", [BY_RANK, ON_GRID])

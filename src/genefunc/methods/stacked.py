@@ -29,7 +29,7 @@ from genefunc.methods._stacked_costs import stacked_costs
 from genefunc.progress import Step
 from genefunc.steps.views import plan_views
 from genefunc.store.objects import Training, read_labels
-from genefunc.store.rounding import COARSE_ON_GRID
+from genefunc.store.rounding import ON_GRID
 from genefunc.store.task import Task
 
 SEQUENCES = "(sequences)"
@@ -161,7 +161,7 @@ def _write_shard(task: Task, model: Stacked, rows: np.ndarray, each: Each) -> No
         for block in model.predict(rows, each):
             log_odds[:, block.genes - rows[0]] = block.log_odds
             step.advance(len(block.genes))
-    task.write_block(genes, rows, terms, log_odds, COARSE_ON_GRID)
+    task.write_block(genes, rows, terms, log_odds, ON_GRID)
 
 
 METHOD = Method(

@@ -22,7 +22,7 @@ _ZSTD = pa.Codec("zstd", 1)
 
 # The grid's corners in log-odds, and its steps in each unit between two of them.
 _CORNERS = (-60, -8, -7, -5.5, -4, 8, 60)
-_STEPS_PER_UNIT = (8, 32, 128, 512, 2048, 128)
+_STEPS_PER_UNIT = (2, 8, 32, 128, 512, 32)
 
 
 @dataclass(frozen=True)
@@ -75,24 +75,22 @@ class ByRank:
 class OnGrid:
     """Rounds calibrated log-odds to one grid for all terms, so a parent stays above its child.
 
-    The grid has three significant digits from a probability of 0.001 up, and is finer still where
-    ties would cost average precision. Only every `stride`-th point of it is used.
+    A probability moves by at most 2% from 0.001 up, and by 0.1% from 0.02 up, where ties would cost
+    average precision.
     """
-
-    stride: int
 
     def pack(self, scores: np.ndarray) -> bytes:
         places = np.zeros(len(scores), np.float32)
         for low, high, steps in zip(_CORNERS, _CORNERS[1:], _STEPS_PER_UNIT, strict=False):
-            places += (scores.clip(low, high) - low) * (steps / self.stride)
+            places += (scores.clip(low, high) - low) * steps
         # Code 0 is for NaN.
         codes = np.fmax(np.rint(places) + 1, 0).astype("<u2")
         # Most terms have most genes within 255 steps, and one byte packs better than two.
         start = np.sort(codes[::16])[len(codes) // 3200]
         near = np.minimum(codes - start, KEPT).astype(np.uint8)
         if len(far := codes[near == KEPT]) > len(codes) / 4:
-            return _joined(_STEPS, *_planes(codes), np.array([self.stride], np.uint8))
-        header = np.array([self.stride, start], "<u2").view(np.uint8)
+            return _joined(_STEPS, *_planes(codes))
+        header = np.array([start], "<u2").view(np.uint8)
         return _joined(_NEAR_STEPS, near, *_planes(far), header)
 
 
@@ -101,8 +99,7 @@ Rounding = Exact | ByRank | OnGrid
 EXACT = Exact()
 BY_RANK = ByRank(best=512, narrowest=5, widest=1 / 14)
 COARSE_BY_RANK = ByRank(best=64, narrowest=2, widest=1 / 12)
-ON_GRID = OnGrid(stride=1)
-COARSE_ON_GRID = OnGrid(stride=4)
+ON_GRID = OnGrid()
 
 
 def pack(scores: np.ndarray, rounding: Rounding, genes: int | None = None) -> bytes:
@@ -130,12 +127,12 @@ def unpack(packed: bytes, leader: bytes = b"") -> np.ndarray:
     if packed[0] == _FLOATS:
         return _from_planes(blocks, "<f4")
     if packed[0] == _STEPS:
-        low, high, (stride,) = blocks
-        return _grid(int(stride)).take(high.astype(np.uint16) << 8 | low)
+        low, high = blocks
+        return _grid().take(high.astype(np.uint16) << 8 | low)
     codes, kept = blocks[0], np.flatnonzero(blocks[0] == KEPT)
     if packed[0] == _NEAR_STEPS:
-        stride, start = blocks[3].view("<u2").tolist()
-        exact, levels = _grid(stride).take(_from_planes(blocks[1:3], "<u2")), _grid(stride)[start:]
+        (start,) = blocks[3].view("<u2").tolist()
+        exact, levels = _grid().take(_from_planes(blocks[1:3], "<u2")), _grid()[start:]
     else:
         floats = _from_planes(list(blocks[1].reshape(4, -1)), "<f4")
         exact, levels = floats[: len(kept)], floats[len(kept) :]
@@ -150,9 +147,9 @@ def rounded(scores: np.ndarray, rounding: Rounding) -> np.ndarray:
 
 
 @cache
-def _grid(stride: int) -> np.ndarray:
+def _grid() -> np.ndarray:
     places = np.cumsum([0, *np.diff(_CORNERS) * _STEPS_PER_UNIT])
-    points = np.interp(np.arange(0, places[-1] + 1, stride), places, _CORNERS)
+    points = np.interp(np.arange(places[-1] + 1), places, _CORNERS)
     return np.append(np.nan, points).astype(np.float32)
 
 
