@@ -1,3 +1,3 @@
 """Apart from `__init__`, so that no module has to import from the top."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

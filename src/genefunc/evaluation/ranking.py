@@ -34,7 +34,7 @@ def jackknifed_measures(scores: np.ndarray, labels: np.ndarray, bounds: np.ndarr
     the replicates together cost little more than one.
     """
     result = np.full((len(scores), len(bounds), len(MEASURES)), np.nan)
-    _measure(_plain(scores, scores.dtype), _plain(labels, np.int8), bounds, result)
+    _measure(_floats(scores), _plain(labels, np.int8), bounds, result)
     return result
 
 
@@ -54,8 +54,13 @@ def ranked_positives(scores: np.ndarray, labels: np.ndarray) -> list[np.ndarray]
     The two are the columns, and the highest score comes first.
     """
     found = np.empty((np.count_nonzero(labels == 1), 2), np.int64)
-    ends = _tally(_plain(scores, scores.dtype), _plain(labels, np.int8), found)
+    ends = _tally(_floats(scores), _plain(labels, np.int8), found)
     return np.split(found, ends)[:-1]
+
+
+def _floats(scores: np.ndarray) -> np.ndarray:
+    """The kernels mark genes with NaN, which whole numbers cannot hold."""
+    return _plain(scores, np.result_type(scores, np.float32))
 
 
 def _plain(array: np.ndarray, dtype: DTypeLike) -> np.ndarray:
