@@ -26,6 +26,7 @@ from genefunc.readers.proteins.copies import WORD, possible_copies, shared_words
 from genefunc.report.answers import Answers
 from genefunc.results import Results
 from genefunc.sequences.small_terms import capped_by, small_term_scores
+from genefunc.store.scores import ScoreTable
 from genefunc.study.load import load_study
 
 COPIES = 5
@@ -72,6 +73,17 @@ def test_a_term_that_no_gene_has_is_scored_shown_and_exported(results, tmp_path,
     file = tmp_path / "all.tsv"
     assert main(["export", str(results.folder), str(file), "--min-precision", "0.01"]) == 0
     assert family <= {row[0] for row in read_rows(file) if RARE in row}
+
+
+def test_cross_validation_judges_small_terms_as_new_too(tmp_path):
+    study, _ = write_curated(tmp_path, methods=["stacked"], terms={"min_genes": COPIES + 1})
+    edit_study(study, evaluation={"test_genes": None})
+    results = run_study(study)
+    as_new = ScoreTable(results.paths("stacked_as_new"))
+    assert function_of(1) in as_new.sparse_terms
+    assert as_new.read([function_of(1)]).max() > results.table().read([function_of(1)]).max()
+    cafa = results.read("evaluation", "cafa").set_index("aspect")
+    assert cafa.at["molecular_function", "fmax"] > 0.9
 
 
 def test_a_small_term_that_the_lists_lack_has_no_predictions(results):

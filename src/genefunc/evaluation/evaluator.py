@@ -123,7 +123,8 @@ class Evaluator:
         precision = tally.curves()
         found.pieces["precision"].append(precision.assign(method=method))
         # The default method is judged on the probabilities that the report shows for it.
-        self._add_pooled(found, table, pooled, precision if is_default else precision[:0])
+        judged = as_new if as_new is not None and self.main.cross_validated else table
+        self._add_pooled(found, judged, pooled, precision if is_default else precision[:0])
         for chosen in self.sets:
             self._add_by_term(found, chosen)
         return found

@@ -42,10 +42,10 @@ def compare_proteins(task: Task) -> None:
     task.facts.update(write_sparse_scores(task.folder, genes, table.terms, scores))
 
 
-def plan_small_terms(builder: PlanBuilder, carried: str, stacked: list[str], tested: bool) -> str:
+def plan_small_terms(builder: PlanBuilder, carried: str, stacked: list[str], kept: str) -> str:
     """The sparse shard that follows the dense ones, `stacked`.
 
-    If it is to be `tested`, the test genes keep their scores as new.
+    The scores as new are `kept` for `all` genes, the `test_genes` or `none`.
     """
     count = len(sequences_of(builder).proteins)
     return builder.add(
@@ -63,7 +63,7 @@ def plan_small_terms(builder: PlanBuilder, carried: str, stacked: list[str], tes
         {
             "fewest": builder.settings.terms.min_genes,
             "seed": builder.settings.seed,
-            "tested": tested,
+            "kept": kept,
         },
         seconds=3 + 5e-4 * count + 1e-3 * len(builder.inputs.terms),
         memory_mb=200 + 0.05 * count,
@@ -71,7 +71,7 @@ def plan_small_terms(builder: PlanBuilder, carried: str, stacked: list[str], tes
     )
 
 
-def score_small_terms(task: Task, fewest: int, seed: int, tested: bool) -> None:
+def score_small_terms(task: Task, fewest: int, seed: int, kept: str) -> None:
     training = Training.read(task.path("training"))
     ontology = read_labels(task.path("reference")).ontology
     new, listed = (ScoreTable(task.paths(name)).columns for name in ("as_new", "stacked"))
@@ -84,7 +84,8 @@ def score_small_terms(task: Task, fewest: int, seed: int, tested: bool) -> None:
         lambda term: new[term].read(),
         seed,
     )
-    is_open = ~(training.is_test & tested)[rows_of(scores)]
+    is_kept = training.is_test & (kept == "test_genes") | (kept == "all")
+    is_open = ~is_kept[rows_of(scores)]
     log_odds = read_gains(task.path("gains")).for_small_terms(logit(scores.data[is_open]))
     scores.data[is_open] = expit(log_odds)
     scores = capped_by(scores, ontology, training.terms, lambda term: listed[term].read())

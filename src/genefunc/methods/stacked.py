@@ -44,9 +44,13 @@ def plan(builder: PlanBuilder) -> list[str]:
     as_new = plan_as_new(builder, carried)
     shards, listed = plan_gains(builder, as_new)
     if carried:
-        has_test_genes = listed != shards
-        shards = [*shards, plan_small_terms(builder, carried, shards, has_test_genes)]
-        listed = [*listed, plan_small_terms(builder, carried, listed, False)]
+        kept = "test_genes" if builder.training.is_test.any() else "none"
+        shards = [*shards, plan_small_terms(builder, carried, shards, kept)]
+        listed = [*listed, plan_small_terms(builder, carried, listed, "none")]
+        if kept == "none":
+            # Cross-validation then gives CAFA's measures, which take in the small terms.
+            small = plan_small_terms(builder, carried, as_new, "all")
+            builder.parts["stacked_as_new"] = [*as_new, small]
     builder.parts["stacked_listed"] = listed
     return shards
 
