@@ -54,6 +54,8 @@ def trust_in_words(listing: Listing) -> list[str]:
         years = later["years"].iloc[0]
         when = "later" if np.isnan(years) else f"within {years_in_words(years)}"
         sentences.append(f"Among the genes that gained a term {when}, probabilities {outcome}.")
+        if np.isnan(years) and has_gains(results):
+            sentences[-1] += " The dates do not tell how long that took, so it may be less time."
     return sentences
 
 

@@ -124,12 +124,9 @@ def _examples(judged: list[Trial], random: np.random.Generator) -> Examples:
 def _fit_stack(judged: list[Trial], random: np.random.Generator) -> Stack:
     """Each combiner is blind to one fold, on which it is calibrated and judged."""
     examples = _examples(judged, random)
-    fitted = [
+    combiners = [
         fit_combiner(examples, np.flatnonzero(examples.folds != f), random) for f in range(FOLDS)
     ]
-    # Too little to learn from gives a combiner of one layer, which changes nothing.
-    simplest = min(fitted, key=lambda combiner: len(combiner.layers))
-    combiners = [simplest] * FOLDS if len(simplest.layers) == 1 else fitted
     return _calibrated(combiners, judged, examples)
 
 
