@@ -13,6 +13,7 @@ from typing import Any
 
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 
+from genefunc.launch.process import USAGE
 from genefunc.launch.progress import Progress
 from genefunc.progress import Step, aside
 from genefunc.store.plan import Job
@@ -95,4 +96,6 @@ def _failure(job: Job, executor_says: str | None, logs: list[str]) -> str:
         lines += [f"From {log.absolute()}:", *(f"  {line}" for line in ending)]
         if len(ending) <= 1:  # A job's first line only says what it is.
             lines.append("It gave no reason. It was killed, perhaps for lack of memory or time.")
+        elif USAGE.match(ending[-1]):
+            lines.append("It was killed as it ended, or its output could not be seen in time.")
     return "\n  ".join(line.rstrip() for line in lines)
