@@ -39,7 +39,7 @@ def main() -> None:
             exact = table.ranking(block)
             packed = [pack(scores, ROUNDINGS.get(name, BY_RANK)) for scores in exact]
             size += sum(map(len, packed))
-            stored = np.array([unpack(one) for one in packed])
+            stored = np.array([unpack(one).scores() for one in packed])
             for chosen in judged:
                 states = chosen.states[terms.get_indexer(block)].toarray()
                 before, after = (measures(s[:, chosen.genes], states) for s in (exact, stored))

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from genefunc.bayes.evidence import Gaussians
 from genefunc.bayes.naive import Bins
+from genefunc.model.coded import Coded
 
 outputs = st.lists(st.floats(-3, 3, width=32), min_size=1, max_size=30)
 GRID = np.linspace(-6, 6, 400, dtype=np.float32)
@@ -15,6 +16,10 @@ GRID = np.linspace(-6, 6, 400, dtype=np.float32)
 def labelled(negatives, positives):
     labels = np.repeat([0, 1], [len(negatives), len(positives)])
     return np.concatenate([negatives, positives]).astype(np.float32), labels
+
+
+def ten_bins(scores, labels):
+    return Bins.fit(Coded.of(scores), labels, 10)
 
 
 def test_the_ratio_is_that_of_the_two_normal_densities():
@@ -27,14 +32,14 @@ def test_the_ratio_is_that_of_the_two_normal_densities():
 
 @settings(derandomize=True, deadline=None)
 @given(outputs, outputs)
-@pytest.mark.parametrize("fit", [Gaussians.fit, lambda *data: Bins.fit(*data, bins=10)])
+@pytest.mark.parametrize("fit", [Gaussians.fit, ten_bins])
 def test_a_higher_output_is_never_weaker_evidence(fit, negatives, positives):
     logs = fit(*labelled(negatives, positives)).log_ratio(GRID)
     assert np.isfinite(logs).all()
     assert (np.diff(logs) >= -1e-12).all()
 
 
-@pytest.mark.parametrize("fit", [Gaussians.fit, lambda *data: Bins.fit(*data, bins=10)])
+@pytest.mark.parametrize("fit", [Gaussians.fit, ten_bins])
 def test_unlabelled_genes_change_no_fit(fit):
     scores, labels = labelled(np.linspace(-2, 0, 50), np.linspace(-1, 1, 9))
     more = np.append(scores, np.float32([5, -9])), np.append(labels, [-1, -1])
@@ -44,7 +49,7 @@ def test_unlabelled_genes_change_no_fit(fit):
 def test_bins_approach_the_true_ratio_and_keep_the_ranking():
     rng = np.random.default_rng(0)
     scores, labels = labelled(rng.normal(0, 1, 50_000), rng.normal(1, 1, 20_000))
-    bins = Bins.fit(scores, labels, 10)
+    bins = ten_bins(scores, labels)
     edges = np.array([-np.inf, *bins.edges, np.inf])
     truth = np.log(np.diff(norm(1).cdf(edges)) / np.diff(norm(0).cdf(edges)))
     np.testing.assert_allclose(bins.log_ratios, truth, atol=0.08)
@@ -52,5 +57,5 @@ def test_bins_approach_the_true_ratio_and_keep_the_ranking():
 
 
 def test_constant_outputs_say_nothing():
-    bins = Bins.fit(*labelled([0.5] * 30, [0.5] * 5), 10)
+    bins = ten_bins(*labelled([0.5] * 30, [0.5] * 5))
     np.testing.assert_allclose(bins.log_ratio(GRID), 0, atol=1e-12)

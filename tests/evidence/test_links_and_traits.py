@@ -10,6 +10,7 @@ from genefunc.evidence.findings import VOTERS
 from genefunc.evidence.links import percentiles, traced_votes
 from genefunc.evidence.pairs import TermPairs
 from genefunc.evidence.traits import SharedTraits
+from genefunc.model.coded import Coded
 from genefunc.model.datasets import Dataset
 
 GENES = pd.Index([f"g{n:02}" for n in range(40)])
@@ -56,5 +57,5 @@ def test_traits_are_those_that_set_the_terms_genes_apart():
 
 def test_percentiles_leave_out_genes_that_a_dataset_lacks():
     scores = np.float32([3, 1, 3, 7, 0])
-    found = percentiles(scores, np.array([0, -1, 3]))
+    found = percentiles(Coded.of(scores), np.array([0, -1, 3]))
     assert found == pytest.approx(percentileofscore(scores, [3, np.nan, 7], "mean"), nan_ok=True)

@@ -10,6 +10,7 @@ from studies import assert_same_scores, gene, read_rows, run_study, term, write_
 from genefunc.bayes.naive import Bins
 from genefunc.cli.main import main
 from genefunc.errors import GenefuncError
+from genefunc.model.coded import Coded
 from genefunc.store.digests import file_checksum
 from genefunc.store.scores import ScoreTable
 
@@ -55,7 +56,7 @@ def test_naive_bayes_adds_up_only_the_datasets_that_cover_a_gene(results):
     for shards in results.parts["dataset_svms"].values():
         table = ScoreTable([results.folder / shard for shard in shards])
         (outputs,) = table.read(large[:1])
-        bins = Bins.fit(outputs, labels[table.genes].to_numpy(), 10)
+        bins = Bins.fit(Coded.of(outputs), labels[table.genes].to_numpy(), 10)
         expected[table.genes] += bins.log_ratios[np.digitize(outputs, bins.edges, right=True)]
         covered.append(len(table.genes))
     assert min(covered) < len(labels)

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from genefunc.store.rounding import BY_RANK, COARSE_BY_RANK, EXACT, ON_GRID, pack, rounded
+from genefunc.store.rounding import BY_RANK, COARSE_BY_RANK, EXACT, ON_GRID, pack, rounded, unpack
 
 GENES = 20_000
 ALL = [EXACT, BY_RANK, COARSE_BY_RANK, ON_GRID]
@@ -28,6 +28,14 @@ def test_rounding_keeps_order_ties_and_gaps(kind):
         before, after = scores[order], found[order]
         assert (after[1:] >= after[:-1]).all()
         assert (after[1:] == after[:-1])[before[1:] == before[:-1]].all()
+
+
+@pytest.mark.parametrize("kind", ALL)
+def test_codes_sort_any_genes_as_numpy_does(kind):
+    for seed in range(10):
+        coded = unpack(pack(awkward_scores(seed), kind))
+        genes = np.random.default_rng(seed).random(len(coded.codes)) < 0.3
+        np.testing.assert_array_equal(coded.rising(genes), np.sort(coded.scores()[genes]))
 
 
 def test_the_best_scores_are_exact_and_the_others_move_little():

@@ -10,6 +10,7 @@ from genefunc.bayes.evidence import Gaussians, compressed
 from genefunc.bayes.inference import posterior_odds
 from genefunc.bayes.net import Net, bit_set
 from genefunc.bayes.subgraphs import Subgraph
+from genefunc.model.coded import Coded
 
 CACHED_SCORES = 2**27
 
@@ -33,7 +34,7 @@ class Corrector:
 
     def __init__(
         self,
-        scores: Callable[[str], np.ndarray],
+        scores: Callable[[str], Coded],
         labels: Callable[[str], np.ndarray],
         n_genes: int,
     ) -> None:
@@ -52,9 +53,9 @@ class Corrector:
         return posterior_odds(self.net(subgraph), self.ratios(subgraph))
 
     def _node(self, term: str) -> Node:
-        scores, labels = self._scores(term), self._labels(term)
-        gaussians = Gaussians.fit(scores, labels)
-        ratios = np.exp(gaussians.log_ratio(scores)).astype(np.float32)
+        coded, labels = self._scores(term), self._labels(term)
+        gaussians = Gaussians.fit(coded.scores(), labels)
+        ratios = np.exp(gaussians.log_ratio(coded.values)).astype(np.float32).take(coded.codes)
         return Node(labels, bit_set(labels == 1), bit_set(labels >= 0), gaussians, ratios)
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from genefunc.model.coded import Coded
+
 QUANTILES = 200
 
 
@@ -16,14 +18,14 @@ class Bins(NamedTuple):
     log_ratios: np.ndarray
 
     @classmethod
-    def fit(cls, outputs: np.ndarray, labels: np.ndarray, bins: int) -> "Bins":
+    def fit(cls, outputs: Coded, labels: np.ndarray, bins: int) -> "Bins":
         """From held-out outputs, with labels 1, 0 and -1 for unlabelled.
 
         Edges are quantiles of an equal mixture of the classes, so both ends are resolved. The
         positives' counts are drawn towards the negatives' by one gene a bin, and the ratio is made
         to rise with the output.
         """
-        negatives, positives = (np.sort(outputs[labels == label]) for label in (0, 1))
+        negatives, positives = (outputs.rising(labels == label) for label in (0, 1))
         places = (np.arange(QUANTILES) + 0.5) / QUANTILES
         both = (sample[(places * len(sample)).astype(int)] for sample in (negatives, positives))
         mixture = np.sort(np.concatenate(list(both)))
@@ -40,8 +42,7 @@ class Bins(NamedTuple):
         return cls(edges, np.log(ratios))
 
     def log_ratio(self, outputs: np.ndarray) -> np.ndarray:
-        # A few vectorised comparisons beat a binary search of so few edges.
-        return self.log_ratios.take((outputs > self.edges[:, None]).sum(axis=0, dtype=np.uint8))
+        return self.log_ratios.take(self.edges.searchsorted(outputs))
 
 
 def prior_log_odds(labels: np.ndarray) -> float:

@@ -15,6 +15,7 @@ from genefunc.evidence.findings import (
 from genefunc.evidence.pairs import TermPairs, by_term
 from genefunc.evidence.tracing import as_rows, trace_votes
 from genefunc.learners.propagation import Propagation
+from genefunc.model.coded import Coded
 from genefunc.results import Results
 from genefunc.store.scores import ScoreTable
 from genefunc.store.tables import read_matrix
@@ -60,9 +61,9 @@ def traced_votes(
     return shares_of(by_graph), voters[..., 0], voters[..., 1], shares
 
 
-def percentiles(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def percentiles(scores: Coded, rows: np.ndarray) -> np.ndarray:
     """Where the genes at `rows` stand among all the scores; NaN for a row of -1."""
-    rising, own = np.sort(scores), scores[rows]
+    rising, own = scores.rising(), scores.values[scores.codes[rows]]
     standing = 50 * (rising.searchsorted(own) + rising.searchsorted(own, "right")) / len(rising)
     return np.where(rows >= 0, standing, np.nan)
 
@@ -87,5 +88,5 @@ def _svm_percentiles(results: Results, genes: np.ndarray, terms: list[TermPairs]
             rows = svms.genes.get_indexer(results.genes.index)[genes]
             for term, at, _ in terms:
                 if term in svms.columns:
-                    standing[at, dataset] = percentiles(svms.columns[term].read(), rows[at])
+                    standing[at, dataset] = percentiles(svms.columns[term].coded(), rows[at])
     return standing

@@ -38,4 +38,4 @@ def chosen_subgraphs(results: Results, method: str) -> dict[str, Subgraph]:
 
 def corrector_of(results: Results) -> Corrector:
     columns, training = results.table("svm").columns, results.training
-    return Corrector(lambda term: columns[term].read(), training.states, len(training.genes))
+    return Corrector(lambda term: columns[term].coded(), training.states, len(training.genes))

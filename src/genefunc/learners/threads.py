@@ -15,4 +15,5 @@ Each = Callable[..., Any]
 def on_threads(count: int) -> Iterator[Each]:
     """Threads share out blocks. Inside BLAS they would change the order of sums, and the scores."""
     with threadpool_limits(1), ThreadPoolExecutor(count) as pool:
-        yield pool.map
+        # A single thread of its own would only wait for the interpreter, turn by turn.
+        yield pool.map if count > 1 else map

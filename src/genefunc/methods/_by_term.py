@@ -1,13 +1,13 @@
 """What the methods share that fit each term on its positives alone, a block of terms at a time."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from genefunc.jobs.builder import PlanBuilder
+from genefunc.learners.threads import on_threads
 from genefunc.store.digests import digest
 from genefunc.store.objects import Training
 from genefunc.store.task import Columns, Task
@@ -48,8 +48,8 @@ def write_scores(
         missing = sorted(missing, key=lambda term: len(training.positives(term)))
         starts = range(0, len(missing), TERMS_PER_BLOCK)
         blocks = [missing[start : start + TERMS_PER_BLOCK] for start in starts]
-        with ThreadPoolExecutor(task.threads) as pool:
+        with on_threads(task.threads) as each:
             for at in range(0, len(blocks), task.threads):
-                yield from chain.from_iterable(pool.map(columns, blocks[at : at + task.threads]))
+                yield from chain.from_iterable(each(columns, blocks[at : at + task.threads]))
 
     task.write_scores(training.genes, keys, compute, log_odds)

@@ -5,7 +5,6 @@ each term is solved.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from genefunc.bayes.correction import Corrector, as_log_odds
 from genefunc.bayes.subgraphs import Neighbourhoods, Subgraph, subgraphs_of
 from genefunc.evaluation.ranking import auc
 from genefunc.jobs.builder import PlanBuilder, shard_count
+from genefunc.learners.threads import on_threads
 from genefunc.methods import plan_method
 from genefunc.store.columns import PackedColumn
 from genefunc.store.digests import digest
@@ -99,7 +99,7 @@ class Nets:
     def corrector(self) -> Corrector:
         training = Training.read(self.task.path("training"))
         columns = self.svm.columns
-        return Corrector(lambda term: columns[term].read(), training.states, len(training.genes))
+        return Corrector(lambda term: columns[term].coded(), training.states, len(training.genes))
 
     def key(self, subgraph: Subgraph) -> str:
         """An SVM's key covers its labels too."""
@@ -121,8 +121,8 @@ def validate_nets(task: Task, method: str, shard: int, shards: int) -> None:
     earlier = (read_table(f / "nets.parquet", ["key", "aucs"]) for f in task.earlier_outputs())
     known = {key: aucs for rows in earlier for key, aucs in rows.itertuples(index=False)}
     missing = {key: net for key, net in zip(keys, subgraphs, strict=True) if key not in known}
-    with ThreadPoolExecutor(task.threads) as pool:
-        known |= zip(missing, pool.map(nets.aucs, missing.values()), strict=True)
+    with on_threads(task.threads) as each:
+        known |= zip(missing, each(nets.aucs, missing.values()), strict=True)
     aucs = [list(known[key]) for key in keys]
     write_table(task.folder / "nets.parquet", table.assign(key=keys, aucs=aucs))
     task.facts.update(computed=len(missing), reused=len(set(keys)) - len(missing))
@@ -152,9 +152,9 @@ def infer(task: Task, shard: int, shards: int) -> None:
             return [(t, as_log_odds(odds[subgraph.terms.index(t)])) for t in wanted[subgraph]]
 
         subgraphs, step = list(wanted), NETS_PER_THREAD * task.threads
-        with ThreadPoolExecutor(task.threads) as pool:
+        with on_threads(task.threads) as each:
             for start in range(0, len(subgraphs), step):
-                for solved in pool.map(columns, subgraphs[start : start + step]):
+                for solved in each(columns, subgraphs[start : start + step]):
                     yield from solved
 
     task.write_scores(nets.svm.genes, keys, solve, log_odds=True, leaders=leaders)

@@ -51,8 +51,9 @@ def combine(task: Task, terms: list[str], bins: int) -> None:
             # A dataset says nothing about a gene that it lacks, nor where its SVM abstained.
             for table, covered in zip(tables, rows, strict=True):
                 if term in table.columns:
-                    outputs = table.columns[term].read()
-                    log_odds[covered] += Bins.fit(outputs, labels[covered], bins).log_ratio(outputs)
+                    outputs = table.columns[term].coded()
+                    ratios = Bins.fit(outputs, labels[covered], bins).log_ratio(outputs.values)
+                    log_odds[covered] += ratios.take(outputs.codes)
             yield term, compressed(log_odds)
 
     task.write_scores(training.genes, {term: key(term) for term in terms}, columns, log_odds=True)

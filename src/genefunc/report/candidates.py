@@ -59,7 +59,7 @@ class Candidates:
         self.of_terms.append(self._rows(term, np.r_[best, known], ranking, ascending))
         self.of_terms[-1]["known"][len(best) :] = True
         if self.is_telling[term] and len(best):
-            genes, bits = self._informativeness(term, new, best)
+            genes, bits = self._informativeness(term, new, ascending, best)
             is_better = bits > self.of_genes.least[genes]
             rows = self._rows(term, genes[is_better], ranking, ascending)
             rows["informativeness"] = bits[is_better]
@@ -85,15 +85,17 @@ class Candidates:
         return self._table(row)
 
     def _informativeness(
-        self, term: int, new: np.ndarray, best: np.ndarray
+        self, term: int, new: np.ndarray, ascending: np.ndarray, best: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         if not self.confidence.is_known:
             return best, 1 / np.arange(1, len(best) + 1)
-        genes = np.flatnonzero(~np.isnan(new))
+        # A curve is several times quicker to apply to values that are in order.
+        rising = self.confidence(self.ids[term], ascending)
+        mean = rising.mean()
+        lifted = ascending[rising > MIN_LIFT * mean]
+        genes = np.flatnonzero(new >= (lifted[0] if len(lifted) else np.nan))
         chances = self.confidence(self.ids[term], new[genes])
-        mean = chances.mean()
-        lifted = np.flatnonzero(chances > MIN_LIFT * mean)
-        return genes[lifted], chances[lifted] * np.log2(chances[lifted] / mean)
+        return genes, chances * np.log2(chances / mean)
 
     def _rows(
         self, term: int, genes: np.ndarray, ranking: np.ndarray, ascending: np.ndarray

@@ -1,6 +1,5 @@
 """Measure every method's accuracy on every set of genes."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -12,6 +11,7 @@ from genefunc.evaluation.sets import evaluation_sets, new_genome_sets
 from genefunc.fitted.stacked import CrossValidated, read_roles
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.stacked.copies import find_originals
+from genefunc.learners.threads import on_threads
 from genefunc.model.inputs import study_origins
 from genefunc.model.labels import Labels
 from genefunc.progress import track
@@ -83,8 +83,8 @@ def evaluate(task: Task, origins: list[str]) -> None:
             is_default,
         )
 
-    with ThreadPoolExecutor(task.threads) as pool:
-        evaluations = list(track(pool.map(measure, methods), "Evaluating", "methods", len(methods)))
+    with on_threads(task.threads) as each:
+        evaluations = list(track(each(measure, methods), "Evaluating", "methods", len(methods)))
     write_parts(task.folder, evaluator.tables(evaluations))
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow.parquet as pq
 from scipy import sparse
 
+from genefunc.model.coded import Coded
 from genefunc.store.folders import DamagedFileError
 from genefunc.store.rounding import unpack
 from genefunc.store.tables import open_parquet, read_matrix, reading
@@ -27,6 +28,9 @@ class Column:
         """The float32 values as stored."""
         raise NotImplementedError
 
+    def coded(self) -> Coded:
+        return Coded.of(self.read())
+
 
 @dataclass(slots=True)
 class PackedColumn(Column):
@@ -37,6 +41,9 @@ class PackedColumn(Column):
     checksum: int
 
     def read(self) -> np.ndarray:
+        return self.coded().scores()
+
+    def coded(self) -> Coded:
         return unpack(self.packed())
 
     def packed(self) -> bytes:
@@ -55,7 +62,7 @@ class FollowingColumn(PackedColumn):
     leader: Callable[[], Column]
     leaders_checksum: int
 
-    def read(self) -> np.ndarray:
+    def coded(self) -> Coded:
         leader = self.leader()
         if not isinstance(leader, PackedColumn) or leader.checksum != self.leaders_checksum:
             raise DamagedFileError(self.file, "the scores that it builds on were made anew")

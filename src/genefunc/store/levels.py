@@ -1,49 +1,82 @@
-"""The kernel that sorts a term's scores into levels by their rank."""
+"""The kernels that round a term's scores: into levels by their rank, or to the steps of a grid."""
 
 import numpy as np
 from numba import njit
 
+_DIGIT_BITS = 11
+_DIGIT = np.uint64(2**_DIGIT_BITS - 1)
+_LOW_HALF = np.uint64(2**32 - 1)
+
+
+@njit(cache=True, nogil=True)
+def to_steps(scores: np.ndarray, corners: np.ndarray, steps_per_unit: np.ndarray) -> np.ndarray:
+    """Each score's step, counted from 1 at the first corner. NaN gets 0."""
+    places, codes = np.zeros(len(scores), np.float32), np.empty(len(scores), np.uint16)
+    for piece in range(len(steps_per_unit)):
+        low, high, steps = corners[piece], corners[piece + 1], steps_per_unit[piece]
+        for gene in range(len(scores)):
+            raised = scores[gene] if scores[gene] > low else low
+            places[gene] += ((raised if raised < high else high) - low) * steps
+    for gene in range(len(scores)):
+        codes[gene] = (np.int32(np.rint(places[gene])) + 1) * (scores[gene] == scores[gene])
+    return codes
+
 
 @njit(cache=True, nogil=True)
 def to_levels(
-    scores: np.ndarray, rising: np.ndarray, starts: np.ndarray, kept_code: int
+    scores: np.ndarray, starts: np.ndarray, kept_code: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each gene's code, each code's value, and the scores that are kept, in the genes' order.
 
-    `rising` is `scores` sorted, and `starts` has the ranks at which levels start. Codes count down
-    from the top, and the last is for NaN. All are below the `kept_code`.
+    `starts` has the ranks at which levels start. Codes count down from the top, and the last is
+    for NaN. All are below the `kept_code`.
     """
-    known = len(rising)
-    while known and rising[known - 1] != rising[known - 1]:
-        known -= 1
-    falling = rising[:known][::-1]
+    order = _falling_order(scores)
+    falling = np.empty(len(order), np.float32)
+    for rank in range(len(order)):
+        falling[rank] = scores[order[rank] & _LOW_HALF]
     bounds = _bounds(falling, starts, kept_code)
     count = len(bounds) - 1
 
-    # A score that reaches no floor gets the code after the last level's, as NaN does.
-    floors, levels = np.empty(256, np.float32), np.empty(count + 1, np.float32)
-    for level in range(256):
-        floors[level] = falling[bounds[level + 1] - 1] if level < count else -np.inf
+    codes, levels = np.full(len(scores), count, np.uint8), np.full(count + 1, np.nan, np.float32)
     for level in range(count):
         levels[level] = falling[(bounds[level] + bounds[level + 1]) // 2]
-    levels[count] = np.nan
-
-    codes, kept = np.empty(len(scores), np.uint8), np.empty(bounds[0], np.float32)
-    places = np.zeros(len(scores), np.uint32)
-    # One step of the search at a time for all genes: no branch, and no step waits for another.
-    for step in 128, 64, 32, 16, 8, 4, 2, 1:
-        probes = floors[step - 1 :]
-        for gene in range(len(scores)):
-            places[gene] += step * (scores[gene] < probes[places[gene]])
-    for gene in range(len(scores)):
-        codes[gene] = places[gene] if scores[gene] == scores[gene] else count
-    if len(kept):
-        least, found = falling[len(kept) - 1], 0
-        for gene in range(len(scores)):
-            if scores[gene] >= least:
-                codes[gene], kept[found] = kept_code, scores[gene]
-                found += 1
+        for entry in order[bounds[level] : bounds[level + 1]]:
+            codes[entry & _LOW_HALF] = level
+    kept, found = np.empty(bounds[0], np.float32), 0
+    for gene in range(len(scores) if len(kept) else 0):
+        if scores[gene] >= falling[len(kept) - 1]:
+            codes[gene], kept[found] = kept_code, scores[gene]
+            found += 1
     return codes, levels, kept
+
+
+@njit(nogil=True)
+def _falling_order(scores: np.ndarray) -> np.ndarray:
+    """A radix sort of the genes that have a score. Each is in the low half of its entry.
+
+    NumPy's argsort takes several times as long, and on AMD's Zen 4 so does its plain sort.
+    """
+    bits, known = scores.view(np.int32), np.uint64(0)
+    entries, spare = np.empty(len(scores), np.uint64), np.empty(len(scores), np.uint64)
+    places = np.zeros((3, 2**_DIGIT_BITS), np.uint32)
+    for gene in range(len(scores)):
+        if scores[gene] == scores[gene]:
+            # The bits of negative floats rise as the floats fall, and the others' must be flipped.
+            key = np.uint64(bits[gene] ^ (~bits[gene] >> 31 & 0x7FFFFFFF)) & _LOW_HALF
+            entries[known] = key << np.uint64(32) | np.uint64(gene)
+            known += np.uint64(1)
+            for digit in range(3):
+                places[digit, key >> np.uint64(digit * _DIGIT_BITS) & _DIGIT] += 1
+    for digit in range(3):
+        place, total, shift = places[digit], 0, np.uint64(32 + digit * _DIGIT_BITS)
+        for value in range(len(place)):
+            place[value], total = total, total + place[value]
+        for entry in entries[:known]:
+            spare[place[entry >> shift & _DIGIT]] = entry
+            place[entry >> shift & _DIGIT] += 1
+        entries, spare = spare, entries
+    return entries[:known]
 
 
 @njit(nogil=True)

@@ -11,6 +11,8 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 
+from genefunc.model.coded import Coded
+
 MOST_EXACT_GENES = 2048
 """A table of so few genes is small anyway, and is not rounded."""
 KEPT = 255
@@ -21,8 +23,8 @@ _SIZES = struct.Struct("<II")
 _ZSTD = pa.Codec("zstd", 1)
 
 # The grid's corners in log-odds, and its steps in each unit between two of them.
-_CORNERS = (-60, -8, -7, -5.5, -4, 8, 60)
-_STEPS_PER_UNIT = (2, 8, 32, 128, 512, 32)
+_CORNERS = np.array([-60, -8, -7, -5.5, -4, 8, 60], np.float32)
+_STEPS_PER_UNIT = np.array([2, 8, 32, 128, 512, 32], np.float32)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class ByRank:
     def pack(self, scores: np.ndarray) -> bytes:
         from genefunc.store.levels import to_levels  # Late, since readers have no need of numba.
 
-        codes, levels, kept = to_levels(scores, np.sort(scores), self._starts(len(scores)), KEPT)
+        codes, levels, kept = to_levels(scores, self._starts(len(scores)), KEPT)
         return _joined(_LEVELS, codes, _planes(np.concatenate([kept, levels])).ravel())
 
     @cache  # noqa: B019 - There are two instances.
@@ -80,11 +82,9 @@ class OnGrid:
     """
 
     def pack(self, scores: np.ndarray) -> bytes:
-        places = np.zeros(len(scores), np.float32)
-        for low, high, steps in zip(_CORNERS, _CORNERS[1:], _STEPS_PER_UNIT, strict=False):
-            places += (scores.clip(low, high) - low) * steps
-        # Code 0 is for NaN.
-        codes = np.fmax(np.rint(places) + 1, 0).astype("<u2")
+        from genefunc.store.levels import to_steps
+
+        codes = to_steps(scores, _CORNERS, _STEPS_PER_UNIT)
         # Most terms have most genes within 255 steps, and one byte packs better than two.
         start = np.sort(codes[::16])[len(codes) // 3200]
         near = np.minimum(codes - start, KEPT).astype(np.uint8)
@@ -119,36 +119,35 @@ def pack_following(scores: np.ndarray, leader: bytes) -> bytes:
     return _joined(_VALUES_OF_LEVELS, _planes(values[: len(floats) // values.itemsize]).ravel())
 
 
-def unpack(packed: bytes, leader: bytes = b"") -> np.ndarray:
-    """The float32 scores."""
+def unpack(packed: bytes, leader: bytes = b"") -> Coded:
+    """The values are float32."""
     blocks = _blocks(packed)
     if packed[0] == _VALUES_OF_LEVELS:
         blocks.insert(0, _blocks(leader)[0])
     if packed[0] == _FLOATS:
-        return _from_planes(blocks, "<f4")
+        return Coded.of(_from_planes(blocks, "<f4"))
     if packed[0] == _STEPS:
         low, high = blocks
-        return _grid().take(high.astype(np.uint16) << 8 | low)
-    codes, kept = blocks[0], np.flatnonzero(blocks[0] == KEPT)
+        return Coded(_grid(), high.astype(np.uint16) << 8 | low)
+    codes, kept = blocks[0].astype(np.intp), np.flatnonzero(blocks[0] == KEPT)
     if packed[0] == _NEAR_STEPS:
         (start,) = blocks[3].view("<u2").tolist()
-        exact, levels = _grid().take(_from_planes(blocks[1:3], "<u2")), _grid()[start:]
+        exact, levels = _grid().take(_from_planes(blocks[1:3], "<u2")), _grid()[start:][:KEPT]
     else:
-        floats = _from_planes(list(blocks[1].reshape(4, -1)), "<f4")
+        floats = _from_planes(blocks[1].reshape(4, -1), "<f4")
         exact, levels = floats[: len(kept)], floats[len(kept) :]
-    scores = levels.take(codes, mode="clip")
-    scores[kept] = exact
-    return scores
+    codes[kept] = np.arange(len(levels), len(levels) + len(kept))
+    return Coded(np.concatenate([levels, exact]), codes)
 
 
 def rounded(scores: np.ndarray, rounding: Rounding) -> np.ndarray:
     """What a reader will find of one term's scores."""
-    return unpack(pack(scores, rounding))
+    return unpack(pack(scores, rounding)).scores()
 
 
 @cache
 def _grid() -> np.ndarray:
-    places = np.cumsum([0, *np.diff(_CORNERS) * _STEPS_PER_UNIT])
+    places = np.cumsum([0, *np.diff(_CORNERS) * _STEPS_PER_UNIT], dtype=float)
     points = np.interp(np.arange(places[-1] + 1), places, _CORNERS)
     return np.append(np.nan, points).astype(np.float32)
 
@@ -158,7 +157,7 @@ def _planes(numbers: np.ndarray) -> np.ndarray:
     return numbers.view(np.uint8).reshape(-1, numbers.itemsize).T.copy()
 
 
-def _from_planes(planes: list[np.ndarray], dtype: str) -> np.ndarray:
+def _from_planes(planes: list[np.ndarray] | np.ndarray, dtype: str) -> np.ndarray:
     numbers = np.empty((len(planes[0]), len(planes)), np.uint8)
     for byte, plane in enumerate(planes):
         numbers[:, byte] = plane

@@ -35,7 +35,7 @@ class Cosines:
 
     def fill(self, view: int, genes: np.ndarray, out: np.ndarray) -> np.ndarray:
         """One view's cosines of the first `len(out)` fixed genes with a tile of `genes`."""
-        rows, fixed = self.views[view].rows, self.fixed[view]
+        rows, fixed, genes = self.views[view].rows, self.fixed[view], np.ascontiguousarray(genes)
         if isinstance(rows, np.ndarray) or isinstance(fixed, np.ndarray):
             _dense(fixed[: len(out)], rows, genes, table(rows.shape[1]), out)
         else:
