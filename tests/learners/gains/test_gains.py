@@ -9,8 +9,9 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 from studies import gene, read_rows, run_study, term, write_rows, write_study
 
+from genefunc.learners.calibration import KNOTS, Calibration
 from genefunc.learners.gains import horizon, known
-from genefunc.learners.gains.back_test import back_test
+from genefunc.learners.gains.back_test import Cut, back_test
 from genefunc.learners.gains.history import History, direct_within
 from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.model import Gains
@@ -44,10 +45,14 @@ def labels_of(rows, genes, parents=None):
     )
 
 
+def fitted(labels, values):
+    data = Dataset("matrix", labels.genes, pd.RangeIndex(values.shape[1]), values.astype("f4"))
+    return fit_stacked(views_of(data, labels.genes), labels, labels.ontology.ids[1:])
+
+
 def predicted(labels, values, years=5):
     """The chances of all genes, terms by genes, as new and as gains."""
-    data = Dataset("matrix", labels.genes, pd.RangeIndex(values.shape[1]), values.astype("f4"))
-    model = fit_stacked(views_of(data, labels.genes), labels, labels.ontology.ids[1:])
+    model = fitted(labels, values)
     history, genes = History.of(labels), np.arange(len(values))
     nets, small, tally = back_test(model, history, 3)
     gains = Gains(nets, horizon.Horizon.fit(tally, history, years).calibration, small)
@@ -77,6 +82,24 @@ def test_probabilities_come_true_where_papers_annotate_whole_complexes(years):
     judged = ~had & (has > had).any(axis=0) & (chances >= 0.1)
     assert judged.sum() > 100
     assert 0.7 < has[judged].mean() / chances[judged].mean() < 1.4
+
+
+def test_a_campaign_stands_out_in_the_cut_that_holds_it():
+    """Half a year ago, the first term was given to half of the genes at random."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(1500, 5))
+    fit = values @ rng.normal(size=(5, 30)) + rng.gumbel(size=(1500, 30))
+    rows = [(g, t + 1, rng.uniform(-15, 0)) for g in range(1500) for t in np.argsort(-fit[g])[:4]]
+    labels = labels_of([*rows, *((g, 1, -2) for g in range(750))], 1500)
+    model, history = fitted(labels, values), History.of(labels)
+    after, before = (Cut.of(model, history, years, 3, map).campaigns() for years in (1, 2.5))
+    assert before[0] > 1.5 and before[1:].max() < 0.5 and after.max() < 0.5
+
+
+def test_tempering_lowers_only_the_high_log_odds():
+    plain = Calibration(np.array([0.5, *np.ones(len(KNOTS) + 1)], np.float32))
+    found = plain.tempered(-1, 0.8)(np.array([-20, -3, -1.5, 0, 9.5]))
+    np.testing.assert_allclose(found, [-19.5, -2.5, -1, 0.2, 7.8], atol=1e-5)
 
 
 @pytest.mark.parametrize("positives", [4, 25])

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from genefunc.learners.calibration import Calibration
 from genefunc.learners.gains.history import CUT_YEARS, History
@@ -26,6 +27,8 @@ MOST_GENES, MOST_PAIRS = 2000, 2 * 10**7
 MOST_POSITIVES = 25_000
 NEGATIVES = 6
 SMALL_TERM = 10
+USUAL_GAINS = 10
+"""Added to a term's gains and to those expected of it, so that a few make no campaign."""
 CELLS_PER_UNIT, LOWEST, HIGHEST = 10, -16, 6
 """The histogram of log-odds."""
 NO_TALLY = pd.DataFrame(
@@ -75,16 +78,27 @@ class Cut:
         as_new = model.under(inputs.history.labels).table(genes, each)
         return cls(years, inputs, genes, first_gains[genes], as_new, waits)
 
+    def campaigns(self) -> np.ndarray:
+        """For each term, the logarithm of how much more it was gained than the data foretold.
+
+        Curators take up a term and drop it again, but the nets would expect that to go on.
+        """
+        is_open = self.waits >= 0
+        gains = (is_open & np.isfinite(self.waits)).sum(axis=1)
+        expected = (expit(guess(self.as_new)) * is_open).sum(axis=1, dtype=float)
+        expected *= gains.sum() / max(expected.sum(), 1e-9)
+        return np.log((gains + USUAL_GAINS) / (expected + USUAL_GAINS), dtype=np.float32).clip(0)
+
     def examples(self, seed: int, each: Each = map) -> Examples:
         """The gains, and other pairs the more often the more they resemble gains.
 
-        The offsets also allow for how much the cut's genes gained, so that the nets learn only
-        which terms they gained.
+        The offsets also allow for how much the cut's genes gained, and for `campaigns`. So the nets
+        learn only which gene gained which term.
         """
         gained = (self.waits >= 0) & np.isfinite(self.waits)
         per_gene = (gained.sum() + 1) / (len(self.genes) + 1)
         density = np.float32(per_gene / len(gained))
-        kept_share = min(MOST_POSITIVES / max(gained.sum(), 1), 1)
+        kept_share, campaigns = min(MOST_POSITIVES / max(gained.sum(), 1), 1), self.campaigns()
 
         def draw(places: np.ndarray, tile: np.ndarray) -> Examples:
             random, tile = np.random.default_rng([seed, places[0]]), tile[..., : len(places)]
@@ -95,7 +109,7 @@ class Cut:
             drawn = random.random(labels.shape, np.float32) < kept_share * np.fmax(chances, labels)
             pairs = np.nonzero(drawn & (self.waits[:, places] >= 0))
             inputs = np.ascontiguousarray(tile[:, pairs[0], pairs[1]].T)
-            offsets = np.log(per_gene / 10 / chances[pairs], dtype=np.float32)
+            offsets = np.log(per_gene / 10 / chances[pairs], dtype=np.float32) + campaigns[pairs[0]]
             folds, weights = self.inputs.folds[self.genes[places[pairs[1]]]], np.ones(len(inputs))
             sizes = self.inputs.terms.sizes[self.inputs.modelled[pairs[0]]]
             weights[sizes > SMALL_TERM] = 0

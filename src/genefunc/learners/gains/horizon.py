@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from genefunc.learners.calibration import KNOTS, Calibration, pieces
 from genefunc.learners.gains.history import History
@@ -20,6 +20,8 @@ EXPERIMENTAL_DISCOUNT = 0.65
 of annotation by similarity do not."""
 UNDATED_DISCOUNTS = {"dates": 1.0, "references": 1.0, "chance": 0.8}
 """Rows that are hidden one by one are given away by the rest of their paper."""
+TEMPERED_FROM, TEMPERED_SHARE = 0.2, 0.85
+"""The surest predictions lose most when the curators' habits change."""
 THRESHOLDS = np.arange(2, 51) / 100
 USUAL_THRESHOLD = 0.1
 FEWEST_GAINS = 30
@@ -71,6 +73,7 @@ class Horizon:
         check = nearest[nearest["cut"] == nearest["cut"].min()]
         aspects = sorted(set(history.labels.ontology.terms["aspect"]))
         calibration = Calibration(fitted[:-1].astype(np.float32))
+        calibration = calibration.tempered(logit(TEMPERED_FROM), TEMPERED_SHARE)
         return cls(years, history.basis, calibration, float(fitted[-1]), check, aspects)
 
     def tables(self) -> dict[str, pd.DataFrame]:
