@@ -27,6 +27,9 @@ from typing import Any, NoReturn
 from genefunc.launch.process import CANCELLING, ONE_BLAS_THREAD, USAGE, run_here
 from genefunc.paths import PACKAGE
 
+KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**27)}
+"""Or glibc returns each block's arrays to the system, which clears them again for the next."""
+
 
 def start(modules: Iterable[str], variables: Mapping[str, object]) -> str | None:
     """The address of a starter that lasts as long as this process, if one can be had."""
@@ -42,7 +45,7 @@ def start(modules: Iterable[str], variables: Mapping[str, object]) -> str | None
         given = {name: str(value) for name, value in variables.items()}
         process = subprocess.Popen(
             [sys.executable, "-Pc", f"{first}; s.serve({listener.fileno()}, {sorted(modules)})"],
-            env=os.environ | ONE_BLAS_THREAD | {"OMP_NUM_THREADS": "1"} | given,
+            env=KEEP_FREED_MEMORY | os.environ | ONE_BLAS_THREAD | {"OMP_NUM_THREADS": "1"} | given,
             pass_fds=[listener.fileno()],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,

@@ -51,9 +51,9 @@ class Calibration:
         return cls(fitted.astype(np.float32), knots)
 
     def tempered(self, above: float, share: float) -> "Calibration":
-        """With only a `share` of the log-odds that lie `above` a level, as far as the knots allow."""
+        """With only a `share` of the log-odds `above` a level, as far as the knots allow."""
         corners = np.array([self.knots[0] - 1, *self.knots, self.knots[-1] + 1])
-        given = self(np.append(corners, 0))
+        given = self(np.append(corners, 0).astype(np.float32))
         *values, shift = given - (1 - share) * np.maximum(given - above, 0)
         slopes = np.diff(values) / np.diff(corners)
         return Calibration(np.array([shift, *slopes], np.float32), self.knots)

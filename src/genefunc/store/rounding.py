@@ -5,11 +5,12 @@ are compressed apart, so that each has a Huffman code of its own.
 """
 
 import struct
+import threading
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-import pyarrow as pa
+import zstandard
 
 from genefunc.model.coded import Coded
 
@@ -20,11 +21,21 @@ KEPT = 255
 
 _FLOATS, _LEVELS, _STEPS, _VALUES_OF_LEVELS, _NEAR_STEPS = range(5)
 _SIZES = struct.Struct("<II")
-_ZSTD = pa.Codec("zstd", 1)
 
 # The grid's corners in log-odds, and its steps in each unit between two of them.
 _CORNERS = np.array([-60, -8, -7, -5.5, -4, 8, 60], np.float32)
 _STEPS_PER_UNIT = np.array([2, 8, 32, 128, 512, 32], np.float32)
+
+
+class _Contexts(threading.local):
+    """Setting up a context costs more than a column does, so each thread keeps its own."""
+
+    def __init__(self) -> None:
+        self.compress = zstandard.ZstdCompressor(level=1).compress
+        self.decompress = zstandard.ZstdDecompressor().decompress
+
+
+_ZSTD = _Contexts()
 
 
 @dataclass(frozen=True)
@@ -167,7 +178,7 @@ def _from_planes(planes: list[np.ndarray] | np.ndarray, dtype: str) -> np.ndarra
 def _joined(kind: int, *blocks: np.ndarray) -> bytes:
     parts = [bytes([kind])]
     for block in blocks:
-        compressed = _ZSTD.compress(block.data, asbytes=True)
+        compressed = _ZSTD.compress(block.data)
         parts += [_SIZES.pack(len(compressed), len(block)), compressed]
     return b"".join(parts)
 
@@ -177,6 +188,6 @@ def _blocks(packed: bytes) -> list[np.ndarray]:
     while at < len(packed):
         stored, size = _SIZES.unpack_from(packed, at)
         at += _SIZES.size + stored
-        plain = _ZSTD.decompress(packed[at - stored : at], size, asbytes=True)
+        plain = _ZSTD.decompress(packed[at - stored : at], size)
         blocks.append(np.frombuffer(plain, np.uint8))
     return blocks
