@@ -35,6 +35,8 @@ _CACHE_LINE = 64
 FLOATS_PER_LINE = _CACHE_LINE // 4
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_WHOLE = ir.VectorType(_INT, WIDTH)
+_DIGITS = _WHOLE([23] * WIDTH)
 
 
 def table(*shape: int) -> np.ndarray:
@@ -122,7 +124,7 @@ def _less_bits(builder: Any, a: Any, b: Any) -> Any:
 
 def _interleave(builder: Any, a: Any, b: Any, first: int) -> Any:
     order = [first + lane // 2 + lane % 2 * WIDTH for lane in range(WIDTH)]
-    return builder.shuffle_vector(a, b, ir.VectorType(_INT, WIDTH)(order))
+    return builder.shuffle_vector(a, b, _WHOLE(order))
 
 
 def _fold(builder: Any, vector: Any, combine: Callable[..., Any]) -> Any:
@@ -134,13 +136,20 @@ def _fold(builder: Any, vector: Any, combine: Callable[..., Any]) -> Any:
 
 def _split(builder: Any, a: Any) -> tuple[Any, Any]:
     """A positive number as m · 2ᵉ, with m between √½ and √2."""
-    whole = ir.VectorType(_INT, WIDTH)
-    bits, digits = builder.bitcast(a, whole), whole([23] * WIDTH)
-    exponent = builder.ashr(builder.sub(bits, whole([0x3F3504F3] * WIDTH)), digits)
-    mantissa = builder.sub(bits, builder.shl(exponent, digits))
+    bits = builder.bitcast(a, _WHOLE)
+    exponent = builder.ashr(builder.sub(bits, _WHOLE([0x3F3504F3] * WIDTH)), _DIGITS)
+    mantissa = builder.sub(bits, builder.shl(exponent, _DIGITS))
     return builder.bitcast(mantissa, _VECTOR), builder.sitofp(exponent, _VECTOR)
 
 
+def _scaled(builder: Any, a: Any, b: Any) -> Any:
+    """a · 2ᵇ, for a whole number b."""
+    shift = builder.shl(builder.fptosi(b, _WHOLE), _DIGITS)
+    return builder.bitcast(builder.add(builder.bitcast(a, _WHOLE), shift), _VECTOR)
+
+
+_nearest = _lanewise(lambda builder, a: _llvm(builder, "rint", a))
+_add_to_exponent = _lanewise(_scaled)
 _mantissa = _lanewise(lambda builder, a: _split(builder, a)[0])
 _exponent = _lanewise(lambda builder, a: _split(builder, a)[1])
 spread = _lanewise(lambda builder, a: a)
@@ -268,6 +277,17 @@ def log(value: Lanes) -> Lanes:
         multiply_add(multiply_add(2 / 7, square, 2 / 5), square, 2 / 3), square, 2
     )
     return multiply_add(ratio, series, _exponent(value) * 0.6931471805599453)
+
+
+@inlined
+def two_to_the(value: Lanes) -> Lanes:
+    """Of numbers up to 0, to a relative error of 4e-6. Below -60 it is taken as 2^-60."""
+    value = larger(value, -60)
+    whole = _nearest(value)
+    rest = value - whole
+    power = multiply_add(multiply_add(0.00957010, rest, 0.05591786), rest, 0.24024745)
+    power = multiply_add(multiply_add(power, rest, 0.69312181), rest, 0.99999926)
+    return _add_to_exponent(power, whole)
 
 
 @inlined

@@ -7,11 +7,12 @@ moving memory. Here 32 queries of one head are worked at once, within the proces
 import numpy as np
 from numba import njit
 
-from genefunc.sequences.embedding.lanes import (
-    LANES,
-    empty_rows,
+from genefunc.learners.compiled.lanes import (
+    FLOATS_PER_LINE,
+    WIDTH,
     larger,
     load,
+    multiply_add,
     spread,
     store,
     two_to_the,
@@ -30,12 +31,12 @@ def attend(projected: np.ndarray, bounds: np.ndarray, head: int) -> np.ndarray:
     width = projected.shape[1] // 3
     scale = np.float32(np.log2(np.e) / np.sqrt(head))
     attended = np.empty((len(projected), width), np.float32)
-    queries, mixed, totals = empty_rows(head), empty_rows(head), empty_rows(1)
+    queries, mixed, totals = _empty_rows(head), _empty_rows(head), _empty_rows(1)
     queries[:] = 0
     for window in range(len(bounds) - 1):
         start, end = bounds[window], bounds[window + 1]
         tokens, result, n = projected[start:end], attended[start:end], end - start
-        weights = empty_rows((n + 3) // 4 * 4)
+        weights = _empty_rows((n + 3) // 4 * 4)
         keys = np.zeros((len(weights), head), np.float32)
         values = np.empty((n, head), np.float32)
         for first in range(0, width, head):
@@ -43,8 +44,8 @@ def attend(projected: np.ndarray, bounds: np.ndarray, head: int) -> np.ndarray:
                 for d in range(head):
                     keys[i, d] = tokens[i, np.uintp(width + first + d)]
                     values[i, d] = tokens[i, np.uintp(2 * width + first + d)]
-            for tile in range(0, n, LANES):
-                count = min(LANES, n - tile)
+            for tile in range(0, n, WIDTH):
+                count = min(WIDTH, n - tile)
                 for i in range(count):
                     for d in range(head):
                         queries[d, i] = tokens[np.uintp(tile + i), np.uintp(first + d)] * scale
@@ -59,6 +60,14 @@ def attend(projected: np.ndarray, bounds: np.ndarray, head: int) -> np.ndarray:
 
 
 @compiled
+def _empty_rows(count: int) -> np.ndarray:
+    """As `lanes.table`, which compiled code cannot call."""
+    space = np.empty(count * WIDTH + FLOATS_PER_LINE, np.float32)
+    start = -np.int64(space.ctypes.data) // space.itemsize % FLOATS_PER_LINE
+    return space[start : start + count * WIDTH].reshape(count, WIDTH)
+
+
+@compiled
 def _multiply(left: np.ndarray, right: np.ndarray, product: np.ndarray) -> None:
     """left @ right, four rows at a time, so that the sums stay in registers."""
     for block in range(len(left) // 4):
@@ -66,10 +75,10 @@ def _multiply(left: np.ndarray, right: np.ndarray, product: np.ndarray) -> None:
         a = b = c = d = spread(0.0)
         for k in range(left.shape[1]):
             row = load(right, k)
-            a = a + row * spread(left[i, k])
-            b = b + row * spread(left[i + 1, k])
-            c = c + row * spread(left[i + 2, k])
-            d = d + row * spread(left[i + 3, k])
+            a = multiply_add(left[i, k], row, a)
+            b = multiply_add(left[i + 1, k], row, b)
+            c = multiply_add(left[i + 2, k], row, c)
+            d = multiply_add(left[i + 3, k], row, d)
         store(product, i, a)
         store(product, i + 1, b)
         store(product, i + 2, c)
@@ -120,8 +129,8 @@ def to_bytes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         largest = np.float32(1e-30).view(np.int32)
         for j in range(rows.shape[1]):
             largest = max(largest, np.float32(abs(rows[i, j])).view(np.int32))
-        steps[i] = step = np.int32(largest).view(np.float32) / np.float32(127)
-        per_step = np.float32(1) / step
+        steps[i] = np.int32(largest).view(np.float32) / np.float32(127)
+        per_step = np.float32(1) / steps[i]
         for j in range(rows.shape[1]):
             rounded[i, j] = np.int32(np.rint(rows[i, j] * per_step))
     return rounded, steps
@@ -133,8 +142,8 @@ def from_products(
 ) -> np.ndarray:
     """The floats that products of whole numbers stand for, plus a bias, in the products' place."""
     for i in range(len(products)):
-        row, step = products[i], row_steps[i]
+        row, row_step = products[i], row_steps[i]
         for j in range(len(row)):
-            value = np.float32(np.float32(row[j]) * step * column_steps[j] + bias[j])
+            value = np.float32(np.float32(row[j]) * row_step * column_steps[j] + bias[j])
             row[j] = value.view(np.int32)
     return products.view(np.float32)
