@@ -207,6 +207,12 @@ def test_gff_gains_the_terms_and_loses_nothing(export, results, expected):
     path.write_text(f"A title\t\t\t\t\t\t\t\t\n{path.read_text()}")
     again = export("b.gff3", "--gff", str(path)).read_text().splitlines()
     assert [line for line in again if not line.startswith("# ")] == lines
+    strict = "--min-precision", "0.999", "--force"
+    anew, over = (
+        export("c.gff3", *strict, *more).read_text() for more in ([], ["--gff", str(path)])
+    )
+    assert sorted(re.findall(r"GO:\d+", over)) == sorted(re.findall(r"GO:\d+", anew))
+    assert anew.count("predicted_term") < path.read_text().count("predicted_term")
 
 
 def test_a_slim_counts_each_gene_once_under_each_term(export, results, expected, tmp_path):

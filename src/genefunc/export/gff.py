@@ -49,9 +49,8 @@ def write_gff(selection: Selection, path: Path, given: Path | None) -> int:
         file.writelines(f"# {sentence}\n" for sentence in selection.heading)
         for number, line in _lines(table):
             gene = genes.get(number)
-            file.write(
-                (annotated(line, gene) if gene is not None and counts[gene] else line) + "\n"
-            )
+            changes = gene is not None and (counts[gene] or f"{PREDICTED}=" in line)
+            file.write((annotated(line, genes[number]) if changes else line) + "\n")
     is_placed = np.isin(np.arange(len(counts)), list(genes.values()))
     if len(lost := selection.results.genes.index[~is_placed & (counts > 0)]):
         selection.remarks.append(
@@ -103,14 +102,16 @@ def _lines(table: Table) -> Iterator[tuple[int, str]]:
 
 
 def _with_attributes(line: str, own: dict[str, list[str]]) -> str:
-    """The terms that the feature has already stay, and come first."""
-    cells, kept, terms = line.split("\t"), [], list[str]()
+    """The feature's own terms stay and come first, unless an earlier export predicted them."""
+    cells, kept, given = line.split("\t"), [], {name: list[str]() for name in own}
     for attribute in filter(None, map(str.strip, cells[8].split(";"))):
         name, _, value = attribute.partition("=")
-        if name == TERMS:
-            terms += filter(None, (term.strip('" ') for term in value.split(",")))
-        elif name not in own:
+        if name in given:
+            given[name] += filter(None, (term.strip('" ') for term in value.split(",")))
+        else:
             kept.append(attribute)
+    stale = set(given[PREDICTED]) - set(own[TERMS])
+    terms = [term for term in given[TERMS] if term not in stale]
     own = own | {TERMS: list(dict.fromkeys(terms + own[TERMS]))}
     added = [f"{name}={','.join(values)}" for name, values in own.items() if values]
-    return "\t".join([*cells[:8], ";".join(kept + added)])
+    return "\t".join([*cells[:8], ";".join(kept + added) or "."])
