@@ -109,13 +109,17 @@ def test_a_description_counts_residues_and_helices():
     assert (rows[2] == rows[0]).all() and not rows[3:].any()
 
 
-def test_the_projection_finds_what_tells_the_labels(world, monkeypatch):
+@pytest.mark.parametrize("lone", [None, 0, 599])
+def test_the_projection_finds_what_tells_the_labels(world, monkeypatch, lone):
+    """A `lone` protein has the only label of another aspect."""
     monkeypatch.setattr(composition, "FEWEST_TO_LEARN_FROM", 100)
     rng = np.random.default_rng(0)
     described = rng.normal(size=(600, 40)).astype("f4")
     terms = [["F20"] if value > 0 else ["F21"] for value in described[:, 7]]
+    if lone is not None:
+        terms[lone].append("P3")
     reference = reference_of(world.ontology, [HUMAN] * 600, terms)
-    projection = composition.fit_projection(reference, described, np.arange(600))
+    projection = composition.fit_projection(reference, described, np.arange(599))
     assert np.abs(projection[:, -1]).argmax() == 7
 
 

@@ -76,26 +76,31 @@ def fit_projection(reference: Reference, described: np.ndarray, rows: np.ndarray
     With too few proteins, they are the directions in which the whole reference varies most.
     """
     scale = 1 / described.std(axis=0).clip(1e-3)
-    if len(rows) < FEWEST_TO_LEARN_FROM:
+    inputs = described[rows] * scale
+    if len(rows) >= FEWEST_TO_LEARN_FROM and (explained := _explained(reference, inputs, rows)):
+        covariance = np.cov(inputs, rowvar=False) + 0.05 * np.eye(inputs.shape[1])
+        strengths, axes = linalg.eigh(sum(explained), covariance)
+        directions = axes[:, -DIMENSIONS:] * strengths[-DIMENSIONS:].clip(0) ** 0.25
+    else:
         axes = linalg.eigh(np.cov(described * scale, rowvar=False, bias=True))[1]
         directions = axes[:, -DIMENSIONS:]
-    else:
-        directions = _telling_directions(reference, described[rows] * scale, rows)
     projection = scale[:, None] * directions
     spread = np.sqrt((described @ projection).var(axis=0).sum())
     return (projection / max(spread, 1e-6)).astype(np.float32)
 
 
-def _telling_directions(reference: Reference, inputs: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _explained(reference: Reference, inputs: np.ndarray, rows: np.ndarray) -> list[np.ndarray]:
+    """For each aspect whose proteins differ within a species, the covariance that it explains."""
     explained = []
     for aspect in reference.aspects:
         known = aspect.known[rows]
         # Differences between species are not what is sought, so each is centred by itself.
         species = np.unique(reference.taxon_of[rows][known], return_inverse=True)[1]
+        if np.bincount(species).max(initial=0) < 2:
+            continue
         members = sparse.csr_array((np.ones(len(species)), (species, np.arange(len(species)))))
         centred = inputs[known] - (members @ inputs[known] / members.sum(axis=1)[:, None])[species]
         part = aspect.held[rows[known]].T @ centred
-        explained.append(part.T @ part / np.square(part).sum())
-    covariance = np.cov(inputs, rowvar=False) + 0.05 * np.eye(inputs.shape[1])
-    strengths, axes = linalg.eigh(sum(explained), covariance)
-    return axes[:, -DIMENSIONS:] * strengths[-DIMENSIONS:].clip(0) ** 0.25
+        if size := np.square(part).sum():
+            explained.append(part.T @ part / size)
+    return explained
