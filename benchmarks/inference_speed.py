@@ -14,7 +14,8 @@ from pgmpy.inference import VariableElimination
 import genefunc
 from genefunc.bayes.export import STATES, node_name, to_pgmpy
 from genefunc.bayes.inference import posterior_odds
-from genefunc.export.net import chosen_subgraphs, corrector_of
+from genefunc.export.net import chosen_subgraphs
+from genefunc.fitted.corrector import corrector_of
 
 
 def pgmpy_probability(model, names, ratios, wanted):
@@ -49,7 +50,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     results, rng = genefunc.open_results(args.folder), np.random.default_rng(args.seed)
-    corrector = corrector_of(results)
+    corrector = corrector_of(results.table("svm"), results.training)
     for method in ("hier_mb", "hier_bfs"):
         nets = {
             t: net for t, net in chosen_subgraphs(results, method).items() if len(net.terms) > 1

@@ -9,7 +9,7 @@ from genefunc.evaluation.calibration import calibration
 from genefunc.evaluation.curves import precision_recall
 from genefunc.evaluation.paralogs import has_close_paralog
 from genefunc.evaluation.precision import PrecisionTally
-from genefunc.evaluation.ranking import jackknifed_measures, measures
+from genefunc.evaluation.ranking import measures, measures_among
 from genefunc.evaluation.summary import compare, group_bounds, improvements, summarise
 from genefunc.model.datasets import Dataset
 
@@ -22,7 +22,8 @@ def sample(rng, shift=1.0, terms=12, genes=300):
 
 
 def replicates(scores, states):
-    return jackknifed_measures(scores, states, group_bounds(states.shape[1]))
+    genes = np.arange(states.shape[1])
+    return measures_among(scores, genes, sparse.csr_array(states), group_bounds(len(genes)))
 
 
 def test_each_replicate_equals_leaving_its_genes_out():

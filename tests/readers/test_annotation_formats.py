@@ -282,3 +282,11 @@ def test_a_table_of_training_and_test_genes_is_asked_about(tmp_path):
     files = {"test.txt": text(("gene", "set"), (A, "train"), (B, "test"), (C, "train"))}
     with refused(r"test_genes: \{path: test.txt, where: \{set: \[test\]\}\}"):
         read(tmp_path, files, evaluation={"test_genes": "test.txt"})
+
+
+@pytest.mark.parametrize(("wanted", "cells"), [("F", ["f", "N"]), (True, ["T", "no"])])
+def test_where_tells_letters_apart_but_knows_yes_and_no(tmp_path, wanted, cells):
+    files = {"test.txt": text(("gene", "class"), (A, cells[0]), (B, cells[1]))}
+    chosen = {"path": "test.txt", "where": {"class": wanted}}
+    inputs = read(tmp_path, files, evaluation={"test_genes": chosen})
+    assert inputs.genes.index[inputs.genes["is_test"]].tolist() == [A]

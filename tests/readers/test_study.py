@@ -19,6 +19,7 @@ def loaded(folder, content):
         ("  e: {kind: graph, path: e}", "line 5: datasets.e.kind: should be 'sets', 'matrix'"),
         ("  e: {kind: sets}", "the key datasets.e.path is missing"),
         ("  e: {kind: sets, path: e, fill: 0}", "fill does not apply to a dataset of kind sets"),
+        ("  e: {kind: matrix, path: e, plus: {path: f, at_least: 1}}", "at_least does not apply"),
         ("  ../e: {kind: sets, path: e}", "a dataset's name takes"),
         ("  d: {kind: sets, path: e}", "line 5: d was already given on line 4"),
         ("\tseed: 1", "indent with spaces"),

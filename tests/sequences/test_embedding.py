@@ -173,6 +173,13 @@ def test_vectors_that_do_not_fit_are_refused(study, rows, cause):
         read_inputs(load_study(study))
 
 
+def test_vectors_with_no_names_get_an_entry_that_can_be_pasted(study):
+    np.save(study.parent / "own.npy", np.eye(FAMILIES))
+    edit_study(study, embedding={"proteins": "own.npy", "references": "known.h5"})
+    with pytest.raises(GenefuncError, match=r"path: own\.npy, row_names"):
+        read_inputs(load_study(study))
+
+
 @pytest.fixture
 def with_folder(study, monkeypatch):
     monkeypatch.setattr(language_model, "_LIBRARIES", [])

@@ -19,7 +19,7 @@ from families import (
 
 from genefunc.model.ontology import Ontology
 from genefunc.sequences.constraints import Constraints
-from genefunc.sequences.exclusions import ruled_out
+from genefunc.sequences.exclusions import Exclusions
 from genefunc.sequences.taxonomy import lineage
 
 METABOLISM, DIATOM, OAK = "GO:0008152", 2850, 38942
@@ -37,7 +37,7 @@ KIDNEY = {"kidney", "nephron", "regulation of kidney", "negative regulation of n
 
 
 def excluded(taxon, constraints=None, reference=None):
-    return {*ONTOLOGY.ids[ruled_out(ONTOLOGY, lineage(taxon), constraints, reference)]}
+    return {*ONTOLOGY.ids[Exclusions(ONTOLOGY, constraints, reference)(lineage(taxon))]}
 
 
 def rows(*pairs):
@@ -66,7 +66,7 @@ def test_a_process_needs_the_component_that_it_is_named_after():
     aspects = ["cellular_component"] * 3 + ["biological_process"] * 4
     terms = pd.DataFrame({"name": names, "aspect": aspects}, names)
     ontology = Ontology.from_edges(terms, pd.DataFrame({"child": [], "parent": []}))
-    marked = ruled_out(ontology, lineage(COLI), Constraints(rows(("nucleus", "2759"))))
+    marked = Exclusions(ontology, Constraints(rows(("nucleus", "2759"))), None)(lineage(COLI))
     expected = {"nucleus", "protein localization to nucleus", "nucleus inheritance"}
     assert {*ontology.ids[marked]} == expected
 

@@ -3,10 +3,14 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from genefunc.store.rounding import BY_RANK, COARSE_BY_RANK, EXACT, ON_GRID, pack, rounded, unpack
+from genefunc.store.rounding import BY_RANK, COARSE_BY_RANK, EXACT, ON_GRID, pack, unpack
 
 GENES = 20_000
 ALL = [EXACT, BY_RANK, COARSE_BY_RANK, ON_GRID]
+
+
+def rounded(scores, kind):
+    return unpack(pack(scores, kind)).scores()
 
 
 def awkward_scores(seed):

@@ -13,7 +13,7 @@ from genefunc.errors import GenefuncError
 from genefunc.store import digests, scores
 from genefunc.store.digests import digest
 from genefunc.store.folders import MANIFEST, is_intact, is_whole, new_folder, read_manifest
-from genefunc.store.rounding import ON_GRID, rounded
+from genefunc.store.rounding import ON_GRID, pack, unpack
 from genefunc.store.tables import read_matrix, write_matrix
 
 GENES = pd.Index([f"g{n}" for n in range(50)])
@@ -94,7 +94,7 @@ def test_blocks_of_genes_read_as_one_table(tmp_path):
         with new_folder(tmp_path / str(number), facts) as folder:
             facts |= scores.write_scores(folder, genes, keys, columns, True, ON_GRID, rows)
     found = scores.ScoreTable(sorted(tmp_path.iterdir())).ranking(["T0", "T1"])
-    np.testing.assert_array_equal(found, [rounded(row, ON_GRID) for row in values])
+    np.testing.assert_array_equal(found, [unpack(pack(row, ON_GRID)).scores() for row in values])
     assert scores.ScoreTable([tmp_path / "2"]).genes.equals(genes[np.sort(rows)])
 
 

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from genefunc.model.go import ASPECTS
+
 SIZE_CLASSES = ["1-2", "3-10", "11-30", "31-100", "101-300", "over 300"]
 ALL = "all"
-PROCESS = "biological_process"
+PROCESS = ASPECTS["P"]
 CROSS_VALIDATION = "cross_validation"
 INDEPENDENT, NOVEL_INDEPENDENT = "independent", "novel_independent"
 

@@ -1,4 +1,4 @@
-"""Close paralogs, told by their protein domains, since a study holds no sequences."""
+"""Close paralogs, told by their protein domains."""
 
 import re
 from collections.abc import Mapping

@@ -24,24 +24,20 @@ def auc(scores: np.ndarray, labels: np.ndarray) -> float:
 
 def measures(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The three `MEASURES` of each row, for scores and labels that are terms by genes."""
-    return jackknifed_measures(scores, labels, np.array([0, scores.shape[1]]))[:, 0]
-
-
-def jackknifed_measures(scores: np.ndarray, labels: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """Terms by replicates by `MEASURES`: first over all genes, then without each group in turn.
-
-    Group k is the genes from `bounds[k]` up to `bounds[k + 1]`. Counts add up over groups, so all
-    the replicates together cost little more than one.
-    """
-    result = np.full((len(scores), len(bounds), len(MEASURES)), np.nan)
-    _measure(_floats(scores), _plain(labels, np.int8), bounds, result)
-    return result
+    result = np.full((len(scores), 2, len(MEASURES)), np.nan)
+    _measure(_floats(scores), _plain(labels, np.int8), np.array([0, scores.shape[1]]), result)
+    return result[:, 0]
 
 
 def measures_among(
     scores: np.ndarray, genes: np.ndarray, states: sparse.csr_array, bounds: np.ndarray
 ) -> np.ndarray:
-    """`jackknifed_measures` of some `genes`, whose labels are `states`. No array is copied."""
+    """Terms by replicates by `MEASURES`, of some `genes` whose labels are `states`.
+
+    The first replicate has all of them, and the others lack each group in turn. Group k is the
+    genes from `bounds[k]` up to `bounds[k + 1]`. Counts add up over groups, so all the replicates
+    together cost little more than one.
+    """
     result = np.full((len(scores), len(bounds), len(MEASURES)), np.nan)
     ends, marked = states.indptr.astype(np.int64), states.indices.astype(np.int64)
     _measure_among(scores, genes.astype(np.uint32), ends, marked, states.data, bounds, result)

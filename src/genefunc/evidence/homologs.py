@@ -8,7 +8,7 @@ from numba import njit
 
 from genefunc.model.go import EXPERIMENTAL, PROTEIN_BINDING
 from genefunc.results import Results
-from genefunc.store.tables import read_table
+from genefunc.sequences.stored import read_hits
 
 PER_PAIR, PER_GENE = 3, 5
 _HITS = {"query": "gene", "subject": "protein", "query_coverage": "coverage"}
@@ -24,8 +24,7 @@ class Homologs:
     def hits(self) -> pd.DataFrame:
         """`gene`, `protein`, `identity`, the gene's `coverage` and `bits`, its best first."""
         columns, folders = [*_HITS, "identity", "bits"], self.results.paths("hits")
-        paths = (folder / "hits.parquet" for folder in folders)
-        hits = pd.concat(read_table(path, columns) for path in paths).rename(columns=_HITS)
+        hits = read_hits(folders, columns).rename(columns=_HITS)
         order = np.lexsort((hits["protein"], -hits["bits"], hits["gene"]))
         return hits.take(order).reset_index(drop=True)
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from genefunc.evaluation.paralogs import names_domains
 from genefunc.model.accessions import url_of
+from genefunc.model.inputs import study_origins
 from genefunc.results import Results
 from genefunc.store.tables import read_table
 
@@ -35,7 +36,7 @@ def sources_of(results: Results) -> pd.DataFrame:
 def _is_sequence(results: Results, name: str, features: pd.DataFrame) -> bool:
     role = re.compile(rf"datasets\.{re.escape(name)}(?:\.plus\.\d+)?")
     files = [file for file in results.sources if role.fullmatch(file.role)]
-    origins = {origin for file in files for origin in file.origins} or {"unknown"}
+    origins = study_origins(files)
     if "unknown" in origins and features["kind"].iloc[0] == "sets":
         return names_domains(name, pd.Index(features["feature"]))
     return origins == {"sequence"}

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from genefunc.bayes.correction import Corrector
 from genefunc.bayes.export import to_pgmpy
 from genefunc.bayes.subgraphs import Subgraph, subgraphs_of
 from genefunc.errors import GenefuncError
+from genefunc.fitted.corrector import corrector_of
 from genefunc.report.answers import Answers
+from genefunc.report.models import NET_METHODS
 from genefunc.results import Results
 from genefunc.store.tables import read_table
 
@@ -21,7 +22,8 @@ def bayes_net(results: Results, term: str, method: str = "hier_mb") -> "Discrete
 
     The term may be given by its ID or its name.
     """
-    subgraphs, corrector = chosen_subgraphs(results, method), corrector_of(results)
+    subgraphs = chosen_subgraphs(results, method)
+    corrector = corrector_of(results.table("svm"), results.training)
     subgraph = subgraphs.get(Answers(results).identify(term, "term")["id"])
     if subgraph is None:
         raise GenefuncError(f"{term} is not among the modelled terms.")
@@ -30,12 +32,7 @@ def bayes_net(results: Results, term: str, method: str = "hier_mb") -> "Discrete
 
 
 def chosen_subgraphs(results: Results, method: str) -> dict[str, Subgraph]:
-    if method not in ("hier_mb", "hier_bfs"):
+    if method not in NET_METHODS:
         raise GenefuncError(f"{method} has no local nets: choose hier_mb or hier_bfs.")
     nets = pd.concat(read_table(shard / "nets.parquet") for shard in results.table(method).shards)
     return dict(zip(nets["term"], subgraphs_of(nets), strict=True))
-
-
-def corrector_of(results: Results) -> Corrector:
-    columns, training = results.table("svm").columns, results.training
-    return Corrector(lambda term: columns[term].coded(), training.states, len(training.genes))

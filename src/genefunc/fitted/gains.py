@@ -15,6 +15,7 @@ from genefunc.learners.gains.inputs import NetInputs
 from genefunc.learners.gains.model import Gains, strongest_known
 from genefunc.learners.gains.nets import HIDDEN, Nets
 from genefunc.learners.stacked.copies import merged
+from genefunc.learners.stacked.roles import Roles
 from genefunc.learners.threads import Each
 from genefunc.model.labels import Labels
 from genefunc.store.objects import Training, write_parts
@@ -34,6 +35,11 @@ def read_gains(folder: Path) -> Gains:
     return Gains(Nets(layers), Calibration(calibration), Calibration(small))
 
 
+def history_of(labels: Labels, roles: Roles) -> History:
+    """That which the model learns from and scores with. Copies of a gene are pooled."""
+    return History.of(merged(labels, roles.originals), roles.seed)
+
+
 class StoredGains:
     """`folders` is the part `gains_model`: `gains`, `training`, `weights` and the `as_new` shards.
 
@@ -47,7 +53,7 @@ class StoredGains:
     @cached_property
     def inputs(self) -> NetInputs:
         labels = self.training.labels
-        history = History.of(merged(labels, self.roles.originals), self.roles.seed)
+        history = history_of(labels, self.roles)
         modelled = labels.ontology.ids.get_indexer(self.training.terms)
         return NetInputs(history, modelled, self.roles.folds)
 

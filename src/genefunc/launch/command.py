@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from genefunc.errors import GenefuncError
 from genefunc.launch import container
-from genefunc.launch.machine import CACHE, has_user_cache
+from genefunc.launch.machine import cache_with_results, has_user_cache
 from genefunc.paths import PROFILES, SNAKEFILE
 from genefunc.store import cache
 
@@ -56,10 +56,10 @@ def become_snakemake(config: Mapping[str, object], out: Path, options: Sequence[
     except OSError as error:
         raise GenefuncError(f"Cannot write to {out.absolute()}: {error.strerror}.") from None
     if cache.VARIABLE in os.environ:  # Relative folders start here, and Snakemake works elsewhere.
-        os.environ[cache.VARIABLE] = os.pathsep.join(map(str, cache.cache_folders()))
+        cache.pin()
     os.environ[container.VARIABLE] = str(container.image_path())
     if not has_user_cache():
-        os.environ["XDG_CACHE_HOME"] = str(out.absolute() / CACHE)
+        cache_with_results(out)
     sys.stdout.flush()
     os.execv(sys.executable, command)
 

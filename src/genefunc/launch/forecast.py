@@ -87,7 +87,7 @@ def _dataset_changes(before: dict[str, str], now: dict[str, str]) -> list[str]:
     return [
         f"the dataset {name} "
         + ("is new" if name not in before else "changed" if name in now else "is gone")
-        + ": every term's SVM on all data is fitted again, and other datasets' own SVMs are kept"
+        + ": all that uses the datasets together is fitted again"
         for name in sorted({*before, *now})
         if before.get(name) != now.get(name)
     ]

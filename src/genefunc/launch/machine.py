@@ -39,6 +39,10 @@ def has_user_cache() -> bool:
     return can_write(user_cache_path())
 
 
+def cache_with_results(out: Path) -> None:
+    os.environ["XDG_CACHE_HOME"] = str(out.absolute() / CACHE)
+
+
 def cache_variables(out: Path) -> dict[str, Path]:
     """Compiled code is kept for the user, or with the results where the home is read-only."""
     cache = (user_cache_path() if has_user_cache() else out.absolute() / CACHE) / "genefunc"

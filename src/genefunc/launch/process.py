@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-STARTER_VARIABLE = "GENEFUNC_STARTER"
+STARTER_VARIABLE, FORCED_VARIABLE = "GENEFUNC_STARTER", "GENEFUNC_FORCED"
 CANCELLING = (signal.SIGINT, signal.SIGTERM)
 ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 """Stages share out their work themselves. OpenBLAS's idle threads spin, and doubled CPU times."""
@@ -25,7 +25,7 @@ def run_here(stage: str, folder: str, threads: int) -> NoReturn:
     os.environ.update(ONE_BLAS_THREAD)
     for number in CANCELLING:
         signal.signal(number, _cancel)
-    out, forced_rules = Path(folder).parents[2], os.environ.get("GENEFUNC_FORCED", "").split()
+    out, forced_rules = Path(folder).parents[2], os.environ.get(FORCED_VARIABLE, "").split()
     try:
         with lock.join(out):
             from genefunc.jobs import runner

@@ -24,7 +24,7 @@ from genefunc.launch.dependencies import Dependencies
 from genefunc.launch.folder import LOGS, protect_added_files, take
 from genefunc.launch.internals import Internals
 from genefunc.launch.options import only_looks
-from genefunc.launch.process import STARTER_VARIABLE
+from genefunc.launch.process import FORCED_VARIABLE, STARTER_VARIABLE
 from genefunc.launch.progress import duration
 from genefunc.paths import JOB_SCRIPT, PACKAGE
 from genefunc.progress import Step, aside
@@ -107,7 +107,7 @@ class Run:
         # Snakemake deletes a folder before its job runs again.
         protect_added_files(self.out / job.output for job in again)
         again += [jobs[one.number] for one in scheduled if one.is_forced and one.number in jobs]
-        os.environ["GENEFUNC_FORCED"] = " ".join({job.rule for job in again})
+        os.environ[FORCED_VARIABLE] = " ".join({job.rule for job in again})
 
         work = duration(sum(job.seconds for job in jobs.values()))
         lines = [
@@ -118,12 +118,12 @@ class Run:
             lines.append("The first run also compiles the numerical kernels, for about a minute.")
         self.logger.info("\n".join(lines), extra={"genefunc_jobs": jobs})
         # Even a run that fails may have prepared a reference. The lines below move the cache.
-        os.environ[cache.VARIABLE] = os.pathsep.join(map(str, cache.cache_folders()))
+        cache.pin()
         atexit.register(cache.share, self.plan, self.out.absolute())
         if self.snakemake.is_cluster:
             _refuse_if_unquotable(Path.cwd(), self.out, PACKAGE)
             # Snakemake and the jobs cache things, and a node's home may be read-only or absent.
-            os.environ["XDG_CACHE_HOME"] = str(self.out.absolute() / machine.CACHE)
+            machine.cache_with_results(self.out)
         elif self.snakemake.limit_memory(free := machine.usable_memory_mb()):
             most = max((job.memory_mb for job in jobs.values()), default=0)
             if most > free:

@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.methods._from_references import write_carried
+from genefunc.model.picking import picking
 from genefunc.progress import track
 from genefunc.sequences.forecast import forecast
 from genefunc.sequences.model import Model
@@ -83,5 +84,4 @@ def carry_over(task: Task) -> None:
         )
         expected = forecast(model, reference, proteins, lineages, scores)
     write_table(task.folder / "forecast.parquet", expected)
-    places = np.ones(len(ids), np.float32), (genes.get_indexer(ids), np.arange(len(ids)))
-    write_carried(task, reference, sparse.csr_array(places, shape=(len(genes), len(ids))) @ scores)
+    write_carried(task, reference, picking(genes.get_indexer(ids), len(genes)).tocsr() @ scores)

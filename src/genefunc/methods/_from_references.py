@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from genefunc.jobs.builder import PlanBuilder
+from genefunc.model.picking import picking
 from genefunc.sequences.reference import Reference
 from genefunc.sequences.stored import read_hits, read_reference
 from genefunc.steps.homologs import plan_homologs, sequences_of
@@ -41,8 +41,6 @@ def write_carried(task: Task, reference: Reference, scores: sparse.csr_array) ->
     """Store the study's terms, from scores of its genes by the terms of the reference."""
     terms = pd.Index(read_table(task.path("terms") / "terms.parquet")["term"])
     columns = reference.labels.ontology.ids.get_indexer(terms)
-    known = np.flatnonzero(columns >= 0)
-    entries = np.ones(len(known), np.float32), (columns[known], known)
-    chosen = scores @ sparse.csr_array(entries, shape=(scores.shape[1], len(terms)))
+    chosen = scores @ picking(columns, scores.shape[1])
     genes = read_genes(task.path("genes")).index
     task.facts.update(write_sparse_scores(task.folder, genes, terms, chosen))

@@ -4,15 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from genefunc.fitted.gains import StoredGains, write_gains
+from genefunc.fitted.gains import StoredGains, history_of, write_gains
 from genefunc.fitted.stacked import read_stacked
 from genefunc.jobs.builder import PlanBuilder
 from genefunc.learners.gains.back_test import MOST_GENES, MOST_PAIRS, back_test
-from genefunc.learners.gains.history import CUT_YEARS, History
+from genefunc.learners.gains.history import CUT_YEARS
 from genefunc.learners.gains.horizon import Horizon
 from genefunc.learners.gains.known import MOST_VOTES
 from genefunc.learners.gains.model import Gains
-from genefunc.learners.stacked.copies import merged
 from genefunc.learners.threads import on_threads
 from genefunc.progress import Step
 from genefunc.store.objects import label_parts, read_labels, write_parts
@@ -95,7 +94,7 @@ def plan_gains(builder: PlanBuilder, as_new: list[str]) -> tuple[list[str], list
 
 def learn(task: Task, horizon_years: float, fewest: int) -> None:
     model = read_stacked(task.paths("model"))
-    history = History.of(merged(model.learners.labels, model.roles.originals), model.roles.seed)
+    history = history_of(model.learners.labels, model.roles)
     with on_threads(task.threads) as each, Step("Testing on the past"):
         nets, of_small_terms, tally = back_test(model, history, fewest, each)
     horizon = Horizon.fit(tally, history, horizon_years)

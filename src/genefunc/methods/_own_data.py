@@ -12,7 +12,7 @@ from genefunc.sequences.own_data.datasets import DatasetVotes
 from genefunc.sequences.own_data.suggestions import Suggestions
 from genefunc.sequences.own_data.voters import MOST_VOTERS
 from genefunc.sequences.stored import as_constraints, read_hits, read_lineages, read_reference
-from genefunc.steps.homologs import plan_homologs, sequences_of
+from genefunc.steps.homologs import lineages_of, plan_homologs, sequences_of
 from genefunc.steps.views import plan_views
 from genefunc.store.objects import write_parts
 from genefunc.store.scores import ScoreTable, write_sparse_scores
@@ -29,7 +29,7 @@ def plan_own_data(builder: PlanBuilder, carried: str) -> str:
     taxa = given.proteins["taxon"]
     organisms = {
         "taxa": pd.DataFrame({"taxon": taxa.reindex(genes, fill_value=taxa.mode()[0]).array}),
-        "lineages": given.lineages[given.lineages["taxon"].isin(taxa.unique())],
+        "lineages": lineages_of(given, given.proteins),
         "constraints": taxon.constraints,
     }
     suggested = {

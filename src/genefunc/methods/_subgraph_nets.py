@@ -14,6 +14,7 @@ import pandas as pd
 from genefunc.bayes.correction import Corrector, as_log_odds
 from genefunc.bayes.subgraphs import Neighbourhoods, Subgraph, subgraphs_of
 from genefunc.evaluation.ranking import auc
+from genefunc.fitted.corrector import corrector_of
 from genefunc.jobs.builder import PlanBuilder, shard_count
 from genefunc.learners.threads import on_threads
 from genefunc.methods import plan_method
@@ -97,9 +98,7 @@ class Nets:
 
     @cached_property
     def corrector(self) -> Corrector:
-        training = Training.read(self.task.path("training"))
-        columns = self.svm.columns
-        return Corrector(lambda term: columns[term].coded(), training.states, len(training.genes))
+        return corrector_of(self.svm, Training.read(self.task.path("training")))
 
     def key(self, subgraph: Subgraph) -> str:
         """An SVM's key covers its labels too."""

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.model.ontology import Ontology
+from genefunc.model.picking import picking
 
 DAYS_PER_YEAR = 365.25
 
@@ -150,8 +151,5 @@ class Labels:
 
     def columns(self, terms: Sequence[str] | pd.Index) -> sparse.csc_array:
         """Boolean, genes by the given terms. A term that no gene has is all false."""
-        found = self.ontology.ids.get_indexer(terms)
-        known = np.flatnonzero(found >= 0)
-        shape = len(self.ontology.ids), len(found)
-        pick = sparse.csc_array((np.ones(len(known), bool), (found[known], known)), shape=shape)
+        pick = picking(self.ontology.ids.get_indexer(terms), len(self.ontology.ids), bool)
         return (self.matrix @ pick).tocsc().sorted_indices()

@@ -63,9 +63,6 @@ def read_network(
     if not pathways or known.keys() != files.keys():
         return None
     for file in (section.pathways, *section.extra_datasets.values()):
-        # The SVMs have no use for a set of two genes, but a pair does.
-        notes = log_of(file).source.notes
-        notes[:] = [note for note in notes if not note.endswith("genes will not be used.")]
         for part in () if section.as_dataset else (file, *file.plus):
             log_of(part).source.origins.clear()
 

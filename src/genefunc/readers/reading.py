@@ -34,8 +34,7 @@ class Reading:
         if isinstance(file.path, str):
             raise InputError(file.location, "is a URL, which `fetch_inputs` must fetch first")
         try:
-            if log.path.stat().st_size > limits.FILE_BYTES:
-                raise log.error(f"has over {limits.FILE_BYTES:,} bytes, the limit")
+            log.limit(log.path.stat().st_size, limits.FILE_BYTES, "bytes")
             if not log.path.is_file():
                 raise log.error("is a folder or a pipe, where a file is needed")
             log.source.sha256 = file_checksum(log.path)

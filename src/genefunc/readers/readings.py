@@ -9,15 +9,12 @@ from genefunc.readers.log import FileLog
 from genefunc.study.files import File
 
 MOST_READINGS = 8
+Readings = Mapping[str, Mapping[str, object]]
+"""Leads from a few words, such as "weights from column 3", to the keys that choose that reading."""
 
 
-def unclear(
-    file: File, log: FileLog, doubt: str, readings: Mapping[str, Mapping[str, object]]
-) -> InputError:
-    """Say what is in `doubt`, and print the file's entry in the study for each reading.
-
-    `readings` leads from a few words, such as "weights from column 3", to the keys that choose it.
-    """
+def unclear(file: File, log: FileLog, doubt: str, readings: Readings) -> InputError:
+    """Say what is in `doubt`, and print the file's entry in the study for each reading."""
     given = file.model_dump(mode="json", exclude_unset=True) | {"path": file.location}
     last = log.source.role.rpartition(".")[2]
     start = "-" if last.isdigit() else f"{last}:"

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from genefunc.readers import limits
 from genefunc.readers.log import FileLog
 from genefunc.readers.tables.lines import container, read_lines, read_text
 from genefunc.study.files import File
@@ -69,7 +70,7 @@ def _entries(
         numbers = np.r_[rest_numbers, numbers[kept]]
         end = np.flatnonzero(pc.starts_with(lines, "//")).max(initial=-1) + 1
         rest, rest_numbers = lines[end:], numbers[end:]
-        log.limit(len(rest), 100_000, "lines in one entry")
+        log.limit(len(rest), limits.ENTRY_LINES, "lines in one entry")
         if (starts := np.array(pc.starts_with(lines[:end], "ID"))).any():
             yield lines[:end], numbers[:end], np.cumsum(starts) - 1
     if len(rest):

@@ -19,8 +19,8 @@ from genefunc.sequences.implied import Implications, side_by_side
 from genefunc.sequences.kinship import ReferenceView
 from genefunc.sequences.pairs import at_least
 from genefunc.sequences.priors import frequencies
+from genefunc.sequences.search import HITS_PER_PROTEIN
 
-MOST_HITS = 250
 LEAST_VOTE = 0.015
 LEAST_FREQUENCY = 0.025
 
@@ -65,7 +65,7 @@ class Batch:
         copies += sparse.csr_array((np.ones(len(own)), (np.arange(len(own)), own)), copies.shape)
         hits = hits.where(~is_copy & view.visible_taxa[view.reference.taxon_of[hits.subject]])
         distances = neighbours.nearest(view, vectors, known_vectors, copies)
-        return cls(view, hits.where(hits.rank < MOST_HITS), distances, copies)
+        return cls(view, hits.where(hits.rank < HITS_PER_PROTEIN), distances, copies)
 
     def placed(self, space: Space, places: np.ndarray) -> "Batch":
         """With the proteins' places in a language model's space."""

@@ -51,18 +51,8 @@ _PLACES = (
 )
 
 
-def ruled_out(
-    ontology: Ontology,
-    lineage: Lineage,
-    constraints: Constraints | None = None,
-    reference: Reference | None = None,
-) -> np.ndarray:
-    """Marks the terms of the ontology that the organism cannot have."""
-    return Exclusions(ontology, constraints, reference)(lineage)
-
-
 class Exclusions:
-    """`ruled_out`, for many lineages."""
+    """Called with a lineage, it marks the terms of the ontology that the organism cannot have."""
 
     def __init__(
         self, ontology: Ontology, constraints: Constraints | None, reference: Reference | None

@@ -24,7 +24,7 @@ class Outcomes:
     taxon
         The protein's.
     nearest
-        How close the visible reference was, as `View.nearest` gives it.
+        How close the visible reference was, as `ReferenceView.nearest` gives it.
     promise
         What `promise` gives, which needs no truth.
     precision, recall

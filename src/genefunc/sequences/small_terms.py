@@ -43,7 +43,8 @@ def small_term_scores(
     No score exceeds that of a broader term that is small.
     """
     sizes = labels.sizes.reindex(ontology.ids, fill_value=0).to_numpy()
-    is_small = (sizes < fewest) & ~ontology.ids.isin(modelled)
+    is_modelled = ontology.ids.isin(modelled)
+    is_small = (sizes < fewest) & ~is_modelled
     # A term with just enough genes would be small, were one of these unannotated.
     pairs = carried.multiply(sizes <= fewest).tocsr()
     pairs.eliminate_zeros()
@@ -52,7 +53,6 @@ def small_term_scores(
     genes, terms = rows_of(pairs), pairs.indices
     held = labels.columns(ontology.ids).tocsr()[genes, terms]
     others = sizes[terms] - held
-    is_modelled = ontology.ids.isin(modelled)
     broader = _lowest_above(pairs, ontology, is_modelled & (sizes > fewest), as_new)
     is_bounded = np.isfinite(broader)
     expected = (labels.annotated @ carried)[terms]

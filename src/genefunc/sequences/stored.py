@@ -19,8 +19,9 @@ def read_sequences(folder: Path) -> pd.Series:
     return read_table(folder / "sequences.parquet").set_index("position")["sequence"]
 
 
-def read_hits(folders: Iterable[Path]) -> pd.DataFrame:
-    return pd.concat((read_table(folder / "hits.parquet") for folder in folders), ignore_index=True)
+def read_hits(folders: Iterable[Path], columns: list[str] | None = None) -> pd.DataFrame:
+    tables = (read_table(folder / "hits.parquet", columns) for folder in folders)
+    return pd.concat(tables, ignore_index=True)
 
 
 def read_embeddings(folders: Iterable[Path]) -> np.ndarray | None:

@@ -29,7 +29,7 @@ LEAST_RATE = 0.1
 """The share of the least likely negatives that are kept as examples."""
 
 
-def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed: int = 0) -> Model:
+def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame) -> Model:
     """Fit to the `hits` of the `sample`, which are both given by positions in the reference.
 
     What belongs to single terms is learned from the other proteins, so that no trial meets its
@@ -51,7 +51,7 @@ def fit_model(reference: Reference, sample: np.ndarray, hits: pd.DataFrame, seed
     aspects = {}
     for number, aspect in enumerate(reference.aspects):
         implications = Implications.fit(aspect, reference.aspects, others)
-        random = np.random.default_rng(seed)
+        random = np.random.default_rng(0)
         judged = [Trial(batch, number, implications, folds, aspect.known) for batch in batches]
         usual = at_home = _fit_stack(judged, random)
         kept = aspect.known & little_studied

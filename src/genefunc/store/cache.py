@@ -28,6 +28,11 @@ def cache_folders() -> list[Path]:
     return list(dict.fromkeys([*(Path(name).expanduser().absolute() for name in named), own]))
 
 
+def pin() -> None:
+    """Fix the folders for child processes, which may have another working folder or home."""
+    os.environ[VARIABLE] = os.pathsep.join(map(str, cache_folders()))
+
+
 def entries(pattern: str, wanted: Callable[[Path], bool] | None = None) -> Iterator[Path]:
     """The sound entries whose names match. `wanted` spares the others the reading of every file."""
     for folder in cache_folders():

@@ -151,11 +151,6 @@ def unpack(packed: bytes, leader: bytes = b"") -> Coded:
     return Coded(np.concatenate([levels, exact]), codes)
 
 
-def rounded(scores: np.ndarray, rounding: Rounding) -> np.ndarray:
-    """What a reader will find of one term's scores."""
-    return unpack(pack(scores, rounding)).scores()
-
-
 @cache
 def _grid() -> np.ndarray:
     places = np.cumsum([0, *np.diff(_CORNERS) * _STEPS_PER_UNIT], dtype=float)

@@ -20,6 +20,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genefunc.model.picking import picking
 from genefunc.store.columns import (
     Column,
     FollowingColumn,
@@ -212,10 +213,9 @@ class ScoreTable:
         if not len(found):
             return sparse.csr_array((len(self.genes), len(terms)), dtype=np.float32)
         stored = sparse_rows(self.shards[-1] / SPARSE)
-        rows = [int(self.columns[term].key) for term in terms[found].tolist()]
-        shape = len(terms), stored.shape[0]
-        pick = sparse.csr_array((np.ones(len(found), np.float32), (found, rows)), shape)
-        return (pick @ stored).T.tocsr()
+        rows = np.full(len(terms), -1)
+        rows[found] = [int(self.columns[term].key) for term in terms[found].tolist()]
+        return (picking(rows, stored.shape[0]).T @ stored).T.tocsr()
 
     def ranking(self, terms: Sequence[str] | pd.Index, dtype: type = np.float32) -> np.ndarray:
         """Terms by genes: the stored values, which order genes as the scores do."""

@@ -10,10 +10,10 @@ from genefunc.study.files import (
     ANY_CASE,
     AS_LIST,
     AS_WORDS,
+    BoundedFile,
     Column,
     Columns,
     File,
-    TableFile,
     Text,
 )
 from genefunc.study.sources import OrthologTable
@@ -29,7 +29,7 @@ Channel = Literal[
 ]  # fmt: skip
 
 
-class DataFile(TableFile):
+class DataFile(BoundedFile):
     format: Annotated[DataFormat | None, ANY_CASE] = None
     """By default this is told from the content."""
     gene: Column | None = None
@@ -105,7 +105,8 @@ class DatasetFile(DataFile):
             "network": ["transform", "fill", "join_rows", "group", "keep_terms"],
         }[self.kind]
         for key in unfit + ["times", "scale"] * (self.kind != "timecourse"):
-            if getattr(self, key) != DatasetFile.model_fields[key].default:
+            default = DatasetFile.model_fields[key].default
+            if any(getattr(file, key, default) != default for file in (self, *self.plus)):
                 raise ValueError(f"{key} does not apply to a dataset of kind {self.kind}")
         return self
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, PlainSerializer, PlainValidator, ValidationInfo, model_validator
 
-from genefunc.study.files import AS_LIST, Column, Columns, File, TableFile, Text, Url
+from genefunc.study.files import AS_LIST, Column, Columns, File, TableFile, Text, Url, path_from
 from genefunc.study.settings import Section
 
 MODEL_ROLE = "embedding.model"
@@ -18,7 +18,7 @@ def locate_model(given: object, folder: str | Path = "") -> Path | Url:
     if not isinstance(given, str | Path) or not str(given).strip() or "\0" in str(given):
         raise ValueError("should be a name on the Hugging Face hub, or a folder")
     text = str(given).strip()
-    path = Path(folder, Path(text).expanduser() if text.startswith("~/") else text).absolute()
+    path = path_from(folder, text).absolute()
     name = _ON_THE_HUB.fullmatch(text)
     return Url(name[1]) if name and not path.exists() else path
 

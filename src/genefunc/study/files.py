@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
-from typing import Annotated, Any, Literal, NewType, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NewType, Self
 
 from pydantic import (
     BeforeValidator,
@@ -25,6 +25,11 @@ _SECRET = re.compile(
 )
 
 
+def path_from(folder: str | Path, text: str) -> Path:
+    """`~/` is the home, but `~name` may be a file."""
+    return Path(folder, Path(text).expanduser() if text.startswith("~/") else text)
+
+
 def _locate(given: object, info: ValidationInfo) -> Path | Url:
     if not isinstance(given, str | Path) or not str(given).strip() or "\0" in str(given):
         raise ValueError("should be a path or a URL")
@@ -33,8 +38,7 @@ def _locate(given: object, info: ValidationInfo) -> Path | Url:
         if scheme[1].lower() not in ("http", "https"):
             raise ValueError("only http and https URLs are fetched; download this file first")
         return Url(text)
-    path = Path(text).expanduser() if text.startswith("~/") else Path(text)
-    return Path((info.context or {}).get("folder", ""), path).absolute()
+    return path_from((info.context or {}).get("folder", ""), text).absolute()
 
 
 def _listed(given: object) -> object:
@@ -118,3 +122,15 @@ class TableFile(File):
     """The decimal mark. Needed only where the numbers could be read either way."""
     missing: Annotated[list[Text], AS_LIST] = Field([])
     """Further spellings of a missing value, such as `-999`."""
+
+
+class BoundedFile(TableFile):
+    """A table whose rows may be chosen by a value. Each kind declares the two keys in its words."""
+
+    if TYPE_CHECKING:
+        at_least: float | None
+        at_most: float | None
+
+    @property
+    def has_bounds(self) -> bool:
+        return self.at_least is not None or self.at_most is not None

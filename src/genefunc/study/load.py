@@ -11,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from genefunc.errors import InputError, InputErrors
+from genefunc.study.files import path_from
 from genefunc.study.schema import Study
 
 MAX_BYTES = 2_000_000
@@ -76,7 +77,7 @@ def _validate(mapping: object, folder: Path, name: Path | str, lines: dict[Keys,
         raise InputError(name, "should hold keys such as ontology, annotations and datasets")
     keys_given = _without_blanks(mapping)
     if isinstance(data := keys_given.get("data_folder"), str):
-        folder = folder / (Path(data).expanduser() if data.startswith("~/") else data)
+        folder = path_from(folder, data)
         keys_given["data_folder"] = folder
     try:
         return Study.model_validate(keys_given, context={"folder": folder})

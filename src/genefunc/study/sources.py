@@ -14,6 +14,7 @@ from pydantic import (
 from genefunc.study.files import (
     ANY_CASE,
     AS_WORDS,
+    BoundedFile,
     Column,
     Columns,
     Day,
@@ -37,7 +38,7 @@ class GeneTable(TableFile):
     synonyms: Column | None = None
     """The column of synonyms. By default the one whose header says so."""
     with_data: bool = False
-    """Leave out the genes that no dataset has."""
+    """Leave out the genes that no dataset has, unless they have a protein."""
     as_written: bool = False
     """Take each ID for a gene of its own, even those that look like isoforms of one gene or differ
     only in case."""
@@ -45,7 +46,8 @@ class GeneTable(TableFile):
 
 class MappingTable(TableFile):
     columns: Columns | None = None
-    """The columns that hold identifiers of one gene. By default, all."""
+    """The columns that hold identifiers of one gene. By default all but prose, and numbers whose
+    header does not speak of genes."""
 
 
 class OrthologTable(TableFile):
@@ -81,7 +83,7 @@ AnnotationFormat = Literal[
 ]  # fmt: skip
 
 
-class AnnotationFile(TableFile):
+class AnnotationFile(BoundedFile):
     format: Annotated[AnnotationFormat | None, ANY_CASE] = None
     """By default this is told from the content."""
     gene: Column | None = None
@@ -103,15 +105,11 @@ class AnnotationFile(TableFile):
     their high-throughput kin."""
     exclude_evidence: Codes | None = None
     """Evidence codes to leave out, besides IEA and ND. Those two are used only if `evidence`
-    names them or is `all`."""
+    names them or is `all`, though a tool's predictions keep their IEA."""
     relations: Names | None = None
     """Use only these relations, such as `enables` and `involved_in`. By default, all."""
     until: Day | None = None
     """Use only the annotations dated on or before this day."""
-
-    @property
-    def has_bounds(self) -> bool:
-        return self.at_least is not None or self.at_most is not None
 
     @model_validator(mode="after")
     def _value_is_bounded(self) -> Self:

@@ -9,11 +9,11 @@ import pandas as pd
 
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.headers import is_headed
-from genefunc.readers.datasets.open_file import OpenFile, Readings
+from genefunc.readers.datasets.open_file import OpenFile
 from genefunc.readers.datasets.origins import origins_of_features
 from genefunc.readers.genes.columns import gene_columns, same_genes
 from genefunc.readers.log import counted, examples
-from genefunc.readers.readings import MOST_READINGS
+from genefunc.readers.readings import MOST_READINGS, Readings
 from genefunc.readers.tables.layout import name_key, names_genes
 
 _MOST_COMPARED = 40
@@ -104,10 +104,9 @@ class Account:
             and (self.table.is_whole(j) or not is_headed(self.table, j, _NUMBERED_ID))
         ]
 
-    def take(self, role: str, column: int) -> int:
+    def take(self, role: str, column: int) -> None:
         self.roles[role] = column
         self.free = [j for j in self.free if j != column]
-        return column
 
     def leave_out(self, columns: Iterable[int], reason: str) -> None:
         """`reason` follows the words "Left out 2 columns"."""

@@ -13,8 +13,9 @@ from genefunc.readers import limits
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account, find_gene_column
 from genefunc.readers.datasets.entries import Grid
-from genefunc.readers.datasets.open_file import OpenFile, Readings
+from genefunc.readers.datasets.open_file import OpenFile
 from genefunc.readers.genes.names import Names
+from genefunc.readers.readings import Readings
 from genefunc.readers.tables.cells import categorical, encode, exploded, from_codes
 from genefunc.readers.tables.rows import Rows, matches, tidy
 from genefunc.readers.tables.table import Table
@@ -61,7 +62,7 @@ def _ask_about_others(account: Account) -> None:
     others = [j for j in account.headed(*patterns) if len(account.table.names[j]) > 1]
     if 0 < len(others) < len(account.free):
         readings: Readings = {
-            "without them": {"skip_columns": list(map(account.data.key_of, others))},
+            "without them": {"skip_columns": list(map(account.table.key_of, others))},
             "every column of numbers is a feature": {"skip_columns": []},
         }
         account.ask(f"some columns may be no measurements: {account.labels(others)}", readings)

@@ -6,7 +6,7 @@ import pandas as pd
 from genefunc.errors import InputError
 from genefunc.readers.datasets.account import Account, find_gene_column, may_name_genes
 from genefunc.readers.datasets.dense import read_dense
-from genefunc.readers.datasets.entries import Edges, has_bounds, kept_by_value, within_bounds
+from genefunc.readers.datasets.entries import Edges, kept_by_value, within_bounds
 from genefunc.readers.datasets.open_file import OpenFile, first_item
 from genefunc.readers.datasets.value_column import ALL_ROWS, choose_value, value_columns
 from genefunc.readers.genes.columns import same_genes
@@ -87,7 +87,9 @@ def _partner_column(data: OpenFile, gene: int, taken: list[int | None]) -> int:
             f"{examples(map(table.label, others), 6)}; an edge needs two genes"
         )
     choices = fitting[:1] + rivals or possible
-    readings = {f"partners from {table.label(j)}": {"feature": data.key_of(j)} for j in choices}
+    readings = {
+        f"partners from {table.label(j)}": {"feature": data.table.key_of(j)} for j in choices
+    }
     doubt = "more than one column" if fitting else "no column surely"
     raise data.unclear(f"{doubt} holds partners for the genes of {table.label(gene)}", readings)
 
@@ -137,7 +139,7 @@ def _choose_weight(account: Account) -> None:
     if len(flags) > 1 or (flags and flags != candidates) or "weight" in account.roles:
         account.leave_out(flags, "of yes and no, which are no weights")
     elif flags and table.kinds[flags[0]] == "yes/no" and file.weighted:
-        chosen = {"only the rows with a yes": {"value": account.data.key_of(flags[0])}}
+        chosen = {"only the rows with a yes": {"value": account.table.key_of(flags[0])}}
         account.ask(f"{account.labels(flags)} may say which edges exist", {**chosen, **ALL_ROWS})
     choose_value(account, "weight", [j for j in candidates if j in account.free])
 
@@ -146,7 +148,7 @@ def combined_score_error(data: OpenFile, column: int) -> InputError:
     return data.unclear(
         "has only STRING's combined score, which draws on curated annotations and text mining, "
         "and so on the labels. Give links.detailed or links.full instead, or ask for it by name",
-        {"accept a flattered accuracy": {"value": data.key_of(column)}},
+        {"accept a flattered accuracy": {"value": data.table.key_of(column)}},
     )
 
 
@@ -197,7 +199,7 @@ def weighted(edges: Edges, values: np.ndarray, file: DataFile, log: FileLog) -> 
 
 
 def refuse_bounds(data: OpenFile) -> None:
-    if has_bounds(data.file):
+    if data.file.has_bounds:
         raise data.log.error(
             "`at_least` and `at_most` need a column of weights; name it with `value`"
         )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from genefunc.readers.log import FileLog
 from genefunc.study.datasets import DataFile
+from genefunc.study.files import BoundedFile
 
 
 @dataclass(frozen=True)
@@ -96,13 +97,9 @@ class Grid:
 Content = Pairs | Edges | Grid
 
 
-def has_bounds(file: DataFile) -> bool:
-    return file.at_least is not None or file.at_most is not None
-
-
-def within_bounds(values: np.ndarray, file: DataFile) -> np.ndarray:
+def within_bounds(values: np.ndarray, file: BoundedFile) -> np.ndarray:
     """Marks the values that `at_least` and `at_most` keep; without them, all but zero."""
-    if not has_bounds(file):
+    if not file.has_bounds:
         return np.nan_to_num(values) != 0
     low = -np.inf if file.at_least is None else file.at_least
     high = np.inf if file.at_most is None else file.at_most
@@ -118,7 +115,7 @@ def kept_by_value(values: np.ndarray, file: DataFile, log: FileLog) -> np.ndarra
     kept, missing = within_bounds(values, file), np.isnan(values)
     log.drop_rows(missing.sum(), "the value is missing")
     reason = (
-        "the value is outside `at_least` and `at_most`" if has_bounds(file) else "the value is zero"
+        "the value is outside `at_least` and `at_most`" if file.has_bounds else "the value is zero"
     )
     log.drop_rows((~kept & ~missing).sum(), reason)
     return kept

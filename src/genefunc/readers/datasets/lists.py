@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from genefunc.readers.datasets.account import Account
-from genefunc.readers.datasets.open_file import Readings
+from genefunc.readers.readings import Readings
 
 _ACCESSIONS = re.compile(r"([A-Za-z]+[:_]?\d{4,}([,;| ]+|$))+")
 

@@ -13,6 +13,10 @@ LARGEST_LOGARITHM = 30
 """No expression on a log scale reaches this."""
 SKEW = 1.5
 """The ratio of mean to median above which a column is taken for amounts, such as TPM."""
+TAKEN_FOR = {
+    "log": "amounts such as TPM, so took log2(1 + x)",
+    "log_cpm": "raw counts, so scaled each column to a million and took log2(1 + x)",
+}
 _TRANSFORMS: dict[str, Literal["none", "log", "log_cpm"]] = {
     "counts": "log_cpm",
     "amounts": "log",
@@ -87,18 +91,14 @@ def _transform(values: np.ndarray, features: pd.Series, transform: str, log: Fil
     if not columns.any():
         return
     if transform == "log_cpm":
-        totals = np.nansum(values, axis=0, dtype=np.float64)
-        values *= (1e6 / np.where(totals > 0, totals, 1)).astype(np.float32)
-        done = "raw counts, so scaled each column to a million and took log2(1 + x)"
-    else:
-        done = "amounts such as TPM, so took log2(1 + x)"
+        values[:] = per_million(values)
     values[:, columns] = np.log2(1 + values[:, columns])
     which = (
         "the values"
         if columns.all()
         else f"{counted(columns.sum(), 'column')} ({examples(features[columns])})"
     )
-    log.note(f"Took {which} for {done}; `transform: none` keeps them as they are.")
+    log.note(f"Took {which} for {TAKEN_FOR[transform]}; `transform: none` keeps them as they are.")
 
 
 def _needed(values: np.ndarray, negative: np.ndarray) -> tuple[str, np.ndarray]:
@@ -119,4 +119,13 @@ def are_counts(values: np.ndarray) -> bool:
     large = np.fmax.reduce(values, axis=0) > LARGEST_LOGARITHM
     if len(large) < 2 or large.mean() <= 0.8 or (values < 0).any():
         return False
+    return are_whole(values)
+
+
+def are_whole(values: np.ndarray) -> bool:
     return bool((np.isnan(values) | (values == np.round(values))).mean() > 0.95)
+
+
+def per_million(counts: np.ndarray) -> np.ndarray:
+    totals = np.nansum(counts, axis=0, dtype=np.float64)
+    return counts * (1e6 / np.where(totals > 0, totals, 1)).astype(counts.dtype)

@@ -76,7 +76,7 @@ def join(parts: Sequence[tuple[Edges, OpenFile]], ids: pd.Index) -> Dataset:
     names = (genes[used // count] + "\t" + kinds.categories[used % count]).str.removesuffix("\t")
     values = strongest(rows, columns, np.concatenate(weights), (len(genes), len(names)))
     log = parts[0][1].log
-    check_columns(values, "partner", "gene is joined to", log)
+    check_columns(values, "gene is joined to", log)
     links = counted(values.count_nonzero() // 2, "edge")
     log.source.summary = f"{counted(len(genes), 'gene')} joined by {links}"
     return Dataset("network", genes, names.rename(None), values)

@@ -1,7 +1,7 @@
 """A data file while it is read."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,14 +13,11 @@ from genefunc.model.origins import Origin
 from genefunc.readers.genes.columns import open_table
 from genefunc.readers.genes.names import Names, OpenNames
 from genefunc.readers.log import FileLog
-from genefunc.readers.readings import unclear
+from genefunc.readers.readings import Readings, unclear
 from genefunc.readers.tables.rows import tidy
 from genefunc.readers.tables.table import Table
 from genefunc.study.datasets import DataFile, DatasetFile
 from genefunc.study.files import Column, File
-
-Readings = Mapping[str, Mapping[str, object]]
-"""For each way to read a file, in a few words, the study's keys that choose it."""
 
 _JUDGED_ROWS = 20_000
 _LONGEST_TITLE = 150
@@ -70,11 +67,6 @@ class OpenFile:
 
     def unclear(self, doubt: str, readings: Readings) -> InputError:
         return unclear(self.file, self.log, doubt, readings)
-
-    def key_of(self, column: int) -> Column:
-        """What the study would call a column."""
-        name = self.table.names[column]
-        return name if name and self.table.names.count(name) == 1 else column + 1
 
     def given(self, column: Column | None) -> int | None:
         return None if column is None else self.table.column(column)

@@ -7,7 +7,7 @@ import pyarrow as pa
 from genefunc.readers import limits
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account, find_gene_column
-from genefunc.readers.datasets.entries import Pairs, has_bounds
+from genefunc.readers.datasets.entries import Pairs
 from genefunc.readers.datasets.feature_column import choose_feature, title_column
 from genefunc.readers.datasets.lists import ask_about_lists, split_accessions
 from genefunc.readers.datasets.open_file import OpenFile
@@ -36,7 +36,7 @@ def pair_columns(data: OpenFile, is_measured: bool) -> Account:
 
 
 def read_pairs(data: OpenFile) -> Pairs:
-    table, account = data.table, pair_columns(data, is_measured=has_bounds(data.file))
+    table, account = data.table, pair_columns(data, is_measured=data.file.has_bounds)
     is_stated = data.file.feature is not None or account.is_unclear
     if not account.is_unclear:
         ask_about_lists(account)
@@ -64,7 +64,7 @@ def read_pairs(data: OpenFile) -> Pairs:
 def _choose_value(account: Account, is_stated: bool) -> None:
     """Once the study names the features, only a column that judges each pair is in question."""
     table, candidates = account.table, value_columns(account)
-    if is_stated and not has_bounds(account.data.file):
+    if is_stated and not account.data.file.has_bounds:
         lone_flag = account.of_kind("binary", "yes/no") if len(table.usable) == 3 else []
         judging = {*account.headed(headers.WEIGHT), *lone_flag}
         candidates = [j for j in candidates if j in judging or headers.holds_chances(table, j)]
@@ -99,8 +99,7 @@ def read_sets(table: Table) -> pd.DataFrame:
             found.append((distinct, codes[places]))
         members.append(encode(cells))
         lines.append(rows.lines[places])
-        if sum(map(len, lines)) > limits.ROWS:
-            raise table.log.error(f"has over {limits.ROWS:,} members of sets, the limit")
+        table.log.limit(sum(map(len, lines)), limits.ROWS, "members of sets")
     listed = pd.DataFrame(
         {"feature": categorical(sets), "title": categorical(titles), "gene": categorical(members)},
         np.concatenate(lines),

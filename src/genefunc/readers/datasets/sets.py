@@ -10,7 +10,7 @@ from genefunc.model.datasets import Dataset
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account, find_gene_column, genes_repeat
 from genefunc.readers.datasets.dense import read_dense
-from genefunc.readers.datasets.entries import Grid, Pairs, has_bounds, kept_by_value, within_bounds
+from genefunc.readers.datasets.entries import Grid, Pairs, kept_by_value, within_bounds
 from genefunc.readers.datasets.open_file import OpenFile
 from genefunc.readers.datasets.origins import origins_of_features
 from genefunc.readers.datasets.pairs import read_pairs
@@ -21,7 +21,7 @@ from genefunc.readers.log import counted
 def read_plain(data: OpenFile) -> Pairs | Grid:
     is_dense = data.file.format == "dense" or (not data.file.format and _is_dense(data))
     data.take_for(f"{data.table.description}, {'a row per gene' if is_dense else 'pairs'}")
-    return read_dense(data, flags_first=not has_bounds(data.file)) if is_dense else read_pairs(data)
+    return read_dense(data, flags_first=not data.file.has_bounds) if is_dense else read_pairs(data)
 
 
 def _is_dense(data: OpenFile) -> bool:
@@ -38,8 +38,8 @@ def _is_dense(data: OpenFile) -> bool:
     if not numbers and not flags:
         return False
     if texts:
-        sets = flags + numbers * has_bounds(file)
-        return len(sets) > len(texts) + has_bounds(file) and not genes_repeat(data, gene)
+        sets = flags + numbers * file.has_bounds
+        return len(sets) > len(texts) + file.has_bounds and not genes_repeat(data, gene)
     if not numbers or not table.is_whole(numbers[0]) or len(account.free) > 2:
         return True
     return len(account.free) == 2 and not (
@@ -50,7 +50,7 @@ def _is_dense(data: OpenFile) -> bool:
 def finish(found: Pairs | Grid, data: OpenFile) -> Pairs:
     file, log = data.file, data.log
     if isinstance(found, Grid):
-        if not has_bounds(file) and np.nan_to_num(found.values % 1).any():
+        if not file.has_bounds and np.nan_to_num(found.values % 1).any():
             raise log.error(
                 "holds fractions; give `kind: matrix`, or say with `at_least` or `at_most` which "
                 "values count"
@@ -58,7 +58,7 @@ def finish(found: Pairs | Grid, data: OpenFile) -> Pairs:
         pairs = found.pairs(within_bounds(found.values, file))
     elif found.values is not None:
         pairs = found[kept_by_value(found.values, file, log)]
-    elif has_bounds(file) and not found.is_chosen:
+    elif file.has_bounds and not found.is_chosen:
         raise log.error("has no values to which `at_least` and `at_most` could apply")
     else:
         pairs = found[found.genes >= 0]
@@ -74,6 +74,6 @@ def join(parts: Sequence[tuple[Pairs, OpenFile]], ids: pd.Index) -> Dataset:
     names, columns = used_names(features.codes, features.categories)
     values = strongest(rows, columns, np.ones(len(rows), np.float32), (len(genes), len(names)))
     log = parts[0][1].log
-    check_columns(values, "set", "set has", log)
+    check_columns(values, "set has", log)
     log.source.summary = f"{counted(len(genes), 'gene')} in {counted(len(names), 'set')}"
     return Dataset("sets", genes, names, values)

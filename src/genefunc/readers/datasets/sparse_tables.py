@@ -5,19 +5,15 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.model.preprocess import MIN_NONZEROS
-from genefunc.readers.log import FileLog, counted
+from genefunc.readers.log import FileLog
 
 
-def check_columns(values: sparse.csr_array, column: str, has: str, log: FileLog) -> None:
-    """A column needs a few genes to be of use. `column` says what one is, and `has` how it holds
-    its genes."""
-    rare = (values != 0).sum(axis=0) < MIN_NONZEROS
-    if rare.all():
+def check_columns(values: sparse.csr_array, has: str, log: FileLog) -> None:
+    """A column needs a few genes to be of use. `has` says how it holds them."""
+    if ((values != 0).sum(axis=0) < MIN_NONZEROS).all():
         raise log.error(
             f"is empty, or nearly: no {has} {MIN_NONZEROS} or more of the study's genes"
         )
-    if rare.any():
-        log.note(f"{counted(rare.sum(), column)} of under {MIN_NONZEROS} genes will not be used.")
 
 
 def used_names(numbers: np.ndarray, names: pd.Index) -> tuple[pd.Index, np.ndarray]:

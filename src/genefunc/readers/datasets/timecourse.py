@@ -7,7 +7,12 @@ import pandas as pd
 
 from genefunc.model.datasets import Dataset
 from genefunc.readers.datasets.entries import Grid
-from genefunc.readers.datasets.measurements import LARGEST_LOGARITHM
+from genefunc.readers.datasets.measurements import (
+    LARGEST_LOGARITHM,
+    TAKEN_FOR,
+    are_whole,
+    per_million,
+)
 from genefunc.readers.datasets.times import Time, parse_times
 from genefunc.readers.log import FileLog, counted, examples
 from genefunc.study.datasets import DatasetFile
@@ -21,8 +26,8 @@ _SCALES = {
     "log10": "logarithms to the base 10",
     "ln": "natural logarithms",
     "ratio": "ratios, so took log2",
-    "amount": "amounts such as TPM, so took log2(1 + x)",
-    "count": "raw counts, so scaled each column to a million and took log2(1 + x)",
+    "amount": TAKEN_FOR["log"],
+    "count": TAKEN_FOR["log_cpm"],
 }
 
 Series = dict[Time, list[int]]
@@ -131,8 +136,7 @@ def _as_log2(values: np.ndarray, given: str, log: FileLog) -> np.ndarray:
         if zeros := (values == 0).sum():
             log.note(f"{counted(zeros, 'ratio')} of 0 will count as missing.")
         return np.log2(np.where(values == 0, np.nan, values))
-    totals = np.nansum(values, axis=0).clip(1) if scale == "count" else 1e6
-    return np.log2(1 + values * (1e6 / totals))
+    return np.log2(1 + (per_million(values) if scale == "count" else values))
 
 
 def _scale(values: np.ndarray, log: FileLog) -> str:
@@ -144,7 +148,7 @@ def _scale(values: np.ndarray, log: FileLog) -> str:
     elif low > 0 and 2 / 3 < median < 3 / 2:
         return "ratio"
     elif high > LARGEST_LOGARITHM:
-        return "count" if (values == values.round()).mean() > 0.95 else "amount"
+        return "count" if are_whole(values) else "amount"
     elif median > 3 or (low == 0 and median > 0):
         return "log2"
     raise log.error(

@@ -6,7 +6,6 @@ import numpy as np
 
 from genefunc.readers.datasets import headers
 from genefunc.readers.datasets.account import Account
-from genefunc.readers.datasets.entries import has_bounds
 from genefunc.readers.datasets.headers import holds_chances, is_headed
 from genefunc.readers.tables.numbers import is_number
 
@@ -44,7 +43,7 @@ def choose_value(
     table, file = account.table, account.data.file
     if role in account.roles or not candidates:
         return
-    if not file.weighted and not has_bounds(file):
+    if not file.weighted and not file.has_bounds:
         account.leave_out(candidates, "of values, because of `weighted: false`")
         return
     inverse = [
@@ -56,7 +55,7 @@ def choose_value(
     fitting = named or plain
     if inverse and file.at_most is not None:
         fitting = inverse + named
-    elif inverse and (not named or (chances_first and not has_bounds(file))):
+    elif inverse and (not named or (chances_first and not file.has_bounds)):
         fitting = []
     if len(fitting) == 1:
         account.take(role, fitting[0])
@@ -68,13 +67,13 @@ def choose_value(
             "the smallest are the best"
         )
     readings = dict(_reading(account, role, j, j in inverse) for j in (named + candidates)[:6])
-    account.ask(doubt, readings if has_bounds(file) else {**readings, **ALL_ROWS})
+    account.ask(doubt, readings if file.has_bounds else {**readings, **ALL_ROWS})
 
 
 def _reading(
     account: Account, role: str, column: int, is_inverse: bool
 ) -> tuple[str, dict[str, object]]:
-    table, key = account.table, account.data.key_of(column)
+    table, key = account.table, account.table.key_of(column)
     if not is_inverse or account.data.file.at_most is not None:
         return f"{role}s from {table.label(column)}", {"value": key}
     values, limit = headers.sampled_numbers(table, column), _USUAL_CHANCE

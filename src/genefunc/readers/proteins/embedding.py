@@ -59,6 +59,7 @@ def _read(
     for file in files:
         log = reading.open(file)
         matrix = DatasetFile.model_construct(file.model_fields_set, kind="matrix", **dict(file))
+        matrix._given = file._given
         data = OpenFile(matrix, matrix, log, names, reading.open)
         grid = (named_reader(data) or matrices.read_plain)(data)
         assert isinstance(grid, Grid)

@@ -186,6 +186,11 @@ class TableHead:
                 kinds.append("number" if 2 * sum(map(is_number, cells)) >= len(cells) else "text")
         return kinds
 
+    def key_of(self, column: int) -> Column:
+        """What the study would call a column."""
+        name = self.names[column]
+        return name if name and self.names.count(name) == 1 else column + 1
+
     def label(self, column: int) -> str:
         return f"column {column + 1}" + (
             f" ({examples([name])})" if (name := self.names[column]) else ""

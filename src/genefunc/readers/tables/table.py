@@ -149,10 +149,15 @@ class Table(TableHead):
 
 
 def is_among(texts: Sequence[str], values: Sequence[str]) -> np.ndarray:
-    """Marks the texts that are one of `values`, in any case; YAML's true matches T and yes."""
+    """Marks the texts that are one of `values`, in any case.
 
-    def key(text: str) -> object:
-        return YES_NO.get(text.lower(), text.lower().removeprefix("taxon:"))
-
-    keys = set(map(key, values))
-    return np.array([key(text) in keys for text in texts], bool)
+    YAML's true matches T and yes. F does not match N, since letters may be classes, as COG's are.
+    """
+    keys = {value.lower().removeprefix("taxon:") for value in values}
+    keys |= {
+        other
+        for key in keys & YES_NO.keys()
+        for other, meaning in YES_NO.items()
+        if meaning == YES_NO[key] and len(key + other) > 2
+    }
+    return np.array([text.lower().removeprefix("taxon:") in keys for text in texts], bool)

@@ -14,7 +14,6 @@ from genefunc.readers.tables.table import Table
 from genefunc.readers.terms.table_columns import TableColumns
 from genefunc.readers.terms.term_columns import kept_by_value, stacked
 from genefunc.readers.terms.vocabulary import Vocabulary
-from genefunc.study.files import Column
 from genefunc.study.sources import AnnotationFile
 
 _FOREIGN_WORDS = {"ortholog", "orthologue", "homolog", "homologue", "hit", "preferred", "subject"}
@@ -113,7 +112,7 @@ def _refuse_unclear_others(
             raise _unclear_genes(columns, "has two columns of different genes", [gene, j], terms)
         if columns.why_idle(j):
             continue
-        label, key, texts = table.label(j), _key(table, j), columns.values[j]
+        label, key, texts = table.label(j), table.key_of(j), columns.values[j]
         readings = {f"every row, whatever {label} says": _reading(table, gene, terms)}
         if table.kinds[j] == "number":
             readings["rows with a score of 0.5 or more"] = {"value": key, "at_least": 0.5}
@@ -135,11 +134,5 @@ def _unclear_genes(
 
 
 def _reading(table: Table, gene: int, terms: list[int]) -> dict[str, object]:
-    keys = [_key(table, j) for j in terms]
-    return {"gene": _key(table, gene), "term": keys if keys[1:] else keys[0]}
-
-
-def _key(table: Table, column: int) -> Column:
-    """What the study would call a column."""
-    name = table.names[column]
-    return name if name and table.names.count(name) == 1 else column + 1
+    keys = [table.key_of(j) for j in terms]
+    return {"gene": table.key_of(gene), "term": keys if keys[1:] else keys[0]}

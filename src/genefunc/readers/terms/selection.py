@@ -59,7 +59,7 @@ def _refuse_split(table: Table, column: int, values: list[str]) -> None:
     words = {*words_of(table.names[column]), *map(str.lower, values)}
     is_flag = table.kinds[column] in ("binary", "yes/no")
     if 1 < len(values) <= 10 and (is_flag or words & _SPLIT_WORDS):
-        key, where = table.names[column] or str(column + 1), table.file.where
+        key, where = str(table.key_of(column)), table.file.where
         readings = {f"rows that have {examples([text])}": [text] for text in values[:6]}
         readings["every row"] = values
         doubt = f"its {table.label(column)} may say which of its genes are meant"

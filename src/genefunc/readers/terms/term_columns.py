@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from genefunc.readers.datasets.entries import within_bounds
 from genefunc.readers.tables.cells import per_cell, rewritten
 from genefunc.readers.tables.table import Table
 from genefunc.study.sources import AnnotationFile
@@ -37,8 +38,6 @@ def with_prefix(numbers: pd.Series) -> pd.Series:
 
 
 def kept_by_value(cells: pd.Series, column: int, table: Table, file: AnnotationFile) -> np.ndarray:
-    values = table.numbers(cells, column)
-    low = -np.inf if file.at_least is None else file.at_least
-    kept = (values >= low) & (values <= (np.inf if file.at_most is None else file.at_most))
+    kept = within_bounds(table.numbers(cells, column), file)
     table.log.drop_rows((~kept).sum(), "the value is outside `at_least` and `at_most`, or missing")
     return kept

@@ -16,7 +16,7 @@ def recognises(data: OpenFile) -> bool:
         raise data.log.error("holds gene models, which are no data; give it as the study's `genes`")
     if table.ragged or table.width < 15 or data.file.feature:
         return False
-    return all(cell.startswith("taxon:") for cell in table.sample[:, _TAXON])
+    return all(cell.lower().startswith("taxon:") for cell in table.sample[:, _TAXON])
 
 
 def read(data: OpenFile) -> Pairs:
