@@ -10,3 +10,4 @@ dependencies:
   - pyarrow=25.0.0
   - scipy=1.18.1
   - tqdm=4.70.1
+  - zstandard=0.25.0

@@ -13,3 +13,4 @@ dependencies:
   - scipy=1.18.1
   - tqdm=4.70.1
   - transformers=5.17.0
+  - zstandard=0.25.0

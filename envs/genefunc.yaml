@@ -13,3 +13,4 @@ dependencies:
   - scipy=1.18.1
   - threadpoolctl=3.7.0
   - tqdm=4.70.1
+  - zstandard=0.25.0

@@ -11,6 +11,7 @@ dependencies:
   - pyarrow=25.0.0
   - scipy=1.18.1
   - tqdm=4.70.1
+  - zstandard=0.25.0
   - pip:
       - pyopal==0.7.3
       - scoring-matrices==0.3.5
