@@ -49,8 +49,10 @@ def write_gff(selection: Selection, path: Path, given: Path | None) -> int:
         file.writelines(f"# {sentence}\n" for sentence in selection.heading)
         for number, line in _lines(table):
             gene = genes.get(number)
-            changes = gene is not None and (counts[gene] or f"{PREDICTED}=" in line)
-            file.write((annotated(line, genes[number]) if changes else line) + "\n")
+            if gene is not None and (counts[gene] or f"{PREDICTED}=" in line):
+                file.write(annotated(line, gene) + "\n")
+            else:
+                file.write(line + "\n")
     is_placed = np.isin(np.arange(len(counts)), list(genes.values()))
     if len(lost := selection.results.genes.index[~is_placed & (counts > 0)]):
         selection.remarks.append(

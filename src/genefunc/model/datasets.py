@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from genefunc.model.origins import Origin
+from genefunc.model.picking import picking
 
 Kind = Literal["sets", "matrix", "network"]
 
@@ -52,10 +53,7 @@ class Dataset:
 
     def aligned(self, genes: pd.Index) -> sparse.csr_array:
         """The values with one row for each of `genes`, empty where a gene is not covered."""
-        rows = self.genes.get_indexer(genes)
-        covered = np.flatnonzero(rows >= 0)
-        ones = np.ones(len(covered), np.float32)
-        pick = sparse.csr_array((ones, (covered, rows[covered])), (len(genes), len(self.genes)))
+        pick = picking(self.genes.get_indexer(genes), len(self.genes)).T
         return (pick @ sparse.csr_array(self.values)).sorted_indices()
 
     def adjacency(self) -> sparse.csr_array:

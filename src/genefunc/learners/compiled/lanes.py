@@ -14,7 +14,7 @@ import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import intrinsic, models, overload, register_jitable, register_model
 
 WIDTH = 32
 Lanes = Any
@@ -39,12 +39,17 @@ _WHOLE = ir.VectorType(_INT, WIDTH)
 _DIGITS = _WHOLE([23] * WIDTH)
 
 
+@register_jitable
+def zero_rows(count: int) -> np.ndarray:
+    """Aligned so that no load straddles two cache lines. Compiled code may call this too."""
+    memory = np.zeros(count * WIDTH + _CACHE_LINE, np.float32)
+    start = -np.int64(memory.ctypes.data) % _CACHE_LINE // memory.itemsize
+    return memory[start : start + count * WIDTH].reshape(count, WIDTH)
+
+
 def table(*shape: int) -> np.ndarray:
-    """Zeros with a last axis of `WIDTH`, aligned so that no load straddles two cache lines."""
-    size = math.prod(shape) * WIDTH
-    memory = np.zeros(size + _CACHE_LINE, np.float32)
-    start = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
-    return memory[start : start + size].reshape(*shape, WIDTH)
+    """`zero_rows`, with several axes before that of the lanes."""
+    return zero_rows(math.prod(shape)).reshape(*shape, WIDTH)
 
 
 def by_lanes(function: Callable[[np.ndarray], np.ndarray], matrix: np.ndarray) -> np.ndarray:

@@ -83,9 +83,8 @@ class Cut:
 
         Curators take up a term and drop it again, but the nets would expect that to go on.
         """
-        is_open = self.waits >= 0
-        gains = (is_open & np.isfinite(self.waits)).sum(axis=1)
-        expected = (expit(guess(self.as_new)) * is_open).sum(axis=1, dtype=float)
+        gains = _is_gained(self.waits).sum(axis=1)
+        expected = (expit(guess(self.as_new)) * (self.waits >= 0)).sum(axis=1, dtype=float)
         expected *= gains.sum() / max(expected.sum(), 1e-9)
         return np.log((gains + USUAL_GAINS) / (expected + USUAL_GAINS), dtype=np.float32).clip(0)
 
@@ -95,7 +94,7 @@ class Cut:
         The offsets also allow for how much the cut's genes gained, and for `campaigns`. So the nets
         learn only which gene gained which term.
         """
-        gained = (self.waits >= 0) & np.isfinite(self.waits)
+        gained = _is_gained(self.waits)
         per_gene = (gained.sum() + 1) / (len(self.genes) + 1)
         density = np.float32(per_gene / len(gained))
         kept_share, campaigns = min(MOST_POSITIVES / max(gained.sum(), 1), 1), self.campaigns()
@@ -139,7 +138,7 @@ class Cut:
             cell = np.rint((scores.clip(LOWEST, HIGHEST) - LOWEST) * CELLS_PER_UNIT).astype(int)
             cell += cells * (aspects[:, None] + len(names) * inputs.terms.annotated[genes])
             first = np.searchsorted(windows, self.first_gains[places])
-            came = np.nonzero((waits >= 0) & np.isfinite(waits))
+            came = np.nonzero(_is_gained(waits))
             size = int(np.prod(shape[1:]))
             pairs = (cell + size * first)[waits >= 0]
             gained = cell[came] + size * np.maximum(
@@ -157,6 +156,10 @@ class Cut:
         )
         found = pd.DataFrame({"cut": self.years, "pairs": pairs, "gained": gained}, index)
         return found[pairs > 0].reset_index()
+
+
+def _is_gained(waits: np.ndarray) -> np.ndarray:
+    return (waits >= 0) & np.isfinite(waits)
 
 
 def back_test(

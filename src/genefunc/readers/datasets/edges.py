@@ -87,9 +87,7 @@ def _partner_column(data: OpenFile, gene: int, taken: list[int | None]) -> int:
             f"{examples(map(table.label, others), 6)}; an edge needs two genes"
         )
     choices = fitting[:1] + rivals or possible
-    readings = {
-        f"partners from {table.label(j)}": {"feature": data.table.key_of(j)} for j in choices
-    }
+    readings = {f"partners from {table.label(j)}": {"feature": table.key_of(j)} for j in choices}
     doubt = "more than one column" if fitting else "no column surely"
     raise data.unclear(f"{doubt} holds partners for the genes of {table.label(gene)}", readings)
 
@@ -139,7 +137,7 @@ def _choose_weight(account: Account) -> None:
     if len(flags) > 1 or (flags and flags != candidates) or "weight" in account.roles:
         account.leave_out(flags, "of yes and no, which are no weights")
     elif flags and table.kinds[flags[0]] == "yes/no" and file.weighted:
-        chosen = {"only the rows with a yes": {"value": account.table.key_of(flags[0])}}
+        chosen = {"only the rows with a yes": {"value": table.key_of(flags[0])}}
         account.ask(f"{account.labels(flags)} may say which edges exist", {**chosen, **ALL_ROWS})
     choose_value(account, "weight", [j for j in candidates if j in account.free])
 

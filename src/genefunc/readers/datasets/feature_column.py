@@ -27,7 +27,7 @@ def choose_feature(account: Account, needs_value: bool) -> None:
         readings: dict[str, dict[str, object]] = {}
         for j in candidates:
             separator = not data.file.list_separator and separator_in(data.cells(j))
-            keys = {"feature": data.table.key_of(j)} | (
+            keys = {"feature": table.key_of(j)} | (
                 {"list_separator": separator} if separator else {}
             )
             readings[f"features from {table.label(j)}"] = dict(keys)

@@ -22,9 +22,7 @@ def read_long(data: OpenFile) -> Grid:
         if not named:
             raise data.log.error("has 0 columns of values; name one with `value`")
         if len(named) > 1:
-            readings = {
-                f"values from {table.label(j)}": {"value": data.table.key_of(j)} for j in named
-            }
+            readings = {f"values from {table.label(j)}": {"value": table.key_of(j)} for j in named}
             account.ask(f"the values could be in any of {account.labels(named)}", readings)
         account.take("value", named[0])
     account.close("beside the gene, the feature and the value")

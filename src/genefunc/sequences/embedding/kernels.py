@@ -8,7 +8,6 @@ import numpy as np
 from numba import njit
 
 from genefunc.learners.compiled.lanes import (
-    FLOATS_PER_LINE,
     WIDTH,
     larger,
     load,
@@ -16,6 +15,7 @@ from genefunc.learners.compiled.lanes import (
     spread,
     store,
     two_to_the,
+    zero_rows,
 )
 
 compiled = njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
@@ -31,12 +31,11 @@ def attend(projected: np.ndarray, bounds: np.ndarray, head: int) -> np.ndarray:
     width = projected.shape[1] // 3
     scale = np.float32(np.log2(np.e) / np.sqrt(head))
     attended = np.empty((len(projected), width), np.float32)
-    queries, mixed, totals = _empty_rows(head), _empty_rows(head), _empty_rows(1)
-    queries[:] = 0
+    queries, mixed, totals = zero_rows(head), zero_rows(head), zero_rows(1)
     for window in range(len(bounds) - 1):
         start, end = bounds[window], bounds[window + 1]
         tokens, result, n = projected[start:end], attended[start:end], end - start
-        weights = _empty_rows((n + 3) // 4 * 4)
+        weights = zero_rows((n + 3) // 4 * 4)
         keys = np.zeros((len(weights), head), np.float32)
         values = np.empty((n, head), np.float32)
         for first in range(0, width, head):
@@ -57,14 +56,6 @@ def attend(projected: np.ndarray, bounds: np.ndarray, head: int) -> np.ndarray:
                     for d in range(head):
                         result[np.uintp(tile + i), np.uintp(first + d)] = mixed[d, i] * share
     return attended
-
-
-@compiled
-def _empty_rows(count: int) -> np.ndarray:
-    """As `lanes.table`, which compiled code cannot call."""
-    space = np.empty(count * WIDTH + FLOATS_PER_LINE, np.float32)
-    start = -np.int64(space.ctypes.data) // space.itemsize % FLOATS_PER_LINE
-    return space[start : start + count * WIDTH].reshape(count, WIDTH)
 
 
 @compiled

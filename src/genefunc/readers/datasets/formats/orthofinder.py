@@ -51,5 +51,5 @@ def _own_species(data: OpenFile) -> int:
     shown = examples([table.names[j] for j in species], 8)
     raise data.unclear(
         f"the study's genes could be those of any of {shown}",
-        {f"the genes of {table.names[j]}": {"gene": data.table.key_of(j)} for j in species},
+        {f"the genes of {table.names[j]}": {"gene": table.key_of(j)} for j in species},
     )
